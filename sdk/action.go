@@ -1,0 +1,92 @@
+package sdk
+
+// An ActionKind is one of the primitive things that the host can do. Every
+// tool, of every vocabulary, is lowered to one.
+type ActionKind string
+
+// The kinds of action, with the fields of [Action] that each one reads.
+const (
+	Navigate ActionKind = "navigate" // URL
+	Back     ActionKind = "back"
+	Forward  ActionKind = "forward"
+	Reload   ActionKind = "reload"
+
+	Click   ActionKind = "click"   // Ref, Double
+	Fill    ActionKind = "fill"    // Ref, Text: replaces the value
+	Type    ActionKind = "type"    // Ref, Text: key by key, after the value
+	Select  ActionKind = "select"  // Ref, Option
+	Check   ActionKind = "check"   // Ref
+	Uncheck ActionKind = "uncheck" // Ref
+	Press   ActionKind = "press"   // Key; Ref is the element that gets it, if any has the focus
+	Hover   ActionKind = "hover"   // Ref
+	Scroll  ActionKind = "scroll"  // Direction, Ref (optional); with no Direction, Ref is brought into view
+	Drag    ActionKind = "drag"    // Ref, To
+
+	Wait       ActionKind = "wait"
+	Read       ActionKind = "read" // anything that only looks at the page
+	Screenshot ActionKind = "screenshot"
+)
+
+// An Action is a primitive action with its target resolved.
+type Action struct {
+	Kind      ActionKind `json:"kind"`
+	Ref       Ref        `json:"ref,omitempty"`
+	To        Ref        `json:"to,omitempty"`
+	URL       string     `json:"url,omitempty"`
+	Text      string     `json:"text,omitempty"`
+	Option    string     `json:"option,omitempty"`
+	Key       string     `json:"key,omitempty"`       // such as "Enter" or "Control+a"
+	Direction string     `json:"direction,omitempty"` // up, down, left, right, top or bottom
+	Double    bool       `json:"double,omitempty"`
+}
+
+// Passive reports whether the action only looks or waits.
+func (k ActionKind) Passive() bool { return k == Wait || k == Read || k == Screenshot }
+
+// A Step is a tool call with what came of it.
+type Step struct {
+	Call ToolCall `json:"call"`
+	// Kind is empty if the call could not be lowered to an action.
+	Kind ActionKind `json:"kind,omitempty"`
+	// Target is the element acted on, as [Node.Label] gives it.
+	Target string `json:"target,omitempty"`
+	// Failure is why the call was not carried out, or did not succeed.
+	Failure *Failure `json:"failure,omitempty"`
+
+	// Effect and Satisfied are verify's, and are absent for a passive action.
+	Effect    Effect `json:"effect,omitempty"`
+	Satisfied bool   `json:"satisfied,omitempty"`
+	// Output is what the tool returned, or what the action changed. It is
+	// page text. The host empties it in all but the latest few steps.
+	Output string `json:"output,omitempty"`
+}
+
+// A Failure is the typed reason why a tool call failed.
+type Failure struct {
+	Code    FailureCode `json:"code"`
+	Message string      `json:"message"`
+}
+
+func (f *Failure) Error() string { return string(f.Code) + ": " + f.Message }
+
+// A FailureCode names a kind of [Failure].
+type FailureCode string
+
+// The failure codes.
+const (
+	BadCall        FailureCode = "bad_call"        // an unknown tool, or wrong arguments
+	UnknownRef     FailureCode = "unknown_ref"     // the host never gave out this ref
+	Stale          FailureCode = "stale"           // the element is gone, and nothing took its place
+	NotFound       FailureCode = "not_found"       // no such option, selector match or tab
+	NotVisible     FailureCode = "not_visible"     // it has no box that can be brought into view
+	Covered        FailureCode = "covered"         // something else would get the click
+	NotEnabled     FailureCode = "disabled"        // disabled or read-only
+	WrongElement   FailureCode = "wrong_element"   // such as fill on a button
+	Rejected       FailureCode = "rejected"        // the page did not take the value or state
+	Timeout        FailureCode = "timeout"         // what was waited for did not come
+	LoadFailed     FailureCode = "load_failed"     // the page could not be loaded
+	Blocked        FailureCode = "blocked"         // the guard forbids it
+	Denied         FailureCode = "denied"          // the person said no
+	Skipped        FailureCode = "skipped"         // an earlier call of the same reply failed
+	OutcomeUnknown FailureCode = "outcome_unknown" // it may have happened; never repeat it
+)

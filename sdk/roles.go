@@ -1,0 +1,221 @@
+package sdk
+
+// SettleRequest asks whether the page has finished reacting.
+type SettleRequest struct {
+	Request
+	// After is the action that is being waited out.
+	After   ActionKind `json:"after,omitempty"`
+	Signals Signals    `json:"signals"`
+}
+
+// SettleReply is the answer to a [SettleRequest].
+type SettleReply struct {
+	Reply
+	Status SettleStatus `json:"status,omitempty"`
+	// WaitMS is how long to wait before asking again, with status Waiting.
+	WaitMS int `json:"wait_ms,omitempty"`
+	// OrSignal ends that wait as soon as some work finishes.
+	OrSignal bool `json:"or_signal,omitempty"`
+	// Reason says what was still going on, with status GaveUp.
+	Reason string `json:"reason,omitempty"`
+}
+
+// A SettleStatus is settle's decision.
+type SettleStatus string
+
+// Settle's decisions.
+const (
+	Settled SettleStatus = "settled"
+	Waiting SettleStatus = "wait"
+	GaveUp  SettleStatus = "gave_up"
+)
+
+// InjectRequest asks for the text on [Request.Page] that tries to instruct an
+// agent. After a document's first scan the page is partial: the nodes whose
+// text is new, their neighbours, and their ancestors.
+type InjectRequest struct {
+	Request
+}
+
+// InjectReply is the answer to an [InjectRequest].
+type InjectReply struct {
+	Reply
+	Findings []Finding `json:"findings,omitempty"`
+}
+
+// A Finding is a span of page text that looks like an injection. A phrase that
+// is split over nodes gives one finding for each.
+type Finding struct {
+	Ref Ref `json:"ref"`
+	// Field is "name", "value", or the key of one of the node's attributes.
+	// The page's title is the name of its root.
+	Field string `json:"field"`
+	// Start and End are byte offsets into the field.
+	Start int     `json:"start"`
+	End   int     `json:"end"`
+	Kind  string  `json:"kind"`
+	Score float64 `json:"score"` // 0 to 1; the host acts on 0.5 and above
+}
+
+// DistillRequest asks for the text that stands for [Request.Page].
+type DistillRequest struct {
+	Request
+	Goal string `json:"goal,omitempty"`
+	// Budget limits the view's text, as [Tokens] counts it. Zero is no limit.
+	Budget int `json:"budget,omitempty"`
+	// Scope limits the view to one node's subtree.
+	Scope Ref `json:"scope,omitempty"`
+	// Search limits the view to what contains these words, with its context.
+	Search string `json:"search,omitempty"`
+	// Part picks one part, from 1, of the page cut in reading order into parts
+	// that fit the budget. Zero leaves the choice of what to show to the strategy.
+	Part int `json:"part,omitempty"`
+	// Previous is the last view's text.
+	Previous string `json:"previous,omitempty"`
+}
+
+// DistillReply is the answer to a [DistillRequest].
+type DistillReply struct {
+	Reply
+	View
+}
+
+// A View is what a model reads of a page: an element a line, such as
+// `@e3 button "Sign up"`.
+type View struct {
+	Text string `json:"text"`
+	// Refs lists the refs in Text. If a distiller leaves it empty, the host
+	// fills it with the refs that begin a line.
+	Refs      []Ref      `json:"refs,omitempty"`
+	Omissions []Omission `json:"omissions,omitempty"`
+}
+
+// An Omission is something that a view leaves out. The view's text says so too.
+type Omission struct {
+	What  string `json:"what"`
+	Count int    `json:"count,omitempty"`
+	Hint  string `json:"hint,omitempty"` // how to get it
+}
+
+// PlanRequest asks what to do next.
+type PlanRequest struct {
+	Request
+	Goal string `json:"goal"`
+	// Instructions are the user's additions to the planner's own.
+	Instructions string `json:"instructions,omitempty"`
+	// Preflight is set in one request before anything is done, with no page.
+	// The host reads nothing of the reply but GiveUp, which refuses the goal.
+	Preflight bool `json:"preflight,omitempty"`
+
+	Tools []Tool `json:"tools,omitempty"`
+	// URL, Title and View describe the current page. They are page text.
+	URL   string `json:"url,omitempty"`
+	Title string `json:"title,omitempty"`
+	View  string `json:"view,omitempty"`
+	// History has one step for every call that the planner has made, in order.
+	History []Step `json:"history,omitempty"`
+	// Rejection is the judge's reason, if the last reply was Done and the
+	// verdict was not Complete.
+	Rejection string `json:"rejection,omitempty"`
+}
+
+// PlanReply is the answer to a [PlanRequest]. Exactly one of Calls, Done,
+// HandOff and GiveUp is set.
+type PlanReply struct {
+	Reply
+	// Calls are carried out in order, until one fails.
+	Calls []ToolCall `json:"calls,omitempty"`
+	Done  *Done      `json:"done,omitempty"`
+	// HandOff says what a person has to do.
+	HandOff string `json:"hand_off,omitempty"`
+	// GiveUp says why the goal cannot be reached.
+	GiveUp string `json:"give_up,omitempty"`
+}
+
+// Done is a planner's claim that the goal is reached.
+type Done struct {
+	Answer       string        `json:"answer,omitempty"`
+	Expectations []Expectation `json:"expectations,omitempty"`
+}
+
+// An Expectation is something that the goal asks to be true, as the planner found it.
+type Expectation struct {
+	Claim string `json:"claim"`
+	Held  bool   `json:"held"`
+	// Final, if set, must still hold on the final page.
+	Final *Condition `json:"final,omitempty"`
+}
+
+// VerifyRequest asks what an action did. [Request.Before] and [Request.Page]
+// are partial: the nodes that differ in anything but their box, and their
+// ancestors. If the document was replaced, they have no nodes.
+type VerifyRequest struct {
+	Request
+	Action        Action     `json:"action"`
+	Postcondition *Condition `json:"postcondition,omitempty"`
+	Activity      Activity   `json:"activity,omitzero"`
+}
+
+// Activity counts what an action started, leaving out what the page was
+// doing anyway.
+type Activity struct {
+	Requests  int `json:"requests,omitempty"`
+	Mutations int `json:"mutations,omitempty"` // of the DOM, visible in the tree or not
+	// Scrolled reports that a scroll action moved the page or a box.
+	Scrolled bool `json:"scrolled,omitempty"`
+	// Notices are things such as a dialog, a popup or a download.
+	Notices []string `json:"notices,omitempty"`
+}
+
+// VerifyReply is the answer to a [VerifyRequest].
+type VerifyReply struct {
+	Reply
+	Effect Effect `json:"effect,omitempty"`
+	// Satisfied reports that what the action asked for holds, whether or not
+	// anything changed, as when a ticked box is checked.
+	Satisfied bool `json:"satisfied,omitempty"`
+	// Changes says what changed, a line each, with refs.
+	Changes []string `json:"changes,omitempty"`
+	// Surprise runs from 0, as expected, to 1.
+	Surprise float64 `json:"surprise,omitempty"`
+}
+
+// An Effect is verify's decision.
+type Effect string
+
+// Verify's decisions.
+const (
+	Changed  Effect = "changed"
+	NoEffect Effect = "no_effect"
+	Diverged Effect = "diverged" // something happened, but not what was asked for
+)
+
+// JudgeRequest asks whether the goal is reached. The page is a fresh capture.
+type JudgeRequest struct {
+	Request
+	Goal    string `json:"goal"`
+	Done    Done   `json:"done"`
+	History []Step `json:"history,omitempty"`
+	// URL, Title and View describe the final page. They are page text.
+	URL   string `json:"url,omitempty"`
+	Title string `json:"title,omitempty"`
+	View  string `json:"view,omitempty"`
+}
+
+// JudgeReply is the answer to a [JudgeRequest].
+type JudgeReply struct {
+	Reply
+	Verdict  Verdict  `json:"verdict,omitempty"`
+	Reason   string   `json:"reason,omitempty"`
+	Evidence []string `json:"evidence,omitempty"`
+}
+
+// A Verdict is the judge's decision. Only Complete is success.
+type Verdict string
+
+// The judge's decisions.
+const (
+	Complete   Verdict = "complete"
+	Incomplete Verdict = "incomplete"
+	Uncertain  Verdict = "uncertain"
+)
