@@ -1,0 +1,82 @@
+package guard
+
+import "github.com/wasmharness/harness/sdk"
+
+// A Proposal is an action that has not happened yet, with what is known of it.
+type Proposal struct {
+	// Tool and Arguments are the call as it was made.
+	Tool      string
+	Arguments map[string]string
+	// Action is what the call was lowered to. Navigate, Back, Forward and
+	// Reload carry their destination in its URL.
+	Action sdk.Action
+	// Page is the host's own capture, or nil before the first page.
+	Page *sdk.Page
+	// Injected reports that the page has findings of injection.
+	Injected bool
+	// Start marks the navigation to the user's own start URL. Of the policy,
+	// only the rules on schemes and hosts apply to it.
+	Start bool
+}
+
+// A Decision is the ruling on a [Proposal].
+type Decision struct {
+	Outcome Outcome `json:"outcome"`
+	// Reasons are for a person. Page text in them is quoted; typed text is
+	// never in them.
+	Reasons []string `json:"reasons"`
+	Flags   []Flag   `json:"risk_flags"`
+	// RedactedArguments are the proposal's, without typed text and credentials.
+	RedactedArguments map[string]string `json:"redacted_arguments"`
+	Risk              Risk              `json:"risk"`
+}
+
+// An Outcome says whether an action may happen.
+type Outcome string
+
+// The outcomes, from the least strict to the most.
+const (
+	Allow           Outcome = "Allow"
+	RequireApproval Outcome = "RequireApproval"
+	Block           Outcome = "Block"
+)
+
+// A Flag names, for a program, why an action was not simply allowed.
+type Flag string
+
+// The flags.
+const (
+	ActionDenied       Flag = "ActionDenied"
+	PromptInjection    Flag = "PromptInjection"
+	DomainDenied       Flag = "DomainDenied"
+	DomainNotAllowed   Flag = "DomainNotAllowed"
+	ReadOnlyMode       Flag = "ReadOnlyMode"
+	SensitiveArgument  Flag = "SensitiveArgument"
+	RequiresApproval   Flag = "RequiresApproval"
+	HighImpactAction   Flag = "HighImpactAction"
+	ExternalNavigation Flag = "ExternalNavigation"
+)
+
+// A Risk is what an action amounts to: a click on "Pay" is a purchase.
+type Risk string
+
+// The risks.
+const (
+	RiskRead        Risk = "read"
+	RiskNavigate    Risk = "navigate"
+	RiskWait        Risk = "wait"
+	RiskScroll      Risk = "scroll"
+	RiskClick       Risk = "click"
+	RiskType        Risk = "type"
+	RiskSubmit      Risk = "submit"
+	RiskKeypress    Risk = "keypress"
+	RiskScreenshot  Risk = "screenshot"
+	RiskBack        Risk = "back"
+	RiskForward     Risk = "forward"
+	RiskReload      Risk = "reload"
+	RiskUpload      Risk = "upload"
+	RiskMessage     Risk = "message"
+	RiskAuth        Risk = "auth"
+	RiskPurchase    Risk = "purchase"
+	RiskDestructive Risk = "destructive"
+)

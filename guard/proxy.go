@@ -1,0 +1,129 @@
+package guard
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"slices"
+	"sync"
+	"time"
+)
+
+// Limits on what a page can make a proxy remember.
+const (
+	maxBlocked  = 256
+	maxFailures = 1024
+)
+
+// A Proxy is an HTTP proxy on 127.0.0.1 that connects only to the hosts that
+// its guard allows, as pages or as resources. It does not look inside TLS.
+type Proxy struct {
+	guard    *Guard
+	listener net.Listener
+	addr     netip.AddrPort
+	stop     context.CancelFunc
+	running  sync.WaitGroup
+
+	mu       sync.Mutex
+	blocked  []string
+	failures map[endpoint]error // under the host with its port, and without
+}
+
+// Listen starts a proxy on a free port. The caller must close it.
+func (g *Guard) Listen() (*Proxy, error) {
+	listener, err := net.ListenTCP("tcp4", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	if err != nil {
+		return nil, fmt.Errorf("start the guard's proxy: %w", err)
+	}
+	addr, err := netip.ParseAddrPort(listener.Addr().String())
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("start the guard's proxy: %w", err), listener.Close())
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	p := &Proxy{guard: g, listener: listener, addr: addr, stop: stop, failures: map[endpoint]error{}}
+	p.running.Go(func() { p.accept(ctx) })
+	return p, nil
+}
+
+func (p *Proxy) accept(ctx context.Context) {
+	for {
+		conn, err := p.listener.Accept()
+		switch {
+		case err == nil:
+			p.running.Go(func() { p.serve(ctx, conn) })
+		case errors.Is(err, net.ErrClosed):
+			return
+		default:
+			// Most likely the process is out of descriptors, until some connection ends.
+			time.Sleep(10 * time.Millisecond)
+		}
+	}
+}
+
+// Addr returns the proxy's address, as "127.0.0.1:port".
+func (p *Proxy) Addr() string { return p.addr.String() }
+
+// Blocked returns the first 256 hosts that were refused, each once, in the
+// order first seen. A host has its port only if a rule allows another port.
+func (p *Proxy) Blocked() []string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.Clone(p.blocked)
+}
+
+// Failure returns the latest reason why a host, with or without a port, was
+// refused or could not be reached. It is nil if there was none, or if a
+// connection has been made since.
+func (p *Proxy) Failure(host string) error {
+	r, err := parsePattern(host)
+	if err != nil {
+		return nil
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.failures[r.endpoint]
+}
+
+// Close ends every connection and tunnel, and waits until they are gone. It
+// may be called more than once.
+func (p *Proxy) Close() error {
+	p.stop()
+	err := p.listener.Close()
+	p.running.Wait()
+	if errors.Is(err, net.ErrClosed) {
+		return nil
+	}
+	return err
+}
+
+// record notes how an attempt to connect has ended.
+func (p *Proxy) record(e endpoint, err error) {
+	anyPort := e
+	anyPort.port = 0
+
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if err == nil {
+		if p.failures[anyPort] == p.failures[e] { //nolint:errorlint // the very same failure, not another port's
+			delete(p.failures, anyPort)
+		}
+		delete(p.failures, e)
+		return
+	}
+	if len(p.failures) >= maxFailures {
+		clear(p.failures)
+	}
+	p.failures[e], p.failures[anyPort] = err, err
+	if isRefusal(err) && len(p.blocked) < maxBlocked {
+		if host := p.guard.hosts.display(e).String(); !slices.Contains(p.blocked, host) {
+			p.blocked = append(p.blocked, host)
+		}
+	}
+}
+
+func isRefusal(err error) bool {
+	_, ok := errors.AsType[*refusal](err)
+	return ok
+}

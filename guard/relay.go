@@ -1,0 +1,131 @@
+package guard
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"net"
+	"net/http"
+)
+
+// A relay serves one connection from the browser, with at most one connection
+// to a server. It reads each request to see where it goes, and copies answers
+// back byte for byte. So nothing is buffered or altered, and the browser sees a
+// server hang up exactly as it would with no proxy, which is what its rules
+// for repeating a request rely on.
+type relay struct {
+	proxy  *Proxy
+	client net.Conn
+	in     *bufio.Reader
+	server *upstream
+}
+
+// An upstream is a connection to a server, with a goroutine that copies from it.
+type upstream struct {
+	net.Conn
+	to endpoint
+	// keepClient stops the end of this connection from ending the client's.
+	keepClient func() bool
+	drained    chan struct{}
+}
+
+func (p *Proxy) serve(ctx context.Context, client net.Conn) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	context.AfterFunc(ctx, func() { client.Close() })
+
+	r := &relay{proxy: p, client: client, in: bufio.NewReader(client)}
+	defer r.hangUp()
+	defer client.Close()
+	for r.next(ctx) {
+	}
+}
+
+// next relays one request, and reports whether another may follow. Plain HTTP
+// that cannot be relayed gets no answer, which the browser would take for a page.
+func (r *relay) next(ctx context.Context) bool {
+	req, err := readRequest(r.in)
+	if err != nil {
+		return false
+	}
+	if req.tunnel {
+		r.tunnel(ctx, req.to)
+		return false
+	}
+	if r.server == nil || r.server.to != req.to {
+		r.hangUp()
+		conn, err := r.proxy.connect(ctx, req.to)
+		if err != nil {
+			return false
+		}
+		r.attach(ctx, conn, req.to)
+	}
+	return r.send(func(w io.Writer) error { return req.forward(w, r.in) }) && !req.upgrade
+}
+
+func (r *relay) tunnel(ctx context.Context, to endpoint) {
+	r.hangUp()
+	conn, err := r.proxy.connect(ctx, to)
+	if err != nil {
+		status := http.StatusBadGateway
+		if isRefusal(err) {
+			status = http.StatusForbidden
+		}
+		_ = (&http.Response{StatusCode: status, ProtoMajor: 1, ProtoMinor: 1, Close: true}).Write(r.client)
+		return
+	}
+	if _, err := io.WriteString(r.client, "HTTP/1.1 200 OK\r\n\r\n"); err != nil {
+		conn.Close()
+		return
+	}
+	r.attach(ctx, conn, to)
+	r.send(func(w io.Writer) error { return copyRest(w, r.in) })
+}
+
+// send writes to the server. A server that stops reading has often answered
+// already, as with 413, and that answer is let through first.
+func (r *relay) send(write func(io.Writer) error) bool {
+	w := &watchedWriter{Writer: r.server.Conn}
+	err := write(w)
+	if w.failed {
+		<-r.server.drained
+	}
+	return err == nil
+}
+
+type watchedWriter struct {
+	io.Writer
+	failed bool
+}
+
+func (w *watchedWriter) Write(p []byte) (int, error) {
+	n, err := w.Writer.Write(p)
+	w.failed = w.failed || err != nil
+	return n, err
+}
+
+// attach makes conn the relay's server, and starts to copy from it.
+func (r *relay) attach(ctx context.Context, conn net.Conn, to endpoint) {
+	ctx, end := context.WithCancel(ctx)
+	context.AfterFunc(ctx, func() { conn.Close() })
+	server := &upstream{
+		Conn: conn, to: to, drained: make(chan struct{}),
+		keepClient: context.AfterFunc(ctx, func() { r.client.Close() }),
+	}
+	r.server = server
+	go func() {
+		defer close(server.drained)
+		defer end()
+		_, _ = io.Copy(r.client, conn) // however it ends, both sides are closed
+	}()
+}
+
+// hangUp ends the connection to the server, if any, and keeps the client's.
+func (r *relay) hangUp() {
+	if r.server != nil {
+		r.server.keepClient()
+		r.server.Close()
+		<-r.server.drained
+		r.server = nil
+	}
+}

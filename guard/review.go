@@ -1,0 +1,124 @@
+package guard
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+// Fingerprint is a hash of what a person reviews: the action, the page's origin
+// and path, the element, the text around it and its form's values. It leaves
+// out refs and [sdk.Ambient] text, so it is the same for a re-rendered twin.
+//
+// Typed text goes into the hash unsalted: keep it as private as that text.
+func (p Proposal) Fingerprint() string {
+	h := sha256.New()
+	a := p.Action
+	fmt.Fprintf(h, "action %q %q %q %q %q %q %t\n", a.Kind, a.URL, a.Text, a.Option, a.Key, a.Direction, a.Double)
+	if p.Page != nil {
+		fmt.Fprintf(h, "page %q\n", originAndPath(p.Page.URL))
+	}
+	p.subject().describe(h)
+	find(p.Page, a.To).control().describe(h)
+	return hex.EncodeToString(h.Sum(nil))
+}
+
+func (el element) describe(w io.Writer) {
+	if !el.exists() {
+		fmt.Fprintln(w, "no element")
+		return
+	}
+	fmt.Fprintf(w, "element %q %q %q %q %q %q\n",
+		el.Role, el.Name, el.Attr("href"), el.Attr("action"), el.Attr("method"), originAndPath(el.documentURL()))
+	if !hasWords(el.Name) {
+		fmt.Fprintf(w, "looks %q %q %q %q\n", el.Attr("title"), el.Attr("icon"), el.Attr("placeholder"), riskOfElement(el))
+	}
+	around := el.surroundings()
+	for _, scope := range around {
+		fmt.Fprintf(w, "around %q\n", scope.text())
+	}
+	// A page that has no form element still has fields: the target, or those around it.
+	for _, scope := range append(around, el.form(), el) {
+		for n := range scope.subtree() {
+			if n.isField() || n.Role == "switch" {
+				fmt.Fprintf(w, "field %q %q %d\n", n.Name, n.Value, n.States&(sdk.Checked|sdk.Mixed))
+			}
+		}
+	}
+}
+
+func originAndPath(url string) string {
+	if end := strings.IndexAny(url, "?#"); end >= 0 {
+		return url[:end]
+	}
+	return url
+}
+
+const maxContext = 200
+
+// Context returns the text of the row, dialog or form around the element, on
+// one short line with no control codes, or "" if there is none. It is page
+// text: show it quoted.
+func (p Proposal) Context() string {
+	around := p.subject().surroundings()
+	if len(around) == 0 {
+		return ""
+	}
+	return shorten(around[0].text(), maxContext)
+}
+
+// surroundings returns what tells the element from others of the same name,
+// innermost first: its row and its dialog, or else its form, or else the
+// smallest group that has more text than the element.
+func (el element) surroundings() []element {
+	if !el.exists() {
+		return nil
+	}
+	own := el.text()
+	saysMore := func(n element) bool { return n.text() != own }
+	row := el.parent().closest(func(n element) bool {
+		return (n.Role == "row" || n.Role == "listitem" || n.Role == "article") && saysMore(n)
+	})
+	dialog := el.closest(func(n element) bool { return n.Role == "dialog" || n.Role == "alertdialog" || n.Is(sdk.Modal) })
+	around := slices.DeleteFunc([]element{row, dialog}, func(n element) bool { return !n.exists() })
+	if len(around) > 0 {
+		slices.SortFunc(around, func(a, b element) int { return b.index - a.index })
+		return around
+	}
+	if form := el.form(); form.exists() && saysMore(form) {
+		return []element{form}
+	}
+	group := el.closest(saysMore)
+	if group.exists() && group.index > 0 && group.Role != "main" && len(group.text()) <= 2*maxContext {
+		return []element{group}
+	}
+	return nil
+}
+
+// text returns what a person reads in the element, on one line, leaving out
+// what changes by itself and what is typed into fields.
+func (el element) text() string {
+	var parts []string
+	skipTo := 0
+	for n := range el.subtree() {
+		switch {
+		case n.index < skipTo:
+		case n.Is(sdk.Editable):
+			skipTo = n.page.End(n.index)
+		case n.Is(sdk.Ambient | sdk.Unseen):
+		case n.Role == "text", n.Tag == "input" && n.Role == "button":
+			parts = append(parts, strings.FieldsFunc(n.Name, isSeparator)...)
+		}
+	}
+	return strings.Join(parts, " ")
+}
+
+func isSeparator(r rune) bool {
+	return unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
+}

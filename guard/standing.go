@@ -1,0 +1,131 @@
+package guard
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+// A StandingApproval answers yes in advance, for one element on one host.
+type StandingApproval struct {
+	// Host is a host rule, for the page or the frame that holds the element.
+	// Here "*" is any host.
+	Host string `json:"host" toml:"host"`
+	// Name is the element's whole accessible name, compared as [sdk.Fold] leaves
+	// it, or "*" for any element. An element with no name goes by its
+	// placeholder or the nearest text. A press goes by the focused element.
+	Name string `json:"name" toml:"name"`
+	// Actions limits the approval to some kinds of action; fill and type count
+	// as one. Empty is every action on an element. A navigation is covered only
+	// if it is listed here, Name is "*" and Host covers its destination.
+	Actions []sdk.ActionKind `json:"actions,omitempty" toml:"actions,omitempty"`
+}
+
+const anyElement = "*"
+
+func (a *StandingApproval) normalize() (err *PolicyError) {
+	if strings.TrimSpace(a.Host) == "" {
+		return mistake("an approval has no host", `add one, such as host = "example.com"`)
+	}
+	if a.Host, err = canonicalGrant(a.Host); err != nil {
+		return err
+	}
+	if a.Name = strings.TrimSpace(a.Name); sdk.Fold(a.Name) == "" {
+		return mistake("an approval has no name", `add the element's, such as name = "Sign up", or name = "*" for any element`)
+	}
+	var kinds []sdk.ActionKind
+	for _, action := range a.Actions {
+		kind := sdk.ActionKind(toolName(string(action)))
+		if _, known := plainRisks[kind]; !known {
+			return mistake("unknown action "+sdk.Quote(string(action)), fmt.Sprintf("use any of %v", slices.Sorted(maps.Keys(plainRisks))))
+		}
+		if !slices.Contains(kinds, kind) {
+			kinds = append(kinds, kind)
+		}
+	}
+	a.Actions = kinds
+	return nil
+}
+
+// Standing reports whether a standing approval covers the proposal. That
+// answers a [RequireApproval], and never lifts a [Block]. None applies on a
+// page with a suspected injection, unless the mode is [InjectionWarn].
+func (g *Guard) Standing(p Proposal) bool {
+	if _, known := plainRisks[p.Action.Kind]; !known || p.Injected && g.policy.Injection != InjectionWarn {
+		return false
+	}
+	el := p.subject()
+	where, ok := p.actsOn(el)
+	return ok && slices.ContainsFunc(g.policy.Approve, func(a StandingApproval) bool {
+		_, covered := compile(a.Host).find(where.endpoint)
+		return covered && a.coversAction(p.Action) && a.coversElement(el, p.Action)
+	})
+}
+
+// actsOn returns the site that the action is done to.
+func (p Proposal) actsOn(el element) (location, bool) {
+	if isNavigation(p.Action.Kind) {
+		to, err := parseURL(p.Action.URL)
+		return to, err == nil
+	}
+	// A frame with no URL of its own, such as about:srcdoc, is its parent's.
+	for ; el.exists(); el = el.parent() {
+		if frame, err := parseURL(el.documentURL()); err == nil {
+			return frame, true
+		}
+	}
+	return p.location()
+}
+
+func (a StandingApproval) coversAction(action sdk.Action) bool {
+	listed := func(kind sdk.ActionKind) bool { return slices.Contains(a.Actions, kind) }
+	switch kind := action.Kind; {
+	case len(a.Actions) == 0:
+		return !isNavigation(kind)
+	case kind == sdk.Type && keysOf(action).enter && !listed(sdk.Press):
+		return false
+	case kind == sdk.Fill || kind == sdk.Type:
+		return listed(sdk.Fill) || listed(sdk.Type)
+	}
+	return listed(action.Kind)
+}
+
+func (a StandingApproval) coversElement(el element, action sdk.Action) bool {
+	if a.Name == anyElement {
+		return el.exists() || action.Ref == 0
+	}
+	if !el.exists() || isNavigation(action.Kind) || action.Kind == sdk.Type && keysOf(action).strays {
+		return false
+	}
+	want := sdk.Fold(a.Name)
+	if name := sdk.Fold(el.Name); name != "" {
+		return name == want
+	}
+	return sdk.Fold(el.Attr("placeholder")) == want || sdk.Fold(el.nearestText()) == want
+}
+
+// nearestText returns the run of text that a person would take for the label
+// of an element that has none: the closest in the smallest group that has any.
+func (el element) nearestText() string {
+	isText := func(n element) bool {
+		return n.Role == "text" && !n.Is(sdk.Unseen) && hasWords(n.Name) && !n.parent().closest(element.isField).exists()
+	}
+	group := el.closest(func(n element) bool { return n.first(isText).exists() })
+	var before, after string
+	for n := range group.subtree() {
+		switch {
+		case !isText(n):
+		case n.index < el.index:
+			before = n.Name
+		case after == "":
+			after = n.Name
+		}
+	}
+	if labelFollows := el.Role == "checkbox" || el.Role == "radio"; before == "" || labelFollows && after != "" {
+		return after
+	}
+	return before
+}
