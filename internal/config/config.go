@@ -1,0 +1,99 @@
+// Package config reads harness.toml.
+//
+// [Load] reads a file, the caller lays its flags over the result, and
+// [Config.Resolve] validates the whole and fills in the defaults. Each mistake
+// is an [Error] with its line and the likely fix.
+package config
+
+import (
+	"github.com/wasmharness/harness/guard"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// Config is the whole of harness.toml. Until [Config.Resolve], a zero field
+// stands for its default.
+type Config struct {
+	Task    Task                `json:"task" toml:"task"`
+	Guard   guard.Policy        `json:"guard" toml:"guard"`
+	Model   Model               `json:"model" toml:"model"`
+	Budget  Budget              `json:"budget" toml:"budget"`
+	Browser Browser             `json:"browser" toml:"browser"`
+	Plugins map[sdk.Role]Plugin `json:"plugins" toml:"plugins"`
+	Record  Record              `json:"record" toml:"record"`
+	Log     Log                 `json:"log" toml:"log"`
+
+	source *source // nil if there is no file
+}
+
+// Task is what to do, and where.
+type Task struct {
+	Goal string `json:"goal,omitempty" toml:"goal,omitempty"`
+	// URL is the first page. With Serve, it may be a path in that folder.
+	URL string `json:"url,omitempty" toml:"url,omitempty"`
+	// Serve is a local folder to serve on loopback.
+	Serve string `json:"serve,omitempty" toml:"serve,omitempty"`
+	// Instructions are added to the planner's own.
+	Instructions string `json:"instructions,omitempty" toml:"instructions,omitempty"`
+	// Tools limits what the planner is offered. Empty keeps all.
+	Tools []string `json:"tools,omitempty" toml:"tools,omitempty"`
+}
+
+// Model is the language model that plugins may ask.
+type Model struct {
+	// Provider is "anthropic" or "openai". Empty is no model.
+	Provider string `json:"provider,omitempty" toml:"provider,omitempty"`
+	Name     string `json:"name,omitempty" toml:"name,omitempty"`
+	// BaseURL is a server other than the provider's own.
+	BaseURL string `json:"base_url,omitempty" toml:"base_url,omitempty"`
+	// APIKeyEnv names the variable that holds the key. With a BaseURL it has no
+	// default, so that a real key never goes to another server by accident.
+	APIKeyEnv string `json:"api_key_env,omitempty" toml:"api_key_env,omitempty"`
+	// MaxTokens limits one reply. The default is 4096.
+	MaxTokens int `json:"max_tokens" toml:"max_tokens"`
+	// Temperature is nil for the provider's default.
+	Temperature *float64 `json:"temperature,omitempty" toml:"temperature,omitempty"`
+	// ToolCalls is "auto" (the default), "native" or "text".
+	ToolCalls string `json:"tool_calls" toml:"tool_calls"`
+	// Timeout limits one request. The default is two minutes.
+	Timeout Duration `json:"timeout" toml:"timeout"`
+}
+
+// Budget limits a run.
+type Budget struct {
+	Steps  int      `json:"steps" toml:"steps"`   // default 50
+	Tokens int      `json:"tokens" toml:"tokens"` // the model's, in and out; default 1,000,000
+	Time   Duration `json:"time" toml:"time"`     // default ten minutes
+	View   int      `json:"view" toml:"view"`     // tokens in one view; default 4000
+}
+
+// Browser says which browser to start, and how.
+type Browser struct {
+	// Path is a program's path or name. Empty looks in the usual places.
+	Path   string `json:"path,omitempty" toml:"path,omitempty"`
+	Headed bool   `json:"headed" toml:"headed"`
+	Width  int    `json:"width" toml:"width"`   // CSS pixels; default 1280
+	Height int    `json:"height" toml:"height"` // CSS pixels; default 720
+}
+
+// Plugin says what fills a role, and within which limits.
+type Plugin struct {
+	// Use is a built-in strategy's name, or PATH[#strategy]; see [SplitUse].
+	Use      string   `json:"use" toml:"use"`
+	Timeout  Duration `json:"timeout" toml:"timeout"`     // for one call; default ten seconds
+	MemoryMB int      `json:"memory_mb" toml:"memory_mb"` // default 256
+	ReplyMB  int      `json:"reply_mb" toml:"reply_mb"`   // default 16
+	// Settings holds each [plugins.ROLE.STRATEGY] table, by strategy. Only the
+	// strategy's manifest knows its keys, so they are not checked here.
+	Settings map[string]map[string]any `json:"settings,omitempty" toml:"-"`
+}
+
+// Record says what is kept of each run.
+type Record struct {
+	Dir         string `json:"dir" toml:"dir"`                 // default ".harness/runs"
+	Screenshots string `json:"screenshots" toml:"screenshots"` // "last" (the default), "each" or "none"
+}
+
+// Log says how much goes to standard error.
+type Log struct {
+	Level string `json:"level" toml:"level"` // trace, debug, info, warn (the default), error or off
+}

@@ -1,0 +1,164 @@
+package config
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+const maxDepth = 32
+
+// An outline is what the TOML library does not tell: the line of each key and
+// item, and the mistakes that are still valid to it. Scanning ends on any text,
+// but is right only for text that the library accepts.
+type outline struct {
+	lines   map[string]int // by path id
+	mistake *Error
+	tooDeep *Error
+
+	rest     string
+	line     int
+	assigned map[string]bool // the keys that have a value
+	items    map[string]int  // how many tables each [[list]] has so far
+}
+
+func scan(text string) *outline {
+	o := &outline{rest: text, line: 1, lines: map[string]int{}, assigned: map[string]bool{}, items: map[string]int{}}
+	var table path
+	for o.skipBlanks(); o.rest != ""; o.skipBlanks() {
+		if o.rest[0] == '[' {
+			table = o.header()
+		} else {
+			o.pair(table)
+		}
+	}
+	return o
+}
+
+var (
+	blanksToken = regexp.MustCompile(`^(?:\s|#.*)*`)
+	stringToken = regexp.MustCompile(`^(?:"""(?s:\\.|[^\\])*?"{3,5}|'''(?s:.)*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*')`)
+	bareKey     = regexp.MustCompile(`^[\w-]+`)
+	plainValue  = regexp.MustCompile(`^[^,\]}#\n]+`)
+	drivePath   = regexp.MustCompile(`^"+[A-Za-z]:\\[^\\"]`)
+)
+
+func (o *outline) advance(n int) string {
+	token := o.rest[:n]
+	o.rest, o.line = o.rest[n:], o.line+strings.Count(token, "\n")
+	return token
+}
+
+func (o *outline) skipBlanks() { o.advance(len(blanksToken.FindString(o.rest))) }
+
+// token takes a string or a match of bare. With neither, the text is not TOML,
+// and scanning ends.
+func (o *outline) token(bare *regexp.Regexp) string {
+	o.skipBlanks()
+	pattern := bare
+	if strings.HasPrefix(o.rest, `"`) || strings.HasPrefix(o.rest, "'") {
+		pattern = stringToken
+	}
+	n := len(pattern.FindString(o.rest))
+	if n == 0 {
+		o.rest = ""
+	}
+	return o.advance(n)
+}
+
+func (o *outline) take(mark string) bool {
+	o.skipBlanks()
+	rest, found := strings.CutPrefix(o.rest, mark)
+	o.rest = rest
+	return found
+}
+
+// note records the line on which a path is first seen.
+func (o *outline) note(p path) {
+	if len(p) > maxDepth && o.tooDeep == nil {
+		o.rest = ""
+		o.tooDeep = &Error{Line: o.line, Message: fmt.Sprintf("tables or lists are nested more than %d deep", maxDepth), Fix: "flatten them"}
+	}
+	if _, seen := o.lines[p.id()]; !seen {
+		o.lines[p.id()] = o.line
+	}
+}
+
+// key reads a dotted key. Through a [[list]] it leads into the latest table.
+func (o *outline) key(p path) path {
+	for more := true; more; more = o.take(".") {
+		if n := o.items[p.id()]; n > 0 {
+			p = p.item(n - 1)
+		}
+		name := o.token(bareKey)
+		if unquoted, err := strconv.Unquote(name); err == nil && name[0] == '"' {
+			name = unquoted
+		} else {
+			name = strings.Trim(name, `'"`)
+		}
+		p = p.to(name)
+		o.note(p)
+	}
+	return p
+}
+
+func (o *outline) header() path {
+	o.take("[")
+	isList := o.take("[")
+	p := o.key(nil)
+	if isList {
+		n := o.items[p.id()]
+		o.items[p.id()]++
+		p = p.item(n)
+	}
+	o.lines[p.id()] = o.line
+	for o.take("]") {
+	}
+	return p
+}
+
+func (o *outline) pair(table path) {
+	p := o.key(table)
+	// The library lets a second list replace the first, which would drop rules.
+	if o.assigned[p.id()] {
+		o.report(&Error{
+			Line:    o.line,
+			Message: fmt.Sprintf("%s is already set on line %d", sdk.Quote(p.key()), o.lines[p.id()]),
+			Fix:     "merge the two",
+		})
+	}
+	o.assigned[p.id()] = true
+	o.take("=")
+	o.value(p)
+}
+
+func (o *outline) value(p path) {
+	switch {
+	case o.take("["):
+		for i := 0; !o.take("]") && o.rest != ""; i++ {
+			o.note(p.item(i))
+			o.value(p.item(i))
+			o.take(",")
+		}
+	case o.take("{"):
+		for !o.take("}") && o.rest != "" {
+			o.pair(p)
+			o.take(",")
+		}
+	default:
+		// In "C:\temp\new" both escapes are valid: a tab and a newline.
+		line := o.line
+		if drivePath.MatchString(o.token(plainValue)) {
+			o.report(windowsPathError(line))
+		}
+	}
+}
+
+func (o *outline) report(e *Error) {
+	if o.mistake == nil {
+		o.mistake = e
+	}
+}

@@ -1,0 +1,80 @@
+package config
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+// SplitUse takes apart a [Plugin.Use]: "compact" is a built-in strategy, with
+// no path, and "./a.wasm#x" is the strategy x of a module. A path is anything
+// that has a separator or ".wasm"; its strategy may be empty.
+func SplitUse(use string) (path, strategy string) {
+	if !isModulePath(use) {
+		return "", use
+	}
+	// A "#" may also be part of a folder's or a file's name.
+	if at := strings.LastIndexByte(use, '#'); at >= 0 && !isModulePath(use[at:]) {
+		return use[:at], use[at+1:]
+	}
+	return use, ""
+}
+
+func isModulePath(s string) bool {
+	return hasSeparator(s) || strings.Contains(strings.ToLower(s), ".wasm")
+}
+
+func hasSeparator(s string) bool { return strings.ContainsAny(s, `/\`) }
+
+// anchor makes every path absolute, from a folder.
+func (c *Config) anchor(dir string) *Error {
+	var failure *Error
+	absolute := func(key path, file string) string {
+		if file == "" || failure != nil {
+			return file
+		}
+		file, failure = c.absolute(dir, key, file)
+		return file
+	}
+	c.Task.Serve = absolute(path{"task", "serve"}, c.Task.Serve)
+	c.Record.Dir = absolute(path{"record", "dir"}, c.Record.Dir)
+	if hasSeparator(c.Browser.Path) || hasControl(c.Browser.Path) {
+		c.Browser.Path = absolute(path{"browser", "path"}, c.Browser.Path)
+	}
+	for _, role := range sdk.Roles() {
+		plugin := c.Plugins[role]
+		if file, _ := SplitUse(plugin.Use); file != "" {
+			plugin.Use = absolute(path{"plugins", string(role), "use"}, file) + plugin.Use[len(file):]
+			c.Plugins[role] = plugin
+		}
+	}
+	return failure
+}
+
+func (c *Config) absolute(dir string, key path, file string) (string, *Error) {
+	// In "site\new" the escape is valid, and leaves a newline in the path.
+	if hasControl(file) {
+		_, line := c.Locate(key...)
+		return "", windowsPathError(line)
+	}
+	if rest, found := strings.CutPrefix(filepath.ToSlash(file), "~/"); found {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return "", c.source.errorAt(key, key.String()+": "+err.Error(), "write the path in full")
+		}
+		file = filepath.Join(home, rest)
+	}
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(dir, file)
+	}
+	file, err := filepath.Abs(file)
+	if err != nil {
+		return "", c.source.errorAt(key, key.String()+": "+err.Error(), "write the path in full")
+	}
+	return file, nil
+}
+
+func hasControl(s string) bool { return strings.ContainsFunc(s, unicode.IsControl) }

@@ -1,0 +1,168 @@
+package config
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/wasmharness/harness/guard"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// Resolve validates the configuration, puts each value in its canonical form
+// and fills in every default. Call it once the flags are applied; a second call
+// changes nothing. An empty allowlist stays empty. Its error is an [*Error].
+func (c *Config) Resolve() error {
+	r := resolver{source: c.source}
+	r.task(&c.Task)
+	r.policy(&c.Guard)
+	r.model(&c.Model)
+
+	r.number(path{"budget", "steps"}, &c.Budget.Steps, 50, math.MaxInt)
+	r.number(path{"budget", "tokens"}, &c.Budget.Tokens, 1_000_000, math.MaxInt)
+	r.duration(path{"budget", "time"}, &c.Budget.Time, 10*time.Minute)
+	r.number(path{"budget", "view"}, &c.Budget.View, 4000, math.MaxInt32)
+
+	r.number(path{"browser", "width"}, &c.Browser.Width, 1280, 16384)
+	r.number(path{"browser", "height"}, &c.Browser.Height, 720, 16384)
+
+	c.Plugins = r.plugins(c.Plugins, c.Model.Provider != "")
+
+	c.Record.Dir = cmp.Or(c.Record.Dir, ".harness/runs")
+	r.choice(path{"record", "screenshots"}, &c.Record.Screenshots, "last", "last", "each", "none")
+	r.choice(path{"log", "level"}, &c.Log.Level, "warn", "trace", "debug", "info", "warn", "error", "off")
+	return r.err
+}
+
+// CheckTools refuses a name in tools, denied_tools or approval_required_tools
+// that is not among the known ones, since a misspelt denial denies nothing. It
+// is apart from Resolve because each front end has its own tools.
+func (c *Config) CheckTools(known []string) error {
+	r := resolver{source: c.source}
+	check := func(list path, names []string) {
+		for i, name := range names {
+			if !slices.Contains(known, name) {
+				r.report(c.source.errorAt(list.item(i), fmt.Sprintf("unknown tool %s in %s", sdk.Quote(name), list.key()), nearOrAll(name, known)))
+			}
+		}
+	}
+	check(path{"task", "tools"}, c.Task.Tools)
+	check(path{"guard", "denied_tools"}, c.Guard.DeniedTools)
+	check(path{"guard", "approval_required_tools"}, c.Guard.ApprovalRequiredTools)
+	return r.err
+}
+
+// A resolver keeps the first mistake, so that its callers check once.
+type resolver struct {
+	source *source
+	err    error
+}
+
+func (r *resolver) report(err *Error) {
+	if r.err == nil {
+		r.err = err
+	}
+}
+
+// refuse reports a value, with a problem that reads on from the key's name.
+func (r *resolver) refuse(p path, value any, problem, fix string) {
+	r.report(r.source.badValue(p, value, p.String()+" "+problem, fix))
+}
+
+func (r *resolver) number(p path, n *int, fallback, limit int) {
+	switch {
+	case *n == 0:
+		*n = fallback
+	case *n < 0:
+		r.refuse(p, *n, "is negative", fmt.Sprintf("write a positive number, or leave it out for %d", fallback))
+	case *n > limit:
+		r.refuse(p, *n, "is too large", fmt.Sprintf("write at most %d", limit))
+	}
+}
+
+func (r *resolver) duration(p path, d *Duration, fallback time.Duration) {
+	if *d = cmp.Or(*d, Duration(fallback)); *d < 0 {
+		r.refuse(p, *d, "is negative", fmt.Sprintf("write a positive duration, or leave it out for %q", Duration(fallback)))
+	}
+}
+
+func (r *resolver) choice(p path, s *string, fallback string, choices ...string) {
+	value := cmp.Or(strings.ToLower(strings.TrimSpace(*s)), fallback)
+	if value != fallback && !slices.Contains(choices, value) {
+		r.refuse(p, *s, "cannot be "+sdk.Quote(*s), nearOrAll(value, choices))
+		return
+	}
+	*s = value
+}
+
+func (r *resolver) policy(policy *guard.Policy) {
+	for i, approval := range policy.Approve {
+		// To the guard, no actions are all actions: the opposite of what this says.
+		if approval.Actions != nil && len(approval.Actions) == 0 {
+			p := path{"guard", "approve"}.item(i).to("actions")
+			r.report(r.source.errorAt(p, p.String()+" is empty", `list some, as in ["click"], or leave the key out for all`))
+		}
+	}
+	normal, err := policy.Normalize()
+	mistake, failed := errors.AsType[*guard.PolicyError](err)
+	if !failed {
+		*policy = normal
+		return
+	}
+	p := path{"guard", mistake.Key}
+	switch value := policyValue(policy, mistake).(type) {
+	case []string:
+		r.report(r.source.badValue(p.item(mistake.Index), value[mistake.Index], mistake.Message, mistake.Fix))
+	case []guard.StandingApproval:
+		r.report(r.source.errorAt(p.item(mistake.Index), mistake.Message, mistake.Fix))
+	default:
+		r.report(r.source.badValue(p, value, mistake.Message, mistake.Fix))
+	}
+}
+
+// policyValue returns the field that the mistake is in.
+func policyValue(policy *guard.Policy, mistake *guard.PolicyError) any {
+	fields := reflect.ValueOf(*policy)
+	for key, field := range fieldsOf(fields.Type()) {
+		if key == mistake.Key {
+			return fields.FieldByIndex(field.Index).Interface()
+		}
+	}
+	return nil
+}
+
+func (r *resolver) plugins(given map[sdk.Role]Plugin, hasModel bool) map[sdk.Role]Plugin {
+	defaults := map[sdk.Role]string{
+		sdk.Settle: "signals", sdk.Inject: "phrases", sdk.Distill: "compact",
+		sdk.Plan: "steps", sdk.Verify: "diff", sdk.Judge: "rules",
+	}
+	if hasModel {
+		defaults[sdk.Plan], defaults[sdk.Judge] = "react", "webjudge"
+	}
+	for _, role := range slices.Sorted(maps.Keys(given)) {
+		if defaults[role] == "" {
+			r.report(&Error{Message: "unknown role " + sdk.Quote(string(role)), Fix: nearOrAll(string(role), roleNames())})
+		}
+	}
+	all := map[sdk.Role]Plugin{}
+	maps.Copy(all, given)
+	for _, role := range sdk.Roles() {
+		p, plugin := path{"plugins", string(role)}, given[role]
+		plugin.Use = cmp.Or(strings.TrimSpace(plugin.Use), defaults[role])
+		r.duration(p.to("timeout"), &plugin.Timeout, 10*time.Second)
+		r.number(p.to("memory_mb"), &plugin.MemoryMB, 256, 4096)
+		r.number(p.to("reply_mb"), &plugin.ReplyMB, 16, 1024)
+		if _, err := json.Marshal(plugin.Settings); err != nil {
+			r.report(r.source.errorAt(p, "a setting under "+p.table()+" is nan or inf, which no plugin can be given", "write a finite number"))
+		}
+		all[role] = plugin
+	}
+	return all
+}

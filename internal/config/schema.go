@@ -1,0 +1,187 @@
+package config
+
+import (
+	"fmt"
+	"iter"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/wasmharness/harness/internal/suggest"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// fieldsOf yields a struct's fields by their keys.
+func fieldsOf(t reflect.Type) iter.Seq2[string, reflect.StructField] {
+	return func(yield func(string, reflect.StructField) bool) {
+		if t.Kind() != reflect.Struct {
+			return
+		}
+		for field := range t.Fields() {
+			key, _, _ := strings.Cut(field.Tag.Get("toml"), ",")
+			if key != "" && key != "-" && !yield(key, field) {
+				return
+			}
+		}
+	}
+}
+
+func keysOf(t reflect.Type) []string {
+	if t.Kind() == reflect.Map {
+		return roleNames()
+	}
+	var keys []string
+	for key := range fieldsOf(t) {
+		keys = append(keys, key)
+	}
+	return keys
+}
+
+func roleNames() []string {
+	var names []string
+	for _, role := range sdk.Roles() {
+		names = append(names, string(role))
+	}
+	return names
+}
+
+// schema lists the path of every key below a type, with "ROLE" for any role
+// and "0" for any item.
+func schema(p path, t reflect.Type) []path {
+	switch t.Kind() {
+	case reflect.Map:
+		return schema(p.to("ROLE"), t.Elem())
+	case reflect.Slice:
+		return schema(p.item(0), t.Elem())
+	}
+	var paths []path
+	for key, field := range fieldsOf(t) {
+		paths = append(append(paths, p.to(key)), schema(p.to(key), field.Type)...)
+	}
+	return paths
+}
+
+func (s *source) unknownKey(p path, value any, table reflect.Type) *Error {
+	key, parent, known := p.key(), p[:len(p)-1], keysOf(table)
+	noun := "key"
+	if isTable(value) {
+		noun = "table"
+	}
+	message := "unknown " + noun + " " + sdk.Quote(key)
+	if len(parent) > 0 {
+		message += " in " + parent.table()
+	}
+
+	near, home := suggest.Closest(key, known), homeOf(key, isTable(value))
+	if strings.EqualFold(near, key) {
+		return s.errorAt(p, message, fmt.Sprintf("keys are in lower case: write %q", near))
+	}
+	// "url" in [model] is base_url, although it is a key of [task] too.
+	if i := slices.IndexFunc(known, func(k string) bool { return strings.HasSuffix(k, "_"+key) }); i >= 0 && near == "" {
+		near = known[i]
+	}
+	fix := "the keys here are: " + strings.Join(known, ", ")
+	switch {
+	case near != "" && home != "":
+		fix = fmt.Sprintf("did you mean %q? If not, %s", near, home)
+	case near != "":
+		fix = fmt.Sprintf("did you mean %q?", near)
+	case home != "":
+		fix = home
+	case table == reflect.TypeFor[Plugin]():
+		fix = "a strategy's settings go under " + parent.to("STRATEGY").table() + ", and " + fix
+	}
+	return s.errorAt(p, message, fix)
+}
+
+// homeOf says where a key belongs, if it is one of another table.
+func homeOf(key string, asTable bool) string {
+	key = strings.ToLower(key)
+	if slices.Contains(roleNames(), key) {
+		return "write " + path{"plugins", key}.table()
+	}
+	var tables []string
+	for _, p := range schema(nil, reflect.TypeFor[Config]()) {
+		switch {
+		case p.key() != key:
+		case len(p) == 1:
+			return "write " + p.table() + " as a table of its own"
+		case asTable && key == "approve":
+			return "write " + p.item(0).table()
+		default:
+			tables = append(tables, p[:len(p)-1].table())
+		}
+	}
+	if len(tables) == 0 {
+		return ""
+	}
+	return "it belongs under " + strings.Join(tables, " or ")
+}
+
+func isTable(value any) bool {
+	switch value.(type) {
+	case map[string]any, []map[string]any:
+		return true
+	}
+	return false
+}
+
+// wrongType does not repeat the value, which may be a secret, unless it is
+// meant for a list.
+func (s *source) wrongType(p path, value any, want reflect.Type) *Error {
+	var needs, fix string
+	switch kind := want.Kind(); {
+	case want == reflect.TypeFor[Duration]():
+		needs, fix = "a duration", `write one such as "30s"`
+	case want == reflect.TypeFor[Plugin]():
+		needs, fix = "a table", "write "+p.table()+` on a line of its own, and use = "NAME" under it`
+	case kind == reflect.Struct || kind == reflect.Map:
+		needs, fix = "a table", "write "+p.table()+" on a line of its own, and its keys under it"
+	case kind == reflect.Slice && want.Elem().Kind() == reflect.Struct:
+		needs, fix = "a list of tables", "begin each with "+p.item(0).table()+", in double brackets"
+	case kind == reflect.Slice:
+		needs, fix = "a list", "write "+p.key()+" = "+asList(value)
+	case kind == reflect.Bool:
+		needs, fix = "true or false", "write it without quotes"
+	case kind == reflect.Int:
+		needs, fix = "a whole number", "write digits alone, without quotes"
+	case kind == reflect.Float64:
+		needs, fix = "a number", "write it without quotes"
+	default:
+		needs, fix = "a string", "write one value in double quotes"
+	}
+	return s.errorAt(p, fmt.Sprintf("%s must be %s, not %s", p, needs, describe(value)), fix)
+}
+
+func asList(value any) string {
+	text, ok := value.(string)
+	if !ok || strings.Contains(text, "@") {
+		return `["a", "b"]`
+	}
+	items := strings.Fields(strings.ReplaceAll(text, ",", " "))
+	for i, item := range items {
+		items[i] = strconv.Quote(item)
+	}
+	return "[" + strings.Join(items, ", ") + "]"
+}
+
+func describe(value any) string {
+	switch value.(type) {
+	case string:
+		return "a string"
+	case bool:
+		return "true or false"
+	case int, int64:
+		return "a number"
+	case float64:
+		return "a decimal number"
+	case map[string]any:
+		return "a table"
+	case []map[string]any:
+		return "a list of tables"
+	case []any:
+		return "a list"
+	}
+	return "a date or time"
+}

@@ -1,0 +1,81 @@
+package config
+
+import (
+	"net/netip"
+	"net/url"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+func (r *resolver) task(t *Task) {
+	t.Goal, t.Instructions = strings.TrimSpace(t.Goal), strings.TrimSpace(t.Instructions)
+	if t.Serve != "" {
+		if info, err := os.Stat(t.Serve); err != nil || !info.IsDir() {
+			r.refuse(path{"task", "serve"}, t.Serve, "is not a folder: "+sdk.Quote(t.Serve), "name the folder that holds the site, and put the page in url")
+		}
+	}
+	if start, problem, fix := startURL(strings.TrimSpace(t.URL), t.Serve != ""); problem == "" {
+		t.URL = start
+	} else {
+		r.refuse(path{"task", "url"}, t.URL, problem, fix)
+	}
+
+	var tools []string
+	for i, given := range t.Tools {
+		switch tool := strings.ToLower(strings.TrimSpace(given)); {
+		case !toolName.MatchString(tool):
+			r.refuse(path{"task", "tools"}.item(i), given, "is not a tool's name: "+sdk.Quote(given), `write one name in each string, as in ["click", "fill"]`)
+			return
+		case !slices.Contains(tools, tool):
+			tools = append(tools, tool)
+		}
+	}
+	t.Tools = tools
+}
+
+var (
+	toolName   = regexp.MustCompile(`^[\w-]+$`)
+	withScheme = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+.-]*):`)
+	withPort   = regexp.MustCompile(`^[^/:]+:\d+(?:[/?#]|$)`)
+	localFile  = regexp.MustCompile(`(?i)^[./\\~]|^[^/]*\.html?$`)
+	authority  = regexp.MustCompile(`^[^/\\?#]*`)
+)
+
+// startURL completes what a person would type into an address bar.
+func startURL(typed string, served bool) (start, problem, fix string) {
+	const useServe = `to open local files, set serve = "FOLDER" in [task], and url to a path in that folder`
+	scheme, rest := "", typed
+	if match := withScheme.FindStringSubmatch(typed); match != nil && !withPort.MatchString(typed) {
+		scheme, rest = strings.ToLower(match[1]), strings.TrimLeft(typed[len(match[0]):], "/")
+	}
+	switch {
+	case typed == "" || scheme == "" && served:
+		return typed, "", ""
+	case scheme == "" && localFile.MatchString(typed):
+		return "", "is a local path", useServe
+	case scheme != "" && scheme != "http" && scheme != "https":
+		return "", "is not an http or https URL", useServe
+	}
+	// Only the host is parsed: browsers take paths that package url does not.
+	u, err := url.Parse("//" + authority.FindString(rest))
+	if err != nil || u.Hostname() == "" {
+		return "", "has no valid host", `write one such as "https://example.com/"`
+	}
+	if scheme == "" {
+		scheme = likelyScheme(u.Hostname())
+	}
+	return scheme + "://" + rest, "", ""
+}
+
+// likelyScheme is http for the hosts that rarely have a certificate.
+func likelyScheme(host string) string {
+	host = strings.TrimSuffix(strings.ToLower(host), ".")
+	if _, err := netip.ParseAddr(host); err == nil || host == "localhost" || strings.HasSuffix(host, ".localhost") {
+		return "http"
+	}
+	return "https"
+}

@@ -1,0 +1,97 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/BurntSushi/toml"
+	utf16 "golang.org/x/text/encoding/unicode"
+)
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// decodeText returns a file as UTF-8 with plain newlines, however it was saved.
+func decodeText(data []byte) (string, *Error) {
+	if order, is := utf16Order(data); is {
+		decoded, err := utf16.UTF16(order, utf16.IgnoreBOM).NewDecoder().Bytes(data)
+		if err != nil {
+			return "", &Error{Message: "the file is broken UTF-16", Fix: "save it as UTF-8"}
+		}
+		data = decoded
+	}
+	text := lineEnds.Replace(strings.TrimPrefix(string(data), "\ufeff"))
+	for i, line := range strings.Split(text, "\n") {
+		if !utf8.ValidString(line) {
+			return "", &Error{Line: i + 1, Message: "the file is neither UTF-8 nor UTF-16", Fix: "save it as UTF-8"}
+		}
+	}
+	return text, nil
+}
+
+// utf16Order knows UTF-16 by its mark, or by the zero half of a first ASCII character.
+func utf16Order(data []byte) (utf16.Endianness, bool) {
+	switch {
+	case len(data) < 2:
+	case bytes.HasPrefix(data, []byte{0xff, 0xfe}) || data[1] == 0:
+		return utf16.LittleEndian, true
+	case bytes.HasPrefix(data, []byte{0xfe, 0xff}) || data[0] == 0:
+		return utf16.BigEndian, true
+	}
+	return utf16.LittleEndian, false
+}
+
+var (
+	stringOrComment = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'[^']*'|#.*`)
+	backslashPath   = regexp.MustCompile(`"[^"]*(?:\b[A-Za-z]:|\.)\\|"\\\\|\b(?:serve|path|dir|use)\s*=\s*"[^"]*\\`)
+	bareValue       = regexp.MustCompile(`^\s*[\w.-]+\s*=\s*\[?\s*[^\s"'\[\]{#]`)
+	bareBoolean     = regexp.MustCompile(`(?i)=\s*(?:true|false|yes|no|on|off)\s*$`)
+	colonForEquals  = regexp.MustCompile(`^\s*[\w-]+\s*:`)
+)
+
+func windowsPathError(line int) *Error {
+	return &Error{
+		Line:    line,
+		Message: "a Windows path is in double quotes, where a backslash starts an escape",
+		Fix:     `put it in single quotes, as in 'C:\folder\file', or use forward slashes`,
+	}
+}
+
+// explainSyntax names the cause of a parser's error, where the line shows one.
+func explainSyntax(text string, err error) *Error {
+	syntax, ok := errors.AsType[toml.ParseError](err)
+	if !ok {
+		return &Error{Message: err.Error(), Fix: "check the file against TOML's syntax"}
+	}
+	// The parser's own line is one too far when it stops at a newline.
+	number := 1 + strings.Count(text[:min(max(syntax.Position.Start, 0), len(text))], "\n")
+	line := strings.Split(text, "\n")[number-1]
+	unquoted := stringOrComment.ReplaceAllString(line, `""`)
+
+	e := &Error{Line: number, Message: syntax.Message, Fix: "check the quotes, brackets and commas up to here"}
+	switch {
+	case strings.Contains(syntax.Message, "already"):
+		e.Fix = "write each key and each table once"
+	case strings.ContainsAny(unquoted, "“”„‘’«»"):
+		e.Message, e.Fix = "the line has smart quotes, which TOML does not read", `retype them as straight quotes (")`
+	case backslashPath.MatchString(line):
+		return windowsPathError(number)
+	case strings.ContainsFunc(unquoted, isInvisible):
+		e.Message, e.Fix = "the line has an invisible character, such as a no-break space", "retype it with plain spaces"
+	case colonForEquals.MatchString(unquoted):
+		e.Message, e.Fix = `a key is followed by ":"`, "write key = value"
+	case bareBoolean.MatchString(unquoted):
+		e.Message, e.Fix = "the value is not one that TOML knows", "write true or false in lower case, or put text in double quotes"
+	case bareValue.MatchString(unquoted):
+		// The parser's message would repeat the value, which may be a key.
+		e.Message, e.Fix = "the value is not in quotes, and is not a plain number", `put text and durations in double quotes, as in "30s"`
+	}
+	return e
+}
+
+func isInvisible(r rune) bool {
+	return r >= utf8.RuneSelf && (unicode.IsSpace(r) || unicode.Is(unicode.Cf, r))
+}
