@@ -1,0 +1,105 @@
+package judge
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/wasmharness/harness/plugins/internal/prompt"
+	"github.com/wasmharness/harness/sdk"
+	"github.com/wasmharness/harness/sdk/guest"
+)
+
+// A finding is one line of evidence, with the best verdict that it allows.
+type finding struct {
+	allows sdk.Verdict
+	text   string
+}
+
+func rules(req *sdk.JudgeRequest, _ guest.NoSettings) (sdk.JudgeReply, error) {
+	if req.Page == nil {
+		return sdk.JudgeReply{Reply: sdk.Reply{Ask: &sdk.Ask{Page: true}}}, nil
+	}
+	typed := prompt.TypedIn(req.History)
+	findings := slices.Concat(judgeSteps(req, typed), judgeExpectations(req, typed))
+	if req.Done.Answer != "" {
+		findings = append(findings, finding{sdk.Complete, "an answer was given"})
+	}
+	if req.Page.Status >= 400 && !slices.ContainsFunc(req.Done.Expectations, describesFinalPage) {
+		findings = append(findings, finding{sdk.Incomplete, fmt.Sprintf("the final page has HTTP status %d", req.Page.Status)})
+	}
+	if len(findings) == 0 {
+		return sdk.JudgeReply{Verdict: sdk.Uncertain, Reason: "there is no action, expectation or answer to go on"}, nil
+	}
+
+	reply := sdk.JudgeReply{Verdict: sdk.Complete, Reason: "every step took effect and every expectation held"}
+	for _, f := range findings {
+		reply.Evidence = append(reply.Evidence, f.text)
+		if f.allows != reply.Verdict && f.allows != sdk.Complete && reply.Verdict != sdk.Incomplete {
+			reply.Verdict, reply.Reason = f.allows, f.text
+		}
+	}
+	return reply, nil
+}
+
+func judgeSteps(req *sdk.JudgeRequest, typed prompt.Typed) []finding {
+	var findings []finding
+	for i := range req.History {
+		s := &req.History[i]
+		f := finding{allows: sdk.Complete}
+		switch {
+		case s.Kind == sdk.Wait && s.Failure != nil && s.Failure.Code == sdk.Timeout && wentOn(req, i):
+			continue
+		case s.Failure != nil, s.Effect == sdk.Diverged:
+			f.allows = sdk.Incomplete
+		case s.Kind.Passive():
+			continue
+		case s.Effect != sdk.Changed && !s.Satisfied:
+			f.allows = sdk.Uncertain
+		}
+		what, outcome := cmp.Or(string(s.Kind), "a call"), prompt.Outcome(s)
+		if s.Target != "" {
+			what += " " + prompt.Clip(typed.Mask(s.Target), 120)
+		}
+		if f.allows == sdk.Uncertain {
+			outcome = "no visible effect"
+		}
+		f.text = fmt.Sprintf("action %d (%s): %s", i+1, what, outcome)
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+// wentOn reports whether something later settles what wait i was for: another
+// step, an expectation, or a planner that only gave the page time and then
+// found its answer.
+func wentOn(req *sdk.JudgeRequest, i int) bool {
+	if i+1 < len(req.History) || len(req.Done.Expectations) > 0 {
+		return true
+	}
+	var args struct{ Text, Selector string }
+	_ = json.Unmarshal(req.History[i].Call.Arguments, &args) // a wait may have no arguments
+	return req.Done.Answer != "" && args.Text == "" && args.Selector == ""
+}
+
+func judgeExpectations(req *sdk.JudgeRequest, typed prompt.Typed) []finding {
+	var findings []finding
+	for _, e := range req.Done.Expectations {
+		switch claim := typed.Mask(e.Claim); {
+		case !e.Held:
+			findings = append(findings, finding{sdk.Incomplete, "expectation not met: " + claim})
+		case e.Final != nil && !e.Final.Holds(req.Page):
+			findings = append(findings, finding{sdk.Incomplete, "expectation no longer holds on the final page: " + claim})
+		default:
+			findings = append(findings, finding{sdk.Complete, "expectation held: " + claim})
+		}
+	}
+	return findings
+}
+
+// describesFinalPage reports whether the goal foresaw what the final page
+// says. An address, or the lack of some text, is as true of an error page.
+func describesFinalPage(e sdk.Expectation) bool {
+	return e.Final != nil && (e.Final.Type == sdk.TextContains || e.Final.Type == sdk.TitleContains)
+}

@@ -1,0 +1,57 @@
+package locate
+
+import (
+	"github.com/wasmharness/harness/plugins/plan/internal/script"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// Choice finds where an option can be chosen: a list that should have it, or a
+// radio button that is it. With no list named, the option alone is looked for.
+func (p *Page) Choice(option string, list *script.Target) Match {
+	radio := script.Named(option, "radio")
+	var lists Match
+	if list != nil {
+		radio.Readings[0].Relation, radio.Readings[0].Anchor = script.In, list
+		if lists = p.Find(list, ToChoose); lists.rank/perWeight >= rank(labelled) {
+			return lists
+		}
+	} else {
+		lists = p.Find(script.Named(option, "option"), toAnchor)
+		for k, i := range lists.Nodes {
+			if owner := p.enclosing(i, isDropdown); owner >= 0 {
+				lists.Nodes[k] = owner
+			}
+		}
+	}
+	radios := p.Find(radio, ToCheck)
+	if len(radios.Nodes) > 0 && (list != nil || !lists.Better(radios)) {
+		return radios
+	}
+	return lists
+}
+
+// Focus finds the field that has the focus, or failing that every field.
+func (p *Page) Focus() Match {
+	m := p.Find(script.Named("", script.Field), ToType)
+	for _, i := range m.Nodes {
+		if p.Nodes[i].Is(sdk.Focused) {
+			return Match{Nodes: []int{i}}
+		}
+	}
+	return m
+}
+
+// ScrollBox returns the box that scrolls node i, or that node i is the heading
+// or wrapper of. Failing those it returns i.
+func (p *Page) ScrollBox(i int) int {
+	scrolls := func(n *sdk.Node) bool { return n.Is(sdk.Scrollable) && n.Parent >= 0 }
+	for j := i; j < min(p.ends[i]+1, len(p.Nodes)); j++ {
+		if scrolls(&p.Nodes[j]) && (j < p.ends[i] || isHeading(&p.Nodes[i])) {
+			return j
+		}
+	}
+	if box := p.enclosing(i, scrolls); box >= 0 {
+		return box
+	}
+	return i
+}

@@ -1,0 +1,94 @@
+package locate
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/wasmharness/harness/plugins/plan/internal/script"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// Label returns a node's role, and its name or else its text.
+func (p *Page) Label(i int) (role, name string) {
+	n := &p.Nodes[i]
+	switch {
+	case n.Role == "generic" && n.Name == "":
+		return "text", p.Text(i)
+	case n.Name == "" && !hasValue(n):
+		return n.Role, p.Text(i)
+	}
+	return n.Role, cmp.Or(n.Name, n.Attr("placeholder"))
+}
+
+// Surroundings returns the closest text that is not node i's own.
+func (p *Page) Surroundings(i int) string {
+	for within := p.Nodes[i].Parent; within >= 0; within = p.Nodes[within].Parent {
+		usable := func(j int) bool { return p.showsText(j) && p.keys[j] != p.keys[i] && !p.contains(i, j) }
+		if !isRow(&p.Nodes[within]) && !isCheckable(&p.Nodes[i]) {
+			for j := i - 1; j > within; j-- {
+				if usable(j) && p.isLabelText(j) {
+					return p.Nodes[j].Name
+				}
+			}
+		}
+		if isCell(&p.Nodes[within]) {
+			continue // a row is known by its first cell
+		}
+		for j := within; j < p.ends[within]; j++ {
+			if usable(j) && (p.isLabelText(j) || isRow(&p.Nodes[within])) {
+				return p.Nodes[j].Name
+			}
+		}
+	}
+	return ""
+}
+
+// Behind reports whether the target would be found but for a modal dialog.
+func (p *Page) Behind(t *script.Target) bool {
+	nodes := p.Find(t, ToSee).Nodes
+	return len(nodes) > 0 && p.Nodes[nodes[0]].Is(sdk.Inert)
+}
+
+// Closest returns up to limit nodes with the names most like an absent target's.
+func (p *Page) Closest(t *script.Target, u Purpose, limit int) []int {
+	const longestName = 80
+	var wanted pairs
+	wanted.add(key(t.Phrase))
+	var similar []candidate
+	for i := range p.Nodes {
+		n := &p.Nodes[i]
+		if p.keys[i] == "" || len(p.keys[i]) > longestName || !u.admits(n) || u == ToPoint && !u.fits(n) {
+			continue
+		}
+		shared := wanted.shared(p.keys[i])
+		similar = append(similar, candidate{i, rank(200 * shared / (len(p.keys[i]) + len(t.Phrase)))})
+	}
+	var nodes []int
+	for len(nodes) < limit && len(similar) > 0 {
+		best := slices.MaxFunc(similar, func(a, b candidate) int { return int(a.rank - b.rank) }).node
+		nodes = append(nodes, best)
+		similar = slices.DeleteFunc(similar, func(c candidate) bool { return p.keys[c.node] == p.keys[best] })
+	}
+	return nodes
+}
+
+// pairs is a hashed set of the neighbouring bytes in a text. Names that share
+// many look alike, misspelt or not.
+type pairs [4096]bool
+
+func pairAt(s string, i int) int { return int(s[i-1]&63)<<6 | int(s[i]&63) }
+
+func (set *pairs) add(s string) {
+	for i := 1; i < len(s); i++ {
+		set[pairAt(s, i)] = true
+	}
+}
+
+func (set *pairs) shared(s string) (n int) {
+	for i := 1; i < len(s); i++ {
+		if set[pairAt(s, i)] {
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,153 @@
+package locate
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/wasmharness/harness/plugins/plan/internal/script"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// A Match is what a target points at: no node if it is absent, and several,
+// in document order, if it is ambiguous.
+type Match struct {
+	Nodes   []int
+	reading script.Reading
+	rank    rank
+}
+
+// Better reports whether m's names fit more closely than o's.
+func (m Match) Better(o Match) bool { return m.rank > o.rank }
+
+// A rank orders the candidates for a target. Only those of the highest count.
+type rank int
+
+// perWeight is the ranks that one quality of name spans: three standings, seen or not.
+const perWeight = 3 * 2
+
+// A candidate is a node that could be meant.
+type candidate struct {
+	node int
+	rank rank
+}
+
+// Find tries each reading of the target, and keeps the one that fits best.
+func (p *Page) Find(t *script.Target, u Purpose) Match {
+	var best Match
+	for _, r := range t.Readings {
+		if m := p.find(r, u); len(m.Nodes) > 0 && m.Better(best) {
+			best = m
+		}
+	}
+	return best
+}
+
+func (p *Page) find(r script.Reading, u Purpose) Match {
+	candidates := p.candidates(r, u)
+	var anchors []int
+	if r.Anchor != nil && len(candidates) > 0 {
+		if anchors = p.anchors(r); len(anchors) == 0 {
+			return Match{}
+		}
+	}
+	for len(candidates) > 0 {
+		m := Match{reading: r}
+		m.Nodes, m.rank, candidates = takeBest(candidates)
+		if u != toAnchor {
+			m.Nodes = p.innermost(m.Nodes)
+		}
+		if r.Anchor != nil {
+			m.Nodes = p.related(m.Nodes, anchors, r)
+		}
+		if len(m.Nodes) == 0 {
+			continue
+		}
+		if r.Ordinal != 0 {
+			m.Nodes = nth(m.Nodes, r.Ordinal)
+		} else if u != toAnchor && u != toFollow && p.sameLink(m.Nodes, u) {
+			m.Nodes = m.Nodes[:1]
+		}
+		return m
+	}
+	return Match{}
+}
+
+func (p *Page) anchors(r script.Reading) []int {
+	if r.Relation == script.After {
+		return p.Find(r.Anchor, toFollow).Nodes
+	}
+	return p.Find(r.Anchor, toAnchor).Nodes
+}
+
+// takeBest splits off the nodes of the highest rank, in document order.
+func takeBest(candidates []candidate) (nodes []int, top rank, rest []candidate) {
+	for _, c := range candidates {
+		top = max(top, c.rank)
+	}
+	rest = candidates[:0]
+	for _, c := range candidates {
+		if c.rank == top {
+			nodes = append(nodes, c.node)
+		} else {
+			rest = append(rest, c)
+		}
+	}
+	slices.Sort(nodes)
+	return slices.Compact(nodes), top, rest
+}
+
+// innermost drops each node that holds another, as a heading holds its text.
+func (p *Page) innermost(nodes []int) []int {
+	kept := nodes[:0]
+	for k, i := range nodes {
+		if k+1 == len(nodes) || !p.contains(i, nodes[k+1]) {
+			kept = append(kept, i)
+		}
+	}
+	return kept
+}
+
+func nth(nodes []int, ordinal int) []int {
+	switch {
+	case ordinal == script.Last:
+		return nodes[len(nodes)-1:]
+	case ordinal <= len(nodes):
+		return nodes[ordinal-1 : ordinal]
+	}
+	return nil
+}
+
+// sameLink reports whether it makes no difference which of the nodes is taken.
+// Links to "#" or to a script all look alike, but each does its own thing.
+func (p *Page) sameLink(nodes []int, u Purpose) bool {
+	first := &p.Nodes[nodes[0]]
+	href := first.Attr("href")
+	if href == "" || strings.HasSuffix(href, "#") || strings.HasSuffix(href, "#!") || strings.HasPrefix(href, "javascript:") {
+		return false
+	}
+	return !slices.ContainsFunc(nodes, func(i int) bool {
+		return p.Nodes[i].Attr("href") != href || u == ToRead && p.Nodes[i].Name != first.Name
+	})
+}
+
+// rank weighs the quality of a name, then the kind of element, then whether
+// it can be seen. Standing is 2 for the kind that fits, 1 for one that passes
+// for it, and 0 for the rest.
+func (p *Page) rank(i int, q quality, u Purpose, standing int) rank {
+	n := &p.Nodes[i]
+	weight := int(q)
+	switch {
+	case u == ToPoint && standing > 0 && q >= wholeWord:
+		weight += int(exact) // a control's words beat any plain text
+	case u == toFollow && q >= wholeWord && p.enclosing(i, isTerm) >= 0:
+		weight, standing = int(exact), 2 // a definition beats the links to it
+	case u == toFollow && p.enclosing(i, isHeading) >= 0:
+		standing = 1 // and a heading its entry in the contents
+	}
+	r := rank(weight*perWeight + standing*2)
+	// A nameless checkbox is often hidden behind a drawing, yet counts as seen.
+	if !n.Is(sdk.Inert) && (!n.Is(sdk.Unseen) || isCheckable(n) && p.keys[i] == "") {
+		r++
+	}
+	return r
+}

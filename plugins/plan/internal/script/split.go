@@ -1,0 +1,176 @@
+package script
+
+import (
+	"errors"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// split cuts a goal into a phrase for each step. With an error it returns the
+// phrases that came before the fault.
+func split(goal string) ([]phrase, error) {
+	var phrases []phrase
+	var clause phrase
+	endClause := func() { phrases, clause = append(phrases, splitClause(clause)...), nil }
+
+	rest := skipListMark(strings.TrimPrefix(goal, "\ufeff"))
+	for rest != "" {
+		r, size := utf8.DecodeRuneInString(rest)
+		switch {
+		case r == '\n' || r == '\r' || r == ',' || r == ';':
+			endClause()
+			rest = skipListMark(rest[size:])
+		case unicode.IsSpace(r):
+			rest = rest[size:]
+		default:
+			w, after, err := scanWord(rest)
+			if err != nil {
+				done := splitClause(append(clause, word{quoted: true}))
+				return append(phrases, done[:len(done)-1]...), err
+			}
+			clause, rest = append(clause, w), after
+		}
+	}
+	endClause()
+	return phrases, nil
+}
+
+// skipListMark drops a leading bullet, or a number such as "1." or "2)".
+func skipListMark(s string) string {
+	s = strings.TrimLeft(s, " \t")
+	end := strings.IndexFunc(s, unicode.IsSpace)
+	if end <= 0 {
+		return s
+	}
+	switch mark := s[:end]; strings.TrimLeft(mark, "(0123456789") {
+	case "-", "*", "+", "•", "–", ".", ")":
+		return s[end:]
+	}
+	return s
+}
+
+// splitClause cuts at "then", and at an "and" or a full stop that a verb follows.
+func splitClause(clause phrase) []phrase {
+	var phrases []phrase
+	start := 0
+	endStep := func(end, next int) {
+		if p := trimFullStop(clause[start:end]); len(p) > 0 {
+			phrases = append(phrases, p)
+		}
+		start = next
+	}
+	for at := 0; at < len(clause); at++ {
+		w := clause[at]
+		switch n := clause[at:].prefix("and then|then"); {
+		case n > 0:
+			endStep(at, at+n)
+			at += n - 1
+		case clause[at:].startsWith("and") && startsStep(clause[at+1:]):
+			endStep(at, at+1)
+		case !w.quoted && strings.HasSuffix(w.text, ".") && startsStep(clause[at+1:]):
+			endStep(at+1, at+1)
+		}
+	}
+	endStep(len(clause), len(clause))
+	return phrases
+}
+
+// startsStep reports whether p begins with a verb and what it needs, so that
+// a name such as "Point and click" stays whole.
+func startsStep(p phrase) bool {
+	v, _, rest := findVerb(p)
+	return v != nil && (len(rest) > 0 || v.parse(new(Step), nil) == nil)
+}
+
+func trimFullStop(p phrase) phrase {
+	if len(p) == 0 || p[len(p)-1].quoted {
+		return p
+	}
+	last := &p[len(p)-1]
+	if last.text = strings.TrimSuffix(last.text, "."); last.text == "" {
+		return p[:len(p)-1]
+	}
+	return p
+}
+
+func scanWord(s string) (w word, rest string, err error) {
+	r, size := utf8.DecodeRuneInString(s)
+	if closers := closersOf(r); closers != "" {
+		single := strings.Contains(closers, "'")
+		if text, rest, ok := scanQuote(s[size:], closers, single); ok {
+			return word{text, true}, rest, nil
+		}
+		if !single { // a lone apostrophe may begin a word, as in '90s
+			return word{}, "", errors.New("a quote is never closed")
+		}
+	}
+	end := bareEnd(s)
+	return word{text: s[:end]}, s[end:], nil
+}
+
+func closersOf(opener rune) string {
+	switch opener {
+	case '"':
+		return `"`
+	case '“':
+		return "”"
+	case '„':
+		return "“”"
+	case '«':
+		return "»"
+	case '\'', '‘':
+		return "'’"
+	}
+	return ""
+}
+
+// scanQuote reads up to the closing quote. A backslash escapes double quotes
+// only in pairs, so that "C:\temp\" is what it seems to be.
+func scanQuote(s, closers string, single bool) (text, rest string, ok bool) {
+	first, escaped := -1, 0
+	for at, r := range s {
+		if !strings.ContainsRune(closers, r) {
+			continue
+		}
+		rest = s[at+utf8.RuneLen(r):]
+		if next, _ := utf8.DecodeRuneInString(rest); single && (unicode.IsLetter(next) || unicode.IsDigit(next)) {
+			continue // an apostrophe
+		}
+		if r == '"' && strings.HasSuffix(s[:at], `\`) {
+			if escaped++; first < 0 {
+				first = at
+			}
+			continue
+		}
+		if escaped%2 == 0 {
+			return strings.ReplaceAll(s[:at], `\"`, `"`), rest, true
+		}
+		break
+	}
+	if first < 0 {
+		return "", "", false
+	}
+	return s[:first], s[first+1:], true
+}
+
+// bareEnd finds the end of an unquoted word. A comma or semicolon inside a URL
+// or a number belongs to it.
+func bareEnd(s string) int {
+	inURL := false
+	for at, r := range s {
+		switch {
+		case unicode.IsSpace(r):
+			return at
+		case r == '/' || r == '?':
+			inURL = true
+		case r == ',' || r == ';':
+			next, size := utf8.DecodeRuneInString(s[at+1:])
+			inNumber := unicode.IsDigit(next) && unicode.IsDigit(rune(s[at-1]))
+			if size == 0 || unicode.IsSpace(next) || !inURL && !inNumber {
+				return at
+			}
+		}
+	}
+	return len(s)
+}

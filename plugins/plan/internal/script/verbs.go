@@ -1,0 +1,205 @@
+package script
+
+import (
+	"errors"
+	"strings"
+)
+
+// A verbForm is the ways to say a verb, and the parser of what follows. A
+// parser's error continues a sentence that begins with the verb.
+type verbForm struct {
+	says  string
+	verb  Verb
+	parse func(*Step, phrase) error
+}
+
+// The first form that matches is taken, so "check that" precedes "check".
+var verbForms = []verbForm{
+	{"go back|navigate back|back", Back, parseNothing},
+	{"go forward|navigate forward|forward", Forward, parseNothing},
+	{"reload|refresh", Reload, parseNothing},
+	{"go to|navigate to|browse to|open|visit", Navigate, parseURL},
+	{"double-click on|double-click|double click on|double click", DoubleClick, parseObject},
+	{"click on|click|tap on|tap", Click, parseObject},
+	{"type in|type|enter", Fill, parseTextInto},
+	{"fill in|fill out|fill", Fill, parseFillWith},
+	{"clear|empty", Fill, parseObject},
+	{"select|choose|pick", Select, parseSelect},
+	{"expect|verify|assert|check that|make sure", Expect, parseClaim},
+	{"wait for|wait until", WaitFor, parseClaim},
+	{"check|tick", Check, parseCheck},
+	{"uncheck|untick", Uncheck, parseObject},
+	{"press|hit", Press, parsePress},
+	{"hover over|hover on|hover", Hover, parseObject},
+	{"scroll", Scroll, parseScroll},
+	{"drag and drop|drag", Drag, parseDrag},
+	{"read", Read, parseRead},
+}
+
+func findVerb(p phrase) (form *verbForm, said string, rest phrase) {
+	for i := range verbForms {
+		if n := p.prefix(verbForms[i].says); n > 0 {
+			return &verbForms[i], strings.ToLower(p[:n].String()), p[n:]
+		}
+	}
+	return nil, "", nil
+}
+
+func parseNothing(_ *Step, p phrase) error {
+	if len(p) > 0 && !p.is("the page|a page|page") {
+		return errors.New("takes nothing after it")
+	}
+	return nil
+}
+
+func parseURL(s *Step, p phrase) error {
+	if len(p) != 1 || !strings.ContainsAny(p[0].text, "./:#?") && !p.is("localhost") {
+		return errors.New(`needs a URL, such as example.com or /cart; to follow a link, use "click"`)
+	}
+	s.Arg = p[0].text
+	return nil
+}
+
+func parseObject(s *Step, p phrase) (err error) {
+	s.Target, err = parseTarget(p)
+	return err
+}
+
+func parseCheck(s *Step, p phrase) error {
+	if p.prefix("if|whether|how|what|when|which|who|why") > 0 {
+		return errors.New(`ticks a box; to test something, use "expect"`)
+	}
+	return parseObject(s, p)
+}
+
+const keyByKey = "key by key|one key at a time|slowly"
+
+func parseTextInto(s *Step, p phrase) error {
+	p, slowly := p.cutSuffix(keyByKey)
+	text, field, found := p.cut("into", "in to|in")
+	if !found && !p.isQuote() {
+		return errors.New(`needs text and a field, as in: type "Ida" into Name`)
+	}
+	return setTyping(s, text, field, slowly)
+}
+
+func parseFillWith(s *Step, p phrase) error {
+	rest, slowly := p.cutSuffix(keyByKey)
+	if field, text, found := rest.cut("with"); found {
+		if last := len(rest) - 1; rest[last:].isQuote() && rest[last-1:].startsWith("with") {
+			field, text = rest[:last-1], rest[last:] // the field's name may hold a "with" too
+		}
+		return setTyping(s, text, field, slowly)
+	}
+	if len(rest) > 1 && rest[0].quoted {
+		return parseTextInto(s, p)
+	}
+	return errors.New(`needs a field and text, as in: fill Name with "Ida"`)
+}
+
+func setTyping(s *Step, text, field phrase, slowly bool) error {
+	text, slowlyToo := text.cutSuffix(keyByKey)
+	if slowly || slowlyToo {
+		s.Verb = Type
+	}
+	var ok bool
+	if s.Text, ok = text.literal(); !ok {
+		return errors.New("needs all of its text inside one pair of quotes")
+	}
+	if field == nil {
+		return nil
+	}
+	return parseObject(s, field)
+}
+
+func parseSelect(s *Step, p phrase) error {
+	option, list, found := p.cut("from", "in", "for|as|under")
+	if bare := option.trimPrefix("the").trimPrefix("option").trimSuffix("option|radio button|radio"); bare.isQuote() {
+		option = bare
+	}
+	var ok bool
+	if s.Arg, ok = option.literal(); !ok || !found && !option.isQuote() {
+		return errors.New(`needs an option and a list, as in: select "Terrace" in Room`)
+	}
+	if !found {
+		return nil
+	}
+	return parseObject(s, list)
+}
+
+func parsePress(s *Step, p phrase) error {
+	keys, field, found := p.cut("in|on")
+	keys = keys.trimPrefix("the").trimSuffix("key")
+	text, _ := keys.literal()
+	key, ok := parseKey(text)
+	switch {
+	case !ok && (len(p) == 0 || len(keys) == 1 && strings.Contains(text, "+")):
+		return errors.New("needs a key, such as Enter, Escape or Control+a")
+	case !ok:
+		s.Verb = Click // people press buttons too
+		return parseObject(s, p)
+	}
+	if s.Arg = key; !found {
+		return nil
+	}
+	return parseObject(s, field)
+}
+
+func parseScroll(s *Step, p phrase) error {
+	const directions = "up|down|left|right|top|bottom"
+	p = p.trimPrefix("the page")
+	if rest := p.trimPrefix("up|down"); rest.startsWith("to") {
+		p = rest
+	}
+	// scroll down, scroll to the top of X, scroll down in X
+	if rest := p.trimPrefix("to the|to"); rest.prefix(directions) > 0 {
+		box, found := rest[1:].cutPrefix("in|within|inside|of")
+		if found || len(box) == 0 {
+			if s.Arg = strings.ToLower(rest[0].text); !found || box.is("the page") {
+				return nil
+			}
+			return parseObject(s, box)
+		}
+	}
+	if target, found := p.cutPrefix("to"); found {
+		return parseObject(s, target)
+	}
+	if target, found := p.cutSuffix("into view"); found {
+		return parseObject(s, target)
+	}
+	// scroll X down, scroll X to the bottom
+	if box, found := p.cutSuffix(directions); found {
+		s.Arg = strings.ToLower(p[len(p)-1].text)
+		return parseObject(s, box.trimSuffix("to the|to"))
+	}
+	return errors.New("needs a direction or a target, as in: scroll down, or scroll to Reviews")
+}
+
+func parseDrag(s *Step, p phrase) (err error) {
+	from, to, found := p.cut("onto", "to", "into|over")
+	if !found {
+		return errors.New("needs two targets, as in: drag Apples to Basket")
+	}
+	if s.To, err = parseTarget(to); err != nil {
+		return err
+	}
+	return parseObject(s, from)
+}
+
+func parseRead(s *Step, p phrase) error {
+	if s.Arg = pageFact(p); s.Arg != "" {
+		return nil
+	}
+	return parseObject(s, p.trimPrefix("the value of|the text of"))
+}
+
+// pageFact returns "title" or "url" if p names that part of the page.
+func pageFact(p phrase) string {
+	switch p = p.trimPrefix("the").trimPrefix("page|page's|current").trimSuffix("of the page"); {
+	case p.is("title"):
+		return "title"
+	case p.is("url"):
+		return "url"
+	}
+	return ""
+}

@@ -1,0 +1,134 @@
+package steps
+
+import (
+	"cmp"
+
+	"github.com/wasmharness/harness/plugins/internal/prompt"
+	"github.com/wasmharness/harness/plugins/plan/internal/locate"
+	"github.com/wasmharness/harness/plugins/plan/internal/script"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// perform takes a step as far as this turn can. Here and below, a nil reply
+// means that the step is over and the next may start at once.
+func (r *run) perform(s *script.Step) *sdk.PlanReply {
+	switch s.Verb {
+	case script.Navigate, script.Back, script.Forward, script.Reload:
+		return r.call(string(s.Verb), arguments{URL: s.Arg})
+	case script.Click, script.Hover:
+		return r.act(s, locate.ToPoint, string(s.Verb), arguments{})
+	case script.DoubleClick:
+		return r.act(s, locate.ToPoint, "click", arguments{Double: true})
+	case script.Check, script.Uncheck:
+		return r.act(s, locate.ToCheck, "check", arguments{Checked: new(s.Verb == script.Check)})
+	case script.Press:
+		return r.act(s, locate.ToPoint, "press", arguments{Key: s.Arg})
+	case script.Fill, script.Type:
+		return r.typeText(s)
+	case script.Select:
+		return r.choose(s)
+	case script.Scroll:
+		return r.scroll(s)
+	case script.Drag:
+		return r.drag(s)
+	case script.Expect, script.WaitFor:
+		return r.expect(s)
+	case script.Read:
+		return r.read(s)
+	}
+	return r.giveUp("this planner cannot carry it out")
+}
+
+// act calls a tool on the step's target, if it has one.
+func (r *run) act(s *script.Step, u locate.Purpose, tool string, args arguments) *sdk.PlanReply {
+	if s.Target != nil {
+		m := r.page().Find(s.Target, u)
+		if len(m.Nodes) != 1 {
+			return r.unresolved(s.Target, u, m)
+		}
+		args.Ref = r.node(m).Ref
+	}
+	return r.call(tool, args)
+}
+
+func (r *run) node(m locate.Match) *sdk.Node { return &r.req.Page.Nodes[m.Nodes[0]] }
+
+// unresolved deals with a target that is ambiguous or absent.
+func (r *run) unresolved(t *script.Target, u locate.Purpose, m locate.Match) *sdk.PlanReply {
+	if len(m.Nodes) > 1 {
+		return r.giveUp(r.ambiguity(t, m))
+	}
+	if r.steps[r.Step].Optional {
+		r.Skipped = append(r.Skipped, r.Step)
+		return nil
+	}
+	if reply := r.wait(arguments{}); reply != nil {
+		return reply
+	}
+	return r.giveUp(r.absence(t, u))
+}
+
+func (r *run) typeText(s *script.Step) *sdk.PlanReply {
+	args := arguments{Text: &s.Text}
+	if s.Target == nil {
+		m := r.page().Focus()
+		if len(m.Nodes) != 1 {
+			return r.giveUp(`no field has the focus; name one, as in: type "text" into Search`)
+		}
+		args.Ref = r.node(m).Ref
+	}
+	return r.act(s, locate.ToType, string(s.Verb), args)
+}
+
+func (r *run) choose(s *script.Step) *sdk.PlanReply {
+	m := r.page().Choice(s.Arg, s.Target)
+	if len(m.Nodes) != 1 {
+		return r.unresolved(cmp.Or(s.Target, script.Named(s.Arg, "")), locate.ToChoose, m)
+	}
+	switch n := r.node(m); n.Role {
+	case "radio", "menuitemradio":
+		return r.call("check", arguments{Ref: n.Ref})
+	case "option":
+		return r.call("click", arguments{Ref: n.Ref})
+	default:
+		return r.call("select", arguments{Ref: n.Ref, Option: &s.Arg})
+	}
+}
+
+func (r *run) scroll(s *script.Step) *sdk.PlanReply {
+	if s.Target == nil || s.Arg == "" {
+		return r.act(s, locate.ToRead, "scroll", arguments{Direction: s.Arg})
+	}
+	m := r.page().Find(s.Target, locate.ToRead)
+	if len(m.Nodes) != 1 {
+		return r.unresolved(s.Target, locate.ToRead, m)
+	}
+	box := r.page().ScrollBox(m.Nodes[0])
+	return r.call("scroll", arguments{Ref: r.req.Page.Nodes[box].Ref, Direction: s.Arg})
+}
+
+func (r *run) drag(s *script.Step) *sdk.PlanReply {
+	// A place to drop things is rarely a control, so its name alone decides.
+	to := r.page().Find(s.To, locate.ToRead)
+	if len(to.Nodes) != 1 {
+		return r.unresolved(s.To, locate.ToRead, to)
+	}
+	return r.act(s, locate.ToPoint, "drag", arguments{To: r.node(to).Ref})
+}
+
+func (r *run) read(s *script.Step) *sdk.PlanReply {
+	var answer string
+	switch s.Arg {
+	case "title":
+		answer = r.req.Page.Title
+	case "url":
+		answer = r.req.Page.URL
+	default:
+		var m locate.Match
+		if answer, m = r.page().Read(s.Target); len(m.Nodes) != 1 {
+			return r.unresolved(s.Target, locate.ToRead, m)
+		}
+	}
+	r.Answers = append(r.Answers, prompt.OneLine(answer))
+	return nil
+}
