@@ -44,7 +44,10 @@ func readOpinion(reply string) (o opinion, ok bool) {
 		if strings.Count(strings.ToLower(reply[at:end]), `"verdict"`) > 1 {
 			return o, false // the decoder kept only the last
 		}
-		verdicts = append(verdicts, o.readFields(fields)...)
+		// An object in the middle of a sentence may be a quotation from the page.
+		if next, _, _ := strings.Cut(reply[end:], "\n"); !midSentence(reply[:at]) || letters(next) == "" {
+			verdicts = append(verdicts, o.readFields(fields)...)
+		}
 		prose.WriteString(reply[:at] + "\n")
 		reply = reply[end:]
 	}
@@ -57,6 +60,10 @@ func readOpinion(reply string) (o opinion, ok bool) {
 	}
 	o.verdict, o.reason = verdicts[0], cmp.Or(o.reason, rest)
 	return o, true
+}
+
+func midSentence(before string) bool {
+	return letters(strings.TrimPrefix(before[strings.LastIndexByte(before, '\n')+1:], "```json")) != ""
 }
 
 func (o *opinion) readFields(fields map[string]any) (verdicts []sdk.Verdict) {

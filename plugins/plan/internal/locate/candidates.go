@@ -18,7 +18,7 @@ func (p *Page) candidates(r script.Reading, u Purpose) []candidate {
 		if !is && !passesFor(n, r.Role) || !u.admits(n) {
 			continue
 		}
-		q := exact
+		q := wholeWord // a role alone yields to an element that has the word as its name
 		if want != "" {
 			q = p.match(i, want)
 		}
@@ -61,7 +61,7 @@ func (p *Page) landmarks(u Purpose) []candidate {
 	for i := range p.Nodes {
 		n := &p.Nodes[i]
 		if (n.Role == "region" || n.Role == "group" || n.Role == "article" || n.Tag == "section") && u.admits(n) {
-			found = append(found, candidate{i, p.rank(i, exact, u, 0)})
+			found = append(found, candidate{i, p.rank(i, wholeWord, u, 0)})
 		}
 	}
 	return found

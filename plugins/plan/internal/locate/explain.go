@@ -51,17 +51,25 @@ func (p *Page) Behind(t *script.Target) bool {
 
 // Closest returns up to limit nodes with the names most like an absent target's.
 func (p *Page) Closest(t *script.Target, u Purpose, limit int) []int {
-	const longestName = 80
+	const longestName, leastPercent = 80, 25
+	name := t.Phrase // at its barest, without role, place or anchor
+	for _, r := range t.Readings {
+		if r.Name != "" && len(r.Name) < len(name) {
+			name = r.Name
+		}
+	}
 	var wanted pairs
-	wanted.add(key(t.Phrase))
+	wanted.add(key(name))
 	var similar []candidate
 	for i := range p.Nodes {
 		n := &p.Nodes[i]
 		if p.keys[i] == "" || len(p.keys[i]) > longestName || !u.admits(n) || u == ToPoint && !u.fits(n) {
 			continue
 		}
-		shared := wanted.shared(p.keys[i])
-		similar = append(similar, candidate{i, rank(200 * shared / (len(p.keys[i]) + len(t.Phrase)))})
+		// A page has few fields, so even those with unlike names are worth a mention.
+		if percent := 200 * wanted.shared(p.keys[i]) / (len(p.keys[i]) + len(name)); percent >= leastPercent || u.needsControl() {
+			similar = append(similar, candidate{i, rank(percent)})
+		}
 	}
 	var nodes []int
 	for len(nodes) < limit && len(similar) > 0 {

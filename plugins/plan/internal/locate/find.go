@@ -63,7 +63,9 @@ func (p *Page) find(r script.Reading, u Purpose) Match {
 			continue
 		}
 		if r.Ordinal != 0 {
-			m.Nodes = nth(m.Nodes, r.Ordinal)
+			if m.Nodes = nth(m.Nodes, r.Ordinal); len(m.Nodes) == 1 && p.isOpposite(m.Nodes[0], r) {
+				return Match{}
+			}
 		} else if u != toAnchor && u != toFollow && p.sameLink(m.Nodes, u) {
 			m.Nodes = m.Nodes[:1]
 		}
@@ -115,6 +117,12 @@ func nth(nodes []int, ordinal int) []int {
 		return nodes[ordinal-1 : ordinal]
 	}
 	return nil
+}
+
+// isOpposite reports whether "the last name" has come upon "First name", or the reverse.
+func (p *Page) isOpposite(i int, r script.Reading) bool {
+	return r.Ordinal == script.Last && p.keys[i] == "first "+key(r.Name) ||
+		r.Ordinal == 1 && p.keys[i] == "last "+key(r.Name)
 }
 
 // sameLink reports whether it makes no difference which of the nodes is taken.

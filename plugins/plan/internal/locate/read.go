@@ -35,6 +35,11 @@ func (p *Page) Read(t *script.Target) (string, Match) {
 	if value := valueAfter(line, m.reading.Name); value != "" {
 		return value, m
 	}
+	if n.Is(sdk.Inline) && n.Role != "text" && key(p.Text(i)) == key(m.reading.Name) { // a <label> and its <output>
+		if next := p.nextText(p.ends[i], p.lines[i].end); next < p.lines[i].end {
+			return p.textOf(span{next, p.ends[p.owner(next)]}), m
+		}
+	}
 	if key(line) == key(m.reading.Name) || p.enclosing(i, isTerm) >= 0 {
 		if value := p.valueBeside(i); value != "" {
 			return value, m

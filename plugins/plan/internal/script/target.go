@@ -164,10 +164,12 @@ func readNameAndRole(p phrase) []Reading {
 		}
 	}
 	add(p, "")
+	// With a capital, as in "Menu" or "Select all", a leading role word is part of a name.
+	lower := len(p) > 0 && p[0].text == strings.ToLower(p[0].text)
 	for _, w := range roleWords {
-		if name, found := p.cutSuffix(w.says); found {
+		if name, found := p.cutSuffix(w.says); found && (lower || len(name) > 0) {
 			add(name, w.role)
-		} else if name, found := p.cutPrefix(w.says); found {
+		} else if name, found := p.cutPrefix(w.says); found && (lower || name.isQuote()) {
 			add(name.trimPrefix("named|called|labelled|labeled|with|containing"), w.role)
 		}
 	}
