@@ -82,12 +82,15 @@ func (e *effect) click() {
 	case el.isField():
 		// A field's name says what it holds, not what a click on it does.
 		return
-	case el.Is(sdk.Submits):
-		e.submit(el)
-	default:
-		if link := el.closest(isLink); link.exists() && link.leavesDocument() {
-			e.risk, e.destination, e.purpose = RiskNavigate, link.Attr("href"), link.loads()
+	}
+	// A click also reaches the link or the button that the element lies in.
+	if outer := el.closest(func(n element) bool { return isLink(n) || isSubmitButton(n) }); outer.exists() {
+		if isSubmitButton(outer) {
+			e.submit(outer)
+		} else if outer.leavesDocument() {
+			e.risk, e.destination, e.purpose = RiskNavigate, outer.Attr("href"), outer.loads()
 		}
+		e.judgeName(outer)
 	}
 	e.judgeName(el)
 }
@@ -115,7 +118,7 @@ func (e *effect) press(k keys) {
 // enter judges Enter in a field, which presses the first button of its form.
 func (e *effect) enter() {
 	el, form := e.target, e.target.form()
-	button := form.first(func(n element) bool { return n.Is(sdk.Submits) && !n.isField() })
+	button := form.first(isSubmitButton)
 	switch {
 	case el.Is(sdk.Submits):
 		e.submit(el)

@@ -119,8 +119,14 @@ func (el element) formAttr(key string) string {
 func isForm(el element) bool { return el.Tag == "form" || el.Role == "form" && el.Attr("method") != "" }
 func isLink(el element) bool { return el.Attr("href") != "" }
 
+func isSubmitButton(el element) bool { return el.Is(sdk.Submits) && !el.isField() }
+
 // isField reports whether the element holds a value, rather than does something.
+// A link or a submit button does something whatever role it claims.
 func (el element) isField() bool {
+	if kind := el.Attr("type"); isLink(el) || el.Is(sdk.Submits) && (el.Tag == "button" || kind == "submit" || kind == "image") {
+		return false
+	}
 	switch el.Role {
 	case "textbox", "searchbox", "combobox", "listbox", "spinbutton", "slider", "checkbox", "radio":
 		return true

@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-
-	"github.com/wasmharness/harness/sdk"
 )
 
 const maxDepth = 32
@@ -19,14 +17,13 @@ type outline struct {
 	mistake *Error
 	tooDeep *Error
 
-	rest     string
-	line     int
-	assigned map[string]bool // the keys that have a value
-	items    map[string]int  // how many tables each [[list]] has so far
+	rest  string
+	line  int
+	items map[string]int // how many tables each [[list]] has so far
 }
 
 func scan(text string) *outline {
-	o := &outline{rest: text, line: 1, lines: map[string]int{}, assigned: map[string]bool{}, items: map[string]int{}}
+	o := &outline{rest: text, line: 1, lines: map[string]int{}, items: map[string]int{}}
 	var table path
 	for o.skipBlanks(); o.rest != ""; o.skipBlanks() {
 		if o.rest[0] == '[' {
@@ -122,15 +119,6 @@ func (o *outline) header() path {
 
 func (o *outline) pair(table path) {
 	p := o.key(table)
-	// The library lets a second list replace the first, which would drop rules.
-	if o.assigned[p.id()] {
-		o.report(&Error{
-			Line:    o.line,
-			Message: fmt.Sprintf("%s is already set on line %d", sdk.Quote(p.key()), o.lines[p.id()]),
-			Fix:     "merge the two",
-		})
-	}
-	o.assigned[p.id()] = true
 	o.take("=")
 	o.value(p)
 }
@@ -151,14 +139,8 @@ func (o *outline) value(p path) {
 	default:
 		// In "C:\temp\new" both escapes are valid: a tab and a newline.
 		line := o.line
-		if drivePath.MatchString(o.token(plainValue)) {
-			o.report(windowsPathError(line))
+		if drivePath.MatchString(o.token(plainValue)) && o.mistake == nil {
+			o.mistake = windowsPathError(line)
 		}
-	}
-}
-
-func (o *outline) report(e *Error) {
-	if o.mistake == nil {
-		o.mistake = e
 	}
 }

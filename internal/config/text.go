@@ -74,7 +74,7 @@ func explainSyntax(text string, err error) *Error {
 	e := &Error{Line: number, Message: syntax.Message, Fix: "check the quotes, brackets and commas up to here"}
 	switch {
 	case strings.Contains(syntax.Message, "already"):
-		e.Fix = "write each key and each table once"
+		e.Message, e.Fix = strings.TrimSuffix(syntax.Message, "."), "write each key and each table once"
 	case strings.ContainsAny(unquoted, "“”„‘’«»"):
 		e.Message, e.Fix = "the line has smart quotes, which TOML does not read", `retype them as straight quotes (")`
 	case backslashPath.MatchString(line):

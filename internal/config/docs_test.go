@@ -1,0 +1,52 @@
+package config
+
+import (
+	"os"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func manual(t *testing.T) string {
+	data, err := os.ReadFile("../../docs/configuration.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return lineEnds.Replace(string(data))
+}
+
+func TestManualExamplesLoad(t *testing.T) {
+	examples := regexp.MustCompile("(?s)```toml\n(.*?)```").FindAllStringSubmatch(manual(t), -1)
+	if len(examples) == 0 {
+		t.Fatal("the manual has no examples")
+	}
+	for _, example := range examples {
+		mustResolve(t, example[1])
+	}
+}
+
+func TestManualListsEveryKey(t *testing.T) {
+	var keys, documented []string
+	for _, p := range schema(nil, reflect.TypeFor[Config]()) {
+		if len(p) > 1 {
+			keys = append(keys, p.String())
+		}
+	}
+	for section := range strings.SplitSeq(manual(t), "\n## `") {
+		header, body, _ := strings.Cut(section, "`")
+		_, rows, _ := strings.Cut(body, "| key | default | meaning |\n")
+		rows, _, _ = strings.Cut(rows, "\n\n")
+		for _, row := range regexp.MustCompile("(?m)^\\| `(\\w+)`").FindAllStringSubmatch(rows, -1) {
+			documented = append(documented, row[1]+" in "+header)
+		}
+	}
+	slices.Sort(keys)
+	slices.Sort(documented)
+	if diff := cmp.Diff(keys, documented); diff != "" {
+		t.Errorf("(-code +manual)\n%s", diff)
+	}
+}
