@@ -1,0 +1,218 @@
+package distill
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	v "github.com/wasmharness/harness/plugins/internal/view/viewtest"
+	"github.com/wasmharness/harness/sdk"
+)
+
+func request(p *sdk.Page, budget int) *sdk.DistillRequest {
+	return &sdk.DistillRequest{Request: sdk.Request{Page: p}, Budget: budget}
+}
+
+func TestLines(t *testing.T) {
+	tests := []struct {
+		name string
+		page *sdk.Page
+		want string
+	}{
+		{"repeats and wrappers are dropped",
+			v.Page(v.El("generic", "", v.Named("heading", "Book").Attr("level", "2"), v.Named("button", "Go").Is(sdk.Disabled), v.P("Hello"))),
+			`@e2 heading "Book" level=2|@e4 button "Go" disabled|@e6 text "Hello"`},
+		{"a label gives way to its field",
+			v.Page(v.El("form", "", v.El("label", "", v.Text("Name ")), v.El("textbox", "Name").Value("Ida"), v.El("label", "", v.Text("Optional")))),
+			`@e1 form| @e4 textbox "Name" value="Ida"| @e5 text "Optional"`},
+		{"a part of a region's name is no repeat",
+			v.Page(v.El("region", "Total 12", v.P("1"))), `@e1 region "Total 12"| @e2 text "1"`},
+		{"a sentence with a link",
+			v.Page(v.El("paragraph", "", v.Text("See "), v.Named("link", "this"), v.Text(" now"))),
+			`@e2 text "See"|@e3 link "this"|@e5 text "now"`},
+		{"a select", v.Page(v.Select("Room", "Bar", "Bar", "Terrace")), `@e1 combobox "Room" value="Bar" options=["Bar", "Terrace"]`},
+		{"rows", v.Page(v.El("table", "",
+			v.El("row", "Ida 2", v.Named("cell", "Ida"), v.El("cell", ""), v.Named("cell", "2")),
+			v.El("row", "Bo", v.Named("cell", "Bo"), v.El("cell", "", v.El("button", "").Attr("icon", "trash"))))),
+			`@e1 table| @e2 row "Ida |  | 2"| @e8 row|  @e9 text "Bo"|  @e12 button icon="trash" near="Bo"`},
+		{"an item nests only if it holds several lines",
+			v.Page(v.El("list", "", v.El("listitem", "", v.Named("link", "Home")),
+				v.El("listitem", "", v.El("checkbox", "").Is(sdk.Checked|sdk.Unseen).Attr("class", "toggle"), v.P("Milk")))),
+			`@e3 link "Home"|@e5 listitem| @e6 checkbox checked unseen class="toggle" near="Milk"| @e7 text "Milk"`},
+		{"handles and alerts take their text",
+			v.Page(v.El("generic", "", v.Text("Card")).Is(sdk.Draggable), v.El("alert", "", v.Text("Saved")), v.El("status", ""),
+				v.El("generic", "").Is(sdk.Scrollable).Attr("scroll", "0/800")),
+			`@e1 generic "Card" draggable|@e3 alert "Saved"|@e6 generic scrollable scroll=0/800`},
+		{"an editor's text is its value",
+			v.Page(v.El("textbox", "Note", v.P("Hi")).Value("Hi")), `@e1 textbox "Note" value="Hi"`},
+		{"page text cannot pose as a line",
+			v.Page(v.El("heading", "a\"\n@e9 button").Attr("level", "1\n@e8 link")), `@e1 heading "a\"\n@e9 button"`},
+	}
+	for _, tt := range tests {
+		t.Run(tt.name, func(t *testing.T) {
+			for _, distill := range []func(*sdk.DistillRequest) sdk.View{compact, full} {
+				got := strings.ReplaceAll(distill(request(tt.page, 4000)).Text, "\n", "|")
+				if diff := cmp.Diff(tt.want, got); diff != "" {
+					t.Error(diff)
+				}
+			}
+		})
+	}
+}
+
+// article makes a page of about 10 nodes a section, with more trees at its end.
+func article(sections int, more ...v.Tree) *sdk.Page {
+	var trees []v.Tree
+	for i := range sections {
+		n := strconv.Itoa(i)
+		trees = append(trees, v.El("generic", "", v.Named("heading", "Section "+n).Attr("level", "2"),
+			v.El("paragraph", "", v.Text("Opening "+n+" of a paragraph that runs on for a while, "), v.Named("link", "link "+n), v.Text(" and ends.")),
+			v.P("Closing "+n+".")))
+	}
+	return v.Page(append(trees, more...)...)
+}
+
+func TestWhatIsShown(t *testing.T) {
+	scrolled, linked, cut := article(300), article(300), article(1)
+	scrolled.Viewport.Y = 150 * 200
+	linked.URL += "#section-250"
+	cut.Cut = "more than 50000 nodes"
+	modal := article(300, v.El("dialog", "Sure?", v.Named("button", "Yes")).Is(sdk.Modal))
+	for i := 1; i <= 3000; i++ {
+		modal.Nodes[i].States |= sdk.Inert
+	}
+	hidden := v.Page(v.P("Plain"), v.P("Secret").Is(sdk.Unseen), v.Named("button", "Go"))
+	countries := v.Page(v.Select("Country", "", strings.Split("A B C D E F G H I J K L M Norway", " ")...))
+
+	tests := []struct {
+		name       string
+		distill    func(*sdk.DistillRequest) sdk.View
+		page       *sdk.Page
+		ask        sdk.DistillRequest
+		has, lacks []string
+	}{
+		{"the viewport", compact, scrolled, sdk.DistillRequest{}, []string{"...\n", "Opening 150 ", "Section 155", "search="}, []string{"Opening 0 ", "Opening 299 "}},
+		{"the fragment", compact, linked, sdk.DistillRequest{}, []string{"Opening 0 ", "Opening 250 "}, []string{"Opening 240 "}},
+		{"far focus, alerts and fields", compact,
+			article(300, v.Named("link", "Here").Is(sdk.Focused), v.El("alert", "", v.P("Failed")), v.El("textbox", "Email"), v.P("Footer")),
+			sdk.DistillRequest{}, []string{"Here", "Failed", "Email"}, []string{"Footer"}},
+		{"a modal", compact, modal, sdk.DistillRequest{}, []string{`dialog "Sure?" modal`, "Yes", "behind a dialog (1500)"}, []string{"Section"}},
+		{"long text", compact, v.Page(v.P(strings.Repeat("word ", 5000)), v.Named("button", "Go")), sdk.DistillRequest{}, []string{`word"…`, "Go", "ends of texts"}, nil},
+		{"a cut capture", compact, cut, sdk.DistillRequest{}, []string{"more than 50000 nodes"}, nil},
+		{"unseen text in compact", compact, hidden, sdk.DistillRequest{}, []string{"Plain", "not visible (1)"}, []string{"Secret"}},
+		{"unseen text in full", full, hidden, sdk.DistillRequest{}, []string{`"Secret" unseen`}, []string{"Left out"}},
+		{"controls only", interactive, hidden, sdk.DistillRequest{}, []string{"Go"}, []string{"Plain", "Secret"}},
+		{"too many controls", interactive, article(300), sdk.DistillRequest{}, []string{`"link 0"`, "part=2"}, []string{"link 299"}},
+		{"options in brief", compact, countries, sdk.DistillRequest{}, []string{`"L", 2 more]`}, []string{"Norway"}},
+		{"options in scope", compact, countries, sdk.DistillRequest{Scope: 1}, []string{`option "Norway"`}, nil},
+		{"a scope", compact, article(300), sdk.DistillRequest{Scope: 21}, []string{"Section 2", "Closing 2."}, []string{"Section 1", "Section 3"}},
+		{"a scope that is gone", full, article(1), sdk.DistillRequest{Scope: 99}, []string{"@e99 is not on the page"}, []string{"Section"}},
+		{"a search", compact, article(300), sdk.DistillRequest{Search: "CLOSING 217"}, []string{"Section 217", "Closing 217."}, []string{"Closing 216"}},
+		{"a search over lines", full, article(300), sdk.DistillRequest{Search: "while, link 217"}, []string{"Opening 217", "link 217"}, []string{"link 100"}},
+		{"a search in vain", interactive, article(3), sdk.DistillRequest{Search: "zebra"}, []string{"nothing matches"}, []string{"@e"}},
+		{"a part too far", compact, article(1), sdk.DistillRequest{Part: 7}, []string{"no part 7"}, []string{"@e"}},
+	}
+	for _, tt := range tests {
+		t.Run(tt.name, func(t *testing.T) {
+			tt.ask.Page, tt.ask.Budget = tt.page, 1000
+			text := tt.distill(&tt.ask).Text
+			for _, want := range tt.has {
+				if !strings.Contains(text, want) {
+					t.Errorf("no %q in\n%s", want, text)
+				}
+			}
+			for _, unwanted := range tt.lacks {
+				if strings.Contains(text, unwanted) {
+					t.Errorf("%q in\n%s", unwanted, text)
+				}
+			}
+		})
+	}
+}
+
+func drawPage(t *rapid.T) *sdk.Page {
+	roles := rapid.SampledFrom(strings.Fields("generic text text text link button textbox heading row cell listitem dialog alert label img"))
+	words := rapid.Custom(func(t *rapid.T) string {
+		return strings.Repeat(rapid.StringN(0, 12, -1).Draw(t, "word"), rapid.SampledFrom([]int{0, 1, 1, 1, 60}).Draw(t, "times"))
+	})
+	states := rapid.SampledFrom([]sdk.States{0, 0, 0, sdk.Inert, sdk.Unseen, sdk.Modal, sdk.Focused, sdk.Scrollable, sdk.Interactive | sdk.Clickable})
+	var trees func(depth int) []v.Tree
+	trees = func(depth int) (out []v.Tree) {
+		for range rapid.IntRange(0, 2*depth).Draw(t, "children") {
+			if role := roles.Draw(t, "role"); role == "text" {
+				out = append(out, v.Text(words.Draw(t, "text")))
+			} else {
+				out = append(out, v.El(role, words.Draw(t, "name"), trees(depth-1)...).Value(words.Draw(t, "value")).Is(states.Draw(t, "states")))
+			}
+		}
+		return out
+	}
+	p := v.Page(trees(3)...)
+	p.Cut = words.Draw(t, "cut")
+	return p
+}
+
+func TestNoViewExceedsItsBudget(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		req := request(drawPage(t), rapid.IntRange(1, 1500).Draw(t, "budget"))
+		req.Part = rapid.SampledFrom([]int{0, 0, 0, 1, 2}).Draw(t, "part")
+		req.Search = rapid.SampledFrom([]string{"", "", "", "a"}).Draw(t, "search")
+		req.Scope = rapid.SampledFrom([]sdk.Ref{0, 0, 0, 1, 5}).Draw(t, "scope")
+		for _, distill := range []func(*sdk.DistillRequest) sdk.View{compact, interactive, full} {
+			if text := distill(req).Text; sdk.Tokens(text) > req.Budget {
+				t.Fatalf("%d tokens:\n%s", sdk.Tokens(text), text)
+			}
+		}
+	})
+}
+
+var quoted = regexp.MustCompile(`(?m)^ *@e\d+ \w+(?: ("(?:[^"\\]|\\.)*"))?[a-z ]*?(?: value=("(?:[^"\\]|\\.)*")|$| \w+=)`)
+
+// said joins the texts and values of a view's lines.
+func said(view string) string {
+	var all strings.Builder
+	for _, match := range quoted.FindAllStringSubmatch(view, -1) {
+		for _, s := range match[1:] {
+			s, _ = strconv.Unquote(s)
+			all.WriteString(s)
+		}
+	}
+	return all.String()
+}
+
+func TestPartsLoseNothing(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		page, budget := drawPage(t), rapid.IntRange(400, 1500).Draw(t, "budget")
+		for _, distill := range []func(*sdk.DistillRequest) sdk.View{compact, interactive, full} {
+			var parts string
+			for req := request(page, budget); ; {
+				req.Part++
+				part := distill(req)
+				if strings.Contains(fmt.Sprint(part.Omissions), "there is no part") {
+					break
+				}
+				parts += part.Text + "\n"
+			}
+			if diff := cmp.Diff(said(distill(request(page, 0)).Text), said(parts)); diff != "" {
+				t.Fatal(diff)
+			}
+		}
+	})
+}
+
+func BenchmarkCompact(b *testing.B) {
+	for _, nodes := range []int{200, 5000, 50000} {
+		req := request(article(nodes/10), 4000)
+		b.Run(strconv.Itoa(nodes), func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				compact(req)
+			}
+		})
+	}
+}

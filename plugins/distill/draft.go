@@ -1,0 +1,135 @@
+package distill
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"unsafe"
+
+	"github.com/wasmharness/harness/plugins/internal/view"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// A draft is the lines that a view may show, and what it has left out so far.
+type draft struct {
+	*view.Outline
+	budget    int
+	omissions []sdk.Omission
+}
+
+// gap stands where lines are left out. Among a draft's lines it is the one
+// whose Node is gapNode.
+const (
+	gap     = "...\n"
+	gapNode = -1
+)
+
+func newDraft(req *sdk.DistillRequest, opts view.Options) *draft {
+	d := &draft{budget: req.Budget}
+	if d.budget <= 0 {
+		d.budget = math.MaxInt32
+	}
+	if req.Scope != 0 {
+		if opts.Root = req.Page.Index(req.Scope); opts.Root < 0 {
+			d.Outline = view.New(&sdk.Page{}, view.Options{})
+			d.note("everything, as "+req.Scope.String()+" is not on the page", "snapshot without scope")
+			return d
+		}
+	}
+	d.Outline = view.New(req.Page, opts)
+	if req.Page.Cut != "" {
+		d.note("the rest of the page, which was not captured: "+string(view.AppendShort(nil, req.Page.Cut, 200)), "")
+	}
+	d.omit("texts that are not visible", d.Unseen, "snapshot with full=true")
+	return d
+}
+
+func (d *draft) note(what, hint string) {
+	d.omissions = append(d.omissions, sdk.Omission{What: what, Hint: hint})
+}
+
+func (d *draft) omit(what string, count int, hint string) {
+	if count > 0 {
+		d.omissions = append(d.omissions, sdk.Omission{What: what, Count: count, Hint: hint})
+	}
+}
+
+// write appends a line with its line break, and returns its cost in tokens too.
+func (d *draft) write(dst []byte, l *view.Line, limit int) ([]byte, int) {
+	start := len(dst)
+	if l.Node == gapNode {
+		dst = append(dst, gap...)
+	} else {
+		dst = append(d.Append(dst, l, limit), '\n')
+	}
+	if d.budget == math.MaxInt32 {
+		return dst, 0
+	}
+	// Tokens keeps nothing of its argument, so the line need not be copied.
+	return dst, sdk.Tokens(unsafe.String(&dst[start], len(dst)-start))
+}
+
+// whole returns the view of every line, if that fits.
+func (d *draft) whole() (sdk.View, bool) {
+	const cheapestLine = 4
+	room := d.budget - sdk.Tokens(closing(d.omissions))
+	if room < cheapestLine*len(d.Lines) {
+		return sdk.View{}, false
+	}
+	text := make([]byte, 0, 48*len(d.Lines))
+	for i := range d.Lines {
+		var cost int
+		text, cost = d.write(text, &d.Lines[i], 0)
+		if room -= cost; room < 0 {
+			return sdk.View{}, false
+		}
+	}
+	return d.finish(text), true
+}
+
+// briefClosing stands in for a closing note that the budget has no room for.
+const briefClosing = "[Cut: see snapshot part]\n"
+
+// room returns the tokens that are left for lines, if the closing note may
+// come to list these omissions too. The note gets half of the budget at most.
+func (d *draft) room(more ...sdk.Omission) int {
+	for _, note := range []string{closing(slices.Concat(d.omissions, more)), briefClosing} {
+		if cost := sdk.Tokens(note); cost <= d.budget/2 {
+			return d.budget - cost
+		}
+	}
+	return 0
+}
+
+// finish ends the text with the longest closing note that fits.
+func (d *draft) finish(lines []byte) sdk.View {
+	text := string(lines)
+	if len(d.omissions) > 0 {
+		left := d.budget
+		if left < math.MaxInt32 {
+			left -= sdk.Tokens(text)
+		}
+		for _, note := range []string{closing(d.omissions), briefClosing} {
+			if sdk.Tokens(note) <= left {
+				text += note
+				break
+			}
+		}
+	}
+	return sdk.View{Text: text[:max(len(text)-1, 0)], Omissions: d.omissions}
+}
+
+func closing(omissions []sdk.Omission) string {
+	var note []byte
+	for _, o := range omissions {
+		note = append(append(note, "[Left out: "...), o.What...)
+		if o.Count > 0 {
+			note = append(strconv.AppendInt(append(note, " ("...), int64(o.Count), 10), ')')
+		}
+		if o.Hint != "" {
+			note = append(append(note, ". Use "...), o.Hint...)
+		}
+		note = append(note, "]\n"...)
+	}
+	return string(note)
+}

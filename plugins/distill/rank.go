@@ -1,0 +1,141 @@
+package distill
+
+import (
+	"net/url"
+	"strings"
+	"unicode"
+
+	"github.com/wasmharness/harness/plugins/internal/view"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// A ranking lists the lines of a page that does not fit, most wanted first.
+// A line may be in several tiers.
+type ranking func(*draft) []tier
+
+// A tier is lines that are taken in order, until they have used a share of
+// what was left of the budget, so that no tier can starve the rest.
+type tier struct {
+	lines   []int
+	percent int
+}
+
+// byAttention ranks lines by where a person would look.
+func byAttention(d *draft) []tier {
+	const (
+		inModal = 1 << iota
+		inAlert
+	)
+	var modal, focus, alerts, visible, fields, chapters, headings []int
+	within := make([]uint8, len(d.Lines))
+	for i := range d.Lines {
+		if up := d.Lines[i].Parent; up >= 0 {
+			within[i] = within[up]
+		}
+		if n := d.Node(i); n.Is(sdk.Modal) {
+			within[i] |= inModal
+		} else if view.IsAlert(n) {
+			within[i] |= inAlert
+		}
+	}
+	nearest, onScreen := d.byDistance()
+	for place, i := range nearest {
+		n := d.Node(i)
+		if within[i]&inModal != 0 {
+			modal = append(modal, i)
+		}
+		if within[i]&inAlert != 0 || n.Is(sdk.Invalid) {
+			alerts = append(alerts, i)
+		}
+		switch {
+		case n.Is(sdk.Focused):
+			focus = append(focus, i)
+		case place < onScreen:
+			visible = append(visible, i)
+		case n.Is(sdk.Submits) || view.IsField(n):
+			fields = append(fields, i)
+		case n.Role == "heading":
+			if headings = append(headings, i); n.Attr("level") <= "2" {
+				chapters = append(chapters, i)
+			}
+		}
+	}
+	return []tier{
+		{modal, 90}, {focus, 100}, {alerts, 40}, {visible, 90}, {d.fragment(), 60},
+		{fields, 50}, {chapters, 40}, {headings, 30}, {nearest, 100},
+	}
+}
+
+// byDistance orders the lines by their distance from the viewport, and counts
+// those that are in it. It is a counting sort, to stay linear.
+func (d *draft) byDistance() (order []int, onScreen int) {
+	const (
+		step  = 64 // pixels
+		steps = 1024
+	)
+	v := d.Page.Viewport
+	distances := make([]uint16, len(d.Lines))
+	starts := make([]int32, steps+1)
+	distance := int32(0)
+	for i := range d.Lines {
+		// A line with no box is as far away as the one before it.
+		if b := d.Node(i).Box; b != (sdk.Box{}) {
+			// A reader is likelier to go on than back, so what is above counts double.
+			pixels := max(0, b.Y-v.Y-v.H, 2*(v.Y-b.Y-b.H)) + max(0, b.X-v.X-v.W, v.X-b.X-b.W)
+			distance = min(max(pixels+step-1, 0)/step, steps-1)
+		}
+		distances[i] = uint16(distance)
+		starts[distance+1]++
+	}
+	onScreen = int(starts[1])
+	for s := range steps {
+		starts[s+1] += starts[s]
+	}
+	order = make([]int, len(d.Lines))
+	for i, distance := range distances {
+		order[starts[distance]] = i
+		starts[distance]++
+	}
+	return order, onScreen
+}
+
+// fragment returns the lines from the URL's #fragment on. Only controls carry
+// their id, so other targets are told by a permalink or by a heading's words.
+func (d *draft) fragment() []int {
+	const length = 40 // lines
+	_, id, _ := strings.Cut(d.Page.URL, "#")
+	if decoded, err := url.PathUnescape(id); err == nil {
+		id = decoded
+	}
+	want := slug(id)
+	if want == "" {
+		return nil
+	}
+	for i := range d.Lines {
+		n, text, start := d.Node(i), d.Lines[i].Text, i
+		switch {
+		case n.Role == "text":
+			continue
+		case n.Role == "link" && len(text) <= len("🔗") && n.Attr("href") == d.Page.URL:
+			start = max(i-1, 0)
+		case n.Attr("id") != id && (n.Role != "heading" || slug(text) != want):
+			continue
+		}
+		var lines []int
+		for j := start; j < min(start+length, len(d.Lines)); j++ {
+			lines = append(lines, j)
+		}
+		return lines
+	}
+	return nil
+}
+
+// slug keeps the letters and digits of s, in lower case.
+func slug(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, s)
+}
