@@ -1,0 +1,50 @@
+package verify
+
+import "github.com/wasmharness/harness/sdk"
+
+// signature is the baseline. It is blind to values, states and text, and takes
+// a new error for progress.
+func signature(req *sdk.VerifyRequest) sdk.VerifyReply {
+	before, after := req.Before, req.Page
+	var changes []string
+	if before.URL != after.URL {
+		changes = append(changes, "~ URL")
+	}
+	if before.Title != after.Title {
+		changes = append(changes, "~ title")
+	}
+	if before.Errors != after.Errors {
+		changes = append(changes, "~ count of console errors")
+	}
+	if len(changes) == 0 && before.Document != after.Document && canAsk(req) {
+		return askForPages()
+	}
+	if !sameControls(before, after) {
+		changes = append(changes, "~ set of interactive elements")
+	}
+	if len(changes) == 0 {
+		return sdk.VerifyReply{Effect: sdk.NoEffect, Surprise: surpriseAtNothing}
+	}
+	return sdk.VerifyReply{Effect: sdk.Changed, Changes: changes}
+}
+
+// sameControls compares by role and name. Namesakes are counted, which gives
+// the same answer on partial pages as on whole ones.
+func sameControls(before, after *sdk.Page) bool {
+	balance := map[[2]string]int{}
+	add := func(p *sdk.Page, sign int) {
+		for i := range p.Nodes {
+			if n := &p.Nodes[i]; n.Is(sdk.Interactive) {
+				balance[[2]string{n.Role, n.Name}] += sign
+			}
+		}
+	}
+	add(before, -1)
+	add(after, +1)
+	for _, n := range balance {
+		if n != 0 {
+			return false
+		}
+	}
+	return true
+}
