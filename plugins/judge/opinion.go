@@ -140,17 +140,16 @@ func quotes(line string) bool {
 // cutLabel returns what follows the label "Verdict", if that begins the line or
 // one of its sentences. Anywhere else it may be a quotation from the page.
 func cutLabel(line string) (value string, found bool) {
-	at := strings.Index(line, "verdict")
-	if at < 0 || strings.HasPrefix(line, ">") {
+	lead, value, found := strings.Cut(line, "verdict")
+	if !found || strings.HasPrefix(line, ">") {
 		return line, false
 	}
-	lead := line[:at]
 	if stop := strings.LastIndex(lead, ". "); stop >= 0 && !strings.ContainsAny(lead, `"“`) {
 		lead = lead[stop:]
 	}
 	switch letters(lead) {
 	case "", "final", "the", "my", "overall", "the final", "my final":
-		return strings.TrimPrefix(line[at+len("verdict"):], " is"), true
+		return strings.TrimPrefix(value, " is"), true
 	}
 	return line, false
 }

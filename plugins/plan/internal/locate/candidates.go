@@ -12,7 +12,11 @@ func (p *Page) candidates(r script.Reading, u Purpose) []candidate {
 		return p.landmarks(u)
 	}
 	var found []candidate
-	for i := range p.Nodes {
+	needed, named := alphabetOf(want), false
+	for i, a := range p.alphabets {
+		if !a.covers(needed) {
+			continue
+		}
 		n := &p.Nodes[i]
 		is := hasRole(n, r.Role)
 		if !is && !passesFor(n, r.Role) || !u.admits(n) {
@@ -29,20 +33,17 @@ func (p *Page) candidates(r script.Reading, u Purpose) []candidate {
 		case !is:
 			found = append(found, candidate{i, p.rank(i, q, u, 1)})
 		case u.fits(n) || r.Role != "":
-			found = append(found, candidate{i, p.rank(i, q, u, 2)})
+			found, named = append(found, candidate{i, p.rank(i, q, u, 2)}), named || q == exact
 		default:
 			found = append(found, candidate{p.owner(i), p.rank(i, q, u, 0)})
 		}
 	}
 	switch {
-	case want == "":
+	case want == "", named && r.Anchor == nil:
 	case u.needsControl() || r.Role == script.Field || r.Role == script.Dropdown || r.Role == "checkbox" || r.Role == "radio":
 		found = append(found, p.besideText(r, u)...)
-	case len(found) > 0:
-	case isContainer(r.Role):
+	case len(found) == 0 && isContainer(r.Role):
 		found = p.aroundText(r, u)
-	case r.Role == "" || r.Role == script.Text:
-		found = p.acrossRuns(want, u)
 	}
 	return found
 }
@@ -69,8 +70,8 @@ func (p *Page) landmarks(u Purpose) []candidate {
 
 // texts finds the nodes that show a name, and how well they match it.
 func (p *Page) texts(name string) ([]int, quality) {
-	nodes, top, _ := takeBest(p.candidates(script.Reading{Name: name, Role: script.Text}, toAnchor))
-	return nodes, quality(top / perWeight)
+	m := p.Find(script.Named(name, script.Text), toAnchor)
+	return m.Nodes, quality(m.rank / perWeight)
 }
 
 // besideText finds the controls that text labels for the eye alone: the only
@@ -82,7 +83,7 @@ func (p *Page) besideText(r script.Reading, u Purpose) []candidate {
 	}
 	var controls []int
 	for i := range p.Nodes {
-		if n := &p.Nodes[i]; hasRole(n, r.Role) && u.admits(n) {
+		if n := &p.Nodes[i]; n.Is(sdk.Interactive) && hasRole(n, r.Role) && u.admits(n) {
 			controls = append(controls, i)
 		}
 	}
@@ -132,11 +133,20 @@ func (p *Page) aroundText(r script.Reading, u Purpose) []candidate {
 }
 
 // acrossRuns finds the lines in which a name runs over several nodes.
-func (p *Page) acrossRuns(want string, u Purpose) []candidate {
+func (p *Page) acrossRuns(r script.Reading, u Purpose) []candidate {
+	want := key(r.Name)
+	if want == "" || u.needsControl() || r.Role != "" && r.Role != script.Text {
+		return nil
+	}
 	var found []candidate
+	needed := alphabetOf(want) &^ alphabetOf(" :*.…：¶the") // keys may have lost these at their ends
 	for i := 0; i < len(p.Nodes); i = p.lines[i].end {
 		line := p.lines[i]
-		if line.end-line.start < 3 || !u.admits(&p.Nodes[line.end-1]) {
+		var has alphabet
+		for _, a := range p.alphabets[line.start:line.end] {
+			has |= a
+		}
+		if !has.covers(needed) || line.end-line.start < 3 || !u.admits(&p.Nodes[line.end-1]) {
 			continue
 		}
 		if q := compare(key(p.textOf(line)), want); q >= wholeWord {

@@ -63,7 +63,7 @@ func (p *Page) Closest(t *script.Target, u Purpose, limit int) []int {
 	var similar []candidate
 	for i := range p.Nodes {
 		n := &p.Nodes[i]
-		if p.keys[i] == "" || len(p.keys[i]) > longestName || !u.admits(n) || u == ToPoint && !u.fits(n) {
+		if p.keys[i] == "" || len(p.keys[i]) > longestName || u == ToPoint && !u.fits(n) || !u.admits(n) {
 			continue
 		}
 		// A page has few fields, so even those with unlike names are worth a mention.

@@ -34,16 +34,22 @@ type candidate struct {
 // Find tries each reading of the target, and keeps the one that fits best.
 func (p *Page) Find(t *script.Target, u Purpose) Match {
 	var best Match
-	for _, r := range t.Readings {
-		if m := p.find(r, u); len(m.Nodes) > 0 && m.Better(best) {
-			best = m
+	// Joining runs costs the most, so it is the last resort.
+	for _, search := range [...]func(script.Reading, Purpose) []candidate{p.candidates, p.acrossRuns} {
+		for _, r := range t.Readings {
+			if m := p.choose(search(r, u), r, u); len(m.Nodes) > 0 && m.Better(best) {
+				best = m
+			}
+		}
+		if len(best.Nodes) > 0 {
+			break
 		}
 	}
 	return best
 }
 
-func (p *Page) find(r script.Reading, u Purpose) Match {
-	candidates := p.candidates(r, u)
+// choose takes the best of the candidates that are where the reading says.
+func (p *Page) choose(candidates []candidate, r script.Reading, u Purpose) Match {
 	var anchors []int
 	if r.Anchor != nil && len(candidates) > 0 {
 		if anchors = p.anchors(r); len(anchors) == 0 {

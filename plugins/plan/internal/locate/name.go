@@ -23,6 +23,9 @@ const (
 func key(name string) string { return trimKey(sdk.Fold(name)) }
 
 func trimKey(folded string) string {
+	if folded != "" && 'a' <= folded[len(folded)-1] && folded[len(folded)-1] <= 'z' && folded[0] != ' ' {
+		return strings.TrimPrefix(folded, "the ") // as most names are
+	}
 	folded = strings.TrimSpace(folded)
 	trimmed := strings.TrimRightFunc(strings.TrimPrefix(folded, "the "), func(r rune) bool {
 		return r == ' ' || r == ':' || r == '*' || r == '.' || r == '…' || r == '：' || r == '¶'

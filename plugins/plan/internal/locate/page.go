@@ -11,8 +11,9 @@ import (
 // A Page is a capture, indexed so that a search is a few passes over its nodes.
 type Page struct {
 	*sdk.Page
-	keys []string // each node's name, as [key] leaves it
-	ends []int    // the index after each node's last descendant
+	keys      []string // each node's name, as [key] leaves it
+	alphabets []alphabet
+	ends      []int // the index after each node's last descendant
 	// lines has, for each node, the run of nodes that flow in one block with it.
 	lines []span
 }
@@ -25,7 +26,8 @@ func (s span) empty() bool { return s.start >= s.end }
 // Index prepares a page for searching.
 func Index(page *sdk.Page) *Page {
 	n := len(page.Nodes)
-	p := &Page{Page: page, keys: nameKeys(page.Nodes), ends: make([]int, n), lines: make([]span, n)}
+	p := &Page{Page: page, ends: make([]int, n), lines: make([]span, n)}
+	p.keys, p.alphabets = foldNames(page.Nodes)
 
 	blocks := make([]int, n)
 	for i := range page.Nodes {
@@ -47,26 +49,6 @@ func Index(page *sdk.Page) *Page {
 		}
 	}
 	return p
-}
-
-// nameKeys folds all names as one string, which spares two allocations a node.
-func nameKeys(nodes []sdk.Node) []string {
-	const separator = "\x00"
-	size := len(nodes)
-	for i := range nodes {
-		size += len(nodes[i].Name)
-	}
-	var all strings.Builder
-	all.Grow(size)
-	for i := 1; i < len(nodes); i++ { // the root's name is the title, which is not on the page
-		all.WriteString(separator)
-		all.WriteString(strings.ReplaceAll(nodes[i].Name, separator, ""))
-	}
-	keys := strings.Split(sdk.Fold(all.String()), separator)
-	for i := range keys {
-		keys[i] = trimKey(keys[i])
-	}
-	return keys
 }
 
 func (p *Page) contains(outer, inner int) bool { return outer <= inner && inner < p.ends[outer] }

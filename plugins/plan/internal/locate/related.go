@@ -12,8 +12,9 @@ import (
 // among returns the places of the nodes whose index is from start up to end.
 func among(nodes []int, start, end int) span {
 	from, _ := slices.BinarySearch(nodes, start)
-	to, _ := slices.BinarySearch(nodes, end)
-	return span{from, to}
+	rest := nodes[from:min(len(nodes), from+max(0, end-start))] // no more can lie in between
+	count, _ := slices.BinarySearch(rest, end)
+	return span{from, from + count}
 }
 
 // related keeps the nodes that stand in the reading's relation to some anchor.

@@ -2,11 +2,14 @@ package steps
 
 import (
 	"encoding/json"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/wasmharness/harness/sdk"
 )
+
+var namedByContent = []string{"link", "button", "heading", "cell", "rowheader", "columnheader"}
 
 // build makes a page from an outline with a node a line, a space a level:
 //
@@ -28,7 +31,7 @@ func build(outline string) *sdk.Page {
 		n := parseNode(strings.TrimSpace(line))
 		n.Parent, parents = parents[depth], append(parents[:depth+1], len(p.Nodes))
 		add(n)
-		if n.Name != "" && strings.Contains("link button heading cell rowheader columnheader", n.Role) {
+		if n.Name != "" && slices.Contains(namedByContent, n.Role) {
 			add(sdk.Node{Parent: len(p.Nodes) - 1, Role: "text", Name: n.Name, States: n.States&(sdk.Unseen|sdk.Inert) | sdk.Inline})
 		}
 	}
