@@ -15,7 +15,7 @@ import (
 
 func TestRulesAreCanonical(t *testing.T) {
 	for text, want := range map[string]string{
-		" HTTPS://Example.com/ ":   "example.com",
+		"HTTPS://Example.com/":     "example.com",
 		"example.com.":             "example.com",
 		"http://example.com:08080": "example.com:8080",
 		"*.Example.com":            "*.example.com",
@@ -83,7 +83,7 @@ func TestPolicyMistakes(t *testing.T) {
 
 func TestNormalize(t *testing.T) {
 	given := Policy{
-		Autonomy: " Read-Only", Allow: []string{"Example.com", "example.com."}, Deny: []string{"zip"}, DeniedTools: []string{"Click"},
+		Autonomy: " Read-Only", Allow: []string{" HTTPS://Example.com/ ", "example.com."}, Deny: []string{"zip"}, DeniedTools: []string{"Click"},
 		Approve: []StandingApproval{{Host: "EXAMPLE.com", Name: " Pay ", Actions: []sdk.ActionKind{"Click", "click"}}},
 	}
 	want := Policy{
@@ -97,7 +97,7 @@ func TestNormalize(t *testing.T) {
 			t.Errorf("Normalize: %v (-want +got)\n%s", err, diff)
 		}
 	}
-	if given.Allow[0] != "Example.com" || given.Approve[0].Actions[0] != "Click" {
+	if given.Allow[0] != " HTTPS://Example.com/ " || given.Approve[0].Actions[0] != "Click" {
 		t.Errorf("Normalize changed its receiver: %+v", given)
 	}
 }

@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -38,7 +39,7 @@ func (e *Error) Unwrap() error { return e.cause }
 // A path leads to a key. An item of a list is named by its index.
 type path []string
 
-func (p path) to(key string) path { return append(p[:len(p):len(p)], key) }
+func (p path) to(key string) path { return append(slices.Clip(p), key) }
 func (p path) item(i int) path    { return p.to(strconv.Itoa(i)) }
 func (p path) id() string         { return strings.Join(p, "\x00") }
 

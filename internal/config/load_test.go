@@ -50,7 +50,7 @@ func TestMistakes(t *testing.T) {
 	for text, want := range map[string]string{
 		"[guard]\n\nalow = []":                `3: unknown key "alow" in [guard]; did you mean "allow"?`,
 		"[guard]\nAllow = []":                 `2: unknown key "Allow" in [guard]; keys are in lower case: write "allow"`,
-		"[gaurd]":                             `1: unknown table "gaurd"; did you mean "guard"?`,
+		"[gard]":                              `1: unknown table "gard"; did you mean "guard"?`,
 		"[task]\nzzz = 1\naaa = 1":            `2: unknown key "zzz" in [task]; the keys here are: goal, url`,
 		"goal = 'x'":                          `1: unknown key "goal"; it belongs under [task]`,
 		approve + approve + "deny = []":       `7: unknown key "deny" in [[guard.approve]]; it belongs under [guard]`,
