@@ -1,0 +1,100 @@
+package model
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"strings"
+
+	"github.com/sashabaranov/go-openai"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+// diagnose says what went wrong with an attempt and what to do about it, and
+// whether another attempt may succeed.
+func (c *Client) diagnose(err error) (message string, transient bool) {
+	if e, ok := errors.AsType[*statusError](err); ok {
+		advice, transient := c.advise(e)
+		return fmt.Sprintf("HTTP %d %s: %s", e.status, c.excerpt(e.message), advice), transient
+	}
+	cause := c.redact(err.Error())
+	_, noResponse := errors.AsType[*connectionError](err)
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	op, _ := errors.AsType[*net.OpError](err)
+	switch {
+	case op != nil && (op.Op == "dial" || op.Op == "proxyconnect"):
+		// A server that has answered before may be restarting.
+		return "cannot be reached (" + c.redact(op.Err.Error()) + "): start the server, or correct base_url", c.reached.Load()
+	case errors.Is(err, context.DeadlineExceeded):
+		return fmt.Sprintf("no reply within %v: raise timeout if the model is slow", c.opts.Timeout), true
+	case untrusted || errors.Is(err, http.ErrSchemeMismatch):
+		return cause + ": check base_url, and whether it should be http or https", false
+	case noResponse:
+		return "the connection was dropped: " + cause, true
+	case refusesTools(err):
+		return cause + `: set tool_calls = "text"`, false
+	}
+	return cause, false
+}
+
+func (c *Client) advise(e *statusError) (advice string, transient bool) {
+	switch {
+	case e.status == http.StatusUnauthorized && c.opts.APIKey == "":
+		return "the server wants a key; set the environment variable that api_key_env names", false
+	case e.status == http.StatusUnauthorized:
+		return "the key was refused; check the environment variable that api_key_env names", false
+	case e.status == http.StatusPaymentRequired, e.mentions("insufficient_quota", "spend_limit_reached", "credit balance", "api usage limits"):
+		return "the account is out of credit or at its spending limit; see the provider's billing page", false
+	case e.status == http.StatusForbidden:
+		return "check that the key may use this model", false
+	case e.status == http.StatusRequestEntityTooLarge,
+		e.status != http.StatusTooManyRequests && e.mentions("context_length", "context length", "context window", "context size", "prompt is too long"):
+		return "the prompt does not fit the model's context; lower the view's budget or max_tokens, or give the model a larger context", false
+	case refusesTools(e):
+		return `the server takes no tools; set tool_calls = "text"`, false
+	case e.status == http.StatusNotFound || e.status == http.StatusMethodNotAllowed:
+		return "check the model's name, and base_url, which on most servers ends in /v1", false
+	case e.status == http.StatusTooManyRequests:
+		return "the rate limit is reached; try again later", true
+	case e.status == http.StatusRequestTimeout || e.status >= 500:
+		return "the server is in trouble; try again later", true
+	case e.status < 300:
+		return "that is not a completion; check provider and base_url", true
+	case e.status < 400:
+		return "redirects are not followed; set base_url to match " + c.excerpt(e.header.Get("Location")), false
+	case e.mentions("temperature"):
+		return "remove temperature, or change it", false
+	}
+	return "the server refused the request", false
+}
+
+// refusesTools reports whether an error says that the tools parameter is not
+// supported, as opposed to being filled in wrongly.
+func refusesTools(err error) bool {
+	e, ok := errors.AsType[*statusError](err)
+	if !ok {
+		return errors.Is(err, openai.ErrReasoningToolsRequireResponses)
+	}
+	return e.status != http.StatusOK && e.mentions("tools", "tool choice", "tool_choice", "tool use", "tool calling", "function calling") &&
+		e.mentions("not support", "unsupported", "requires --", "extra_forbidden", "unrecognized", "unknown field", "unknown parameter", "no endpoints found")
+}
+
+func (c *Client) redact(s string) string {
+	if c.opts.APIKey == "" {
+		return s
+	}
+	return strings.ReplaceAll(s, c.opts.APIKey, "[key]")
+}
+
+// excerpt makes a server's words safe to print.
+func (c *Client) excerpt(s string) string {
+	const longest = 300
+	if s = c.redact(s); len(s) > longest {
+		s = strings.ToValidUTF8(s[:longest], "") + "…"
+	}
+	return sdk.Quote(s)
+}

@@ -1,0 +1,186 @@
+// Package model puts an [sdk.Question] to Anthropic or to any OpenAI-compatible
+// server. Retries, errors and tool calls work the same way for both.
+package model
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/hashicorp/go-hclog"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+// A Client asks one model. It is safe for concurrent use.
+type Client struct {
+	opts     Options
+	provider provider
+	sleep    func(context.Context, time.Duration) error
+	// textCalls is set once tools are described in the prompt instead of sent.
+	textCalls atomic.Bool
+	// reached is set once the server has answered, so its address must be right.
+	reached atomic.Bool
+}
+
+// An Image is a picture that a question's messages refer to by its handle.
+type Image struct {
+	MediaType string
+	Data      []byte
+}
+
+// A provider makes one attempt, in its wire format. The calls that it returns
+// are as the model gave them, less any that the token limit cut off.
+type provider interface {
+	send(ctx context.Context, q sdk.Question, images map[string]Image) (sdk.Completion, error)
+}
+
+// New checks the options. It does not contact the server.
+func New(opts Options) (*Client, error) {
+	if err := opts.complete(); err != nil {
+		return nil, fmt.Errorf("model: %w", err)
+	}
+	if opts.Log == nil {
+		opts.Log = hclog.NewNullLogger()
+	}
+	c := &Client{opts: opts, sleep: sleep}
+	c.textCalls.Store(opts.ToolCalls == "text")
+	if opts.Provider == "anthropic" {
+		c.provider = newAnthropic(opts)
+	} else {
+		c.provider = newOpenAI(opts)
+	}
+	return c, nil
+}
+
+// Complete asks the question, again if a failure may pass. Every call in the
+// completion has an ID, and an object as its arguments.
+func (c *Client) Complete(ctx context.Context, q sdk.Question, images map[string]Image) (sdk.Completion, error) {
+	if err := check(q, images); err != nil {
+		return sdk.Completion{}, fmt.Errorf("model: %w", err)
+	}
+	if q.MaxTokens <= 0 {
+		q.MaxTokens = c.opts.MaxTokens
+	}
+	raw, err := c.retry(ctx, func(ctx context.Context) (sdk.Completion, error) { return c.attempt(ctx, q, images) })
+	if err != nil {
+		return sdk.Completion{}, err
+	}
+	if raw.Usage.Input == 0 {
+		raw.Usage.Input = promptTokens(q)
+	}
+	if raw.Usage.Output == 0 {
+		raw.Usage.Output = messageTokens(raw.Text, raw.Calls)
+	}
+	return tidy(raw), nil
+}
+
+func (c *Client) attempt(ctx context.Context, q sdk.Question, images map[string]Image) (sdk.Completion, error) {
+	if !c.textCalls.Load() {
+		reply, err := c.provider.send(ctx, q, images)
+		if c.opts.ToolCalls != "auto" || len(q.Tools) == 0 || !refusesTools(err) {
+			return reply, err
+		}
+		c.opts.Log.Info("the server takes no tools, so they go into the prompt", "model", c.opts.Name)
+		c.textCalls.Store(true)
+	}
+	return c.provider.send(ctx, withoutTools(q), images)
+}
+
+// check refuses a question that no provider would take, for it comes from a plugin.
+func check(q sdk.Question, images map[string]Image) error {
+	if len(q.Messages) == 0 {
+		return errors.New("the question has no messages")
+	}
+	for i, m := range q.Messages {
+		if m.From != sdk.FromUser && m.From != sdk.FromAssistant && m.From != sdk.FromTool {
+			return fmt.Errorf("message %d is from %q; use user, assistant or tool", i+1, m.From)
+		}
+		for _, handle := range m.Images {
+			if len(images[handle].Data) == 0 {
+				return fmt.Errorf("message %d has the unknown image %q; use a handle from a screenshot", i+1, handle)
+			}
+		}
+	}
+	return nil
+}
+
+// tidy checks a reply's native calls, and adds those that are in its text. Calls
+// after a malformed one are dropped, since they may depend on it.
+func tidy(raw sdk.Completion) sdk.Completion {
+	reply := raw
+	var written []sdk.ToolCall
+	reply.Text, written, reply.Malformed = parseCalls(raw.Text)
+	reply.Calls = nil
+	for _, call := range raw.Calls {
+		call, err := wellFormed(call)
+		if err != nil {
+			reply.Malformed, written = err.Error(), nil
+			break
+		}
+		reply.Calls = append(reply.Calls, call)
+	}
+	native := reply.Calls
+	for _, call := range written {
+		// Some models announce in text the call that they also make natively.
+		same := func(n sdk.ToolCall) bool { return n.Name == call.Name && string(n.Arguments) == string(call.Arguments) }
+		if !slices.ContainsFunc(native, same) {
+			reply.Calls = append(reply.Calls, call)
+		}
+	}
+	seen := map[string]bool{"": true}
+	for i := range reply.Calls {
+		if seen[reply.Calls[i].ID] {
+			reply.Calls[i].ID = "call_" + rand.Text()
+		}
+		seen[reply.Calls[i].ID] = true
+	}
+	return reply
+}
+
+func promptTokens(q sdk.Question) int {
+	n := sdk.Tokens(q.System)
+	for _, t := range q.Tools {
+		n += sdk.Tokens(t.Name + " " + t.Description + " " + string(t.Schema))
+	}
+	for _, m := range q.Messages {
+		n += messageTokens(m.Text, m.Calls)
+	}
+	return n
+}
+
+func messageTokens(text string, calls []sdk.ToolCall) int {
+	n := sdk.Tokens(text)
+	for _, call := range calls {
+		n += sdk.Tokens(call.Name + " " + string(call.Arguments))
+	}
+	return n
+}
+
+// orNothing stands in for blank text, which providers refuse.
+func orNothing(text string) string {
+	if strings.TrimSpace(text) == "" {
+		return "(nothing)"
+	}
+	return text
+}
+
+func schemaOf(t sdk.Tool) json.RawMessage {
+	if len(t.Schema) == 0 {
+		return json.RawMessage(`{"type":"object","properties":{}}`)
+	}
+	return t.Schema
+}
+
+func argumentsOf(call sdk.ToolCall) json.RawMessage {
+	if len(call.Arguments) == 0 {
+		return json.RawMessage("{}")
+	}
+	return call.Arguments
+}

@@ -1,0 +1,155 @@
+// Package modeltest is a scripted model server on loopback. It is written from
+// each provider's documented wire format, without their SDKs, and is as strict
+// about requests as they are. It tests the wire and the loop, never an agent's
+// quality.
+package modeltest
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"sync"
+	"testing"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+// A Request is a valid request to either provider, in neutral form. A message's
+// Images are data URLs.
+type Request struct {
+	sdk.Question
+	// N numbers the server's requests from 1.
+	N           int
+	Model       string
+	Key         string
+	Temperature *float64
+	Header      http.Header
+	Body        []byte
+}
+
+// Last returns the text of the last message, where planners put the view.
+func (r Request) Last() string { return r.Messages[len(r.Messages)-1].Text }
+
+// A Reply is a completion, or with Status set, anything else.
+type Reply struct {
+	Text string
+	// Calls get IDs if they have none.
+	Calls  []sdk.ToolCall
+	CutOff bool
+	// Usage is not sent if it is zero.
+	Usage sdk.Usage
+
+	// Status is sent with Text as the message of the provider's error, or with
+	// Body as it is. A 200 always sends Body, even if that is empty.
+	Status int
+	Header http.Header
+	Body   string
+	// Drop closes the connection without a response.
+	Drop bool
+}
+
+// Call makes a reply that is one tool call. Arguments is JSON.
+func Call(name, arguments string) Reply {
+	return Reply{Calls: []sdk.ToolCall{{Name: name, Arguments: json.RawMessage(arguments)}}}
+}
+
+// Script answers with each reply in turn, and with the last from then on.
+func Script(replies ...Reply) func(Request) Reply {
+	return func(r Request) Reply { return replies[min(r.N, len(replies))-1] }
+}
+
+// A Server speaks both providers' formats, each at its own path.
+type Server struct {
+	// URL is the base URL for either provider.
+	URL string
+
+	t        testing.TB
+	answer   func(Request) Reply
+	mu       sync.Mutex
+	requests []Request
+}
+
+// New starts a server that lasts as long as the test. It calls answer for one
+// request at a time. A request that the provider would refuse fails the test.
+func New(t testing.TB, answer func(Request) Reply) *Server {
+	s := &Server{t: t, answer: answer}
+	mux := http.NewServeMux()
+	mux.Handle("POST /v1/messages", s.handler(anthropic{}))
+	mux.Handle("POST /v1/chat/completions", s.handler(openAI{}))
+	server := httptest.NewServer(mux)
+	t.Cleanup(server.Close)
+	s.URL = server.URL + "/v1"
+	return s
+}
+
+// Requests returns the valid requests so far.
+func (s *Server) Requests() []Request {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.requests)
+}
+
+// A format is one provider's wire format.
+type format interface {
+	decode(r *Request) error
+	completion(r Request, reply Reply) object
+	failure(status int, message string) object
+}
+
+type object = map[string]any
+
+func (s *Server) handler(f format) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		body, err := io.ReadAll(r.Body)
+		if err != nil {
+			return // the client went away
+		}
+		req := Request{Header: r.Header, Body: body}
+		var reply Reply
+		if err = f.decode(&req); err == nil {
+			err = validate(req)
+		}
+		if err != nil {
+			s.t.Errorf("modeltest: invalid request: %v\n%s", err, body)
+			reply = Reply{Status: http.StatusBadRequest, Text: err.Error()}
+		} else {
+			reply = s.record(&req)
+		}
+		if reply.Drop {
+			panic(http.ErrAbortHandler)
+		}
+
+		w.Header().Set("Content-Type", "application/json")
+		maps.Copy(w.Header(), reply.Header)
+		w.WriteHeader(cmp.Or(reply.Status, http.StatusOK))
+		switch {
+		case reply.Body != "" || reply.Status == http.StatusOK:
+			_, err = io.WriteString(w, reply.Body)
+		case reply.Status != 0:
+			err = json.NewEncoder(w).Encode(f.failure(reply.Status, cmp.Or(reply.Text, http.StatusText(reply.Status))))
+		default:
+			err = json.NewEncoder(w).Encode(f.completion(req, reply))
+		}
+		if _, ok := errors.AsType[*json.MarshalerError](err); ok {
+			s.t.Errorf("modeltest: this provider cannot send the reply: %v", err)
+		}
+	}
+}
+
+func (s *Server) record(req *Request) Reply {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	req.N = len(s.requests) + 1
+	s.requests = append(s.requests, *req)
+	return s.answer(*req)
+}
+
+func callID(r Request, i int, call sdk.ToolCall) string {
+	return cmp.Or(call.ID, fmt.Sprintf("call_%d_%d", r.N, i))
+}

@@ -1,0 +1,157 @@
+package model
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/sashabaranov/go-openai"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+type openAIProvider struct {
+	name   string
+	client *openai.Client
+	// newLimit selects max_completion_tokens, which OpenAI's reasoning models
+	// insist on, over max_tokens, which is all that many other servers read.
+	newLimit atomic.Bool
+}
+
+func newOpenAI(o Options) *openAIProvider {
+	config := openai.DefaultConfig(o.APIKey)
+	config.BaseURL, config.HTTPClient = o.BaseURL, newTransport()
+	if o.Temperature != nil {
+		config.HTTPClient = withTemperature{config.HTTPClient, *o.Temperature}
+	}
+	p := &openAIProvider{name: o.Name, client: openai.NewClientWithConfig(config)}
+	p.newLimit.Store(o.BaseURL == openAIURL)
+	return p
+}
+
+// withTemperature adds the temperature to each request, as the SDK drops a zero.
+type withTemperature struct {
+	next        openai.HTTPDoer
+	temperature float64
+}
+
+func (w withTemperature) Do(req *http.Request) (*http.Response, error) {
+	object, err := io.ReadAll(req.Body)
+	if err != nil {
+		return nil, err
+	}
+	body := fmt.Appendf(nil, `{"temperature":%v,%s`, w.temperature, bytes.TrimPrefix(object, []byte("{")))
+	patched, err := http.NewRequestWithContext(req.Context(), req.Method, req.URL.String(), bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	patched.Header = req.Header
+	return w.next.Do(patched)
+}
+
+func (p *openAIProvider) send(ctx context.Context, q sdk.Question, images map[string]Image) (sdk.Completion, error) {
+	req := openai.ChatCompletionRequest{Model: p.name, Messages: openAIMessages(q, images), MaxTokens: q.MaxTokens}
+	if p.newLimit.Load() {
+		req.MaxTokens, req.MaxCompletionTokens = 0, q.MaxTokens
+	}
+	for _, t := range q.Tools {
+		function := &openai.FunctionDefinition{Name: t.Name, Description: t.Description, Parameters: schemaOf(t)}
+		req.Tools = append(req.Tools, openai.Tool{Type: openai.ToolTypeFunction, Function: function})
+	}
+	resp, err := p.client.CreateChatCompletion(ctx, req)
+	if req.MaxTokens > 0 && refusesMaxTokens(err) {
+		p.newLimit.Store(true)
+		return p.send(ctx, q, images)
+	}
+	if err != nil {
+		return sdk.Completion{}, err
+	}
+	return openAICompletion(resp)
+}
+
+func refusesMaxTokens(err error) bool {
+	if e, ok := errors.AsType[*statusError](err); ok {
+		return e.mentions("max_completion_tokens") && e.mentions("unsupported", "not supported")
+	}
+	return errors.Is(err, openai.ErrReasoningModelMaxTokensDeprecated)
+}
+
+func openAIMessages(q sdk.Question, images map[string]Image) []openai.ChatCompletionMessage {
+	var out []openai.ChatCompletionMessage
+	if q.System != "" {
+		out = append(out, openai.ChatCompletionMessage{Role: openai.ChatMessageRoleSystem, Content: q.System})
+	}
+	for _, m := range joinUsers(q.Messages) {
+		message := openai.ChatCompletionMessage{Role: string(m.From), Content: orNothing(m.Text), ToolCallID: m.CallID}
+		if m.From == sdk.FromTool {
+			message.Content = resultText(m)
+		}
+		for _, call := range m.Calls {
+			function := openai.FunctionCall{Name: call.Name, Arguments: string(argumentsOf(call))}
+			message.Content = m.Text
+			message.ToolCalls = append(message.ToolCalls, openai.ToolCall{ID: call.ID, Type: openai.ToolTypeFunction, Function: function})
+		}
+		if len(m.Images) > 0 {
+			message.Content, message.MultiContent = "", []openai.ChatMessagePart{{Type: openai.ChatMessagePartTypeText, Text: message.Content}}
+		}
+		for _, handle := range m.Images {
+			url := "data:" + images[handle].MediaType + ";base64," + base64.StdEncoding.EncodeToString(images[handle].Data)
+			part := openai.ChatMessagePart{Type: openai.ChatMessagePartTypeImageURL, ImageURL: &openai.ChatMessageImageURL{URL: url}}
+			message.MultiContent = append(message.MultiContent, part)
+		}
+		out = append(out, message)
+	}
+	return out
+}
+
+// joinUsers joins the user's messages in a row, which many local models' chat
+// templates refuse.
+func joinUsers(messages []sdk.Message) (joined []sdk.Message) {
+	for _, m := range messages {
+		last := len(joined) - 1
+		if last < 0 || m.From != sdk.FromUser || joined[last].From != sdk.FromUser {
+			joined = append(joined, m)
+			continue
+		}
+		joined[last].Text += "\n\n" + m.Text
+		joined[last].Images = slices.Concat(joined[last].Images, m.Images)
+	}
+	return joined
+}
+
+func openAICompletion(resp openai.ChatCompletionResponse) (sdk.Completion, error) {
+	if len(resp.Choices) == 0 {
+		return sdk.Completion{}, errNoCompletion
+	}
+	message, finish := resp.Choices[0].Message, resp.Choices[0].FinishReason
+	if message.Refusal != "" || finish == openai.FinishReasonContentFilter {
+		return sdk.Completion{}, errDeclined
+	}
+	var parts strings.Builder
+	for _, part := range message.MultiContent {
+		parts.WriteString(part.Text)
+	}
+	reply := sdk.Completion{
+		Text:   cmp.Or(message.Content, parts.String()),
+		CutOff: finish == openai.FinishReasonLength,
+		Usage:  sdk.Usage{Input: resp.Usage.PromptTokens, Output: resp.Usage.CompletionTokens},
+	}
+	if details := resp.Usage.PromptTokensDetails; details != nil {
+		reply.Usage.Cached = details.CachedTokens
+	}
+	for i, call := range message.ToolCalls {
+		if !reply.CutOff || i < len(message.ToolCalls)-1 {
+			reply.Calls = append(reply.Calls, sdk.ToolCall{ID: call.ID, Name: call.Function.Name, Arguments: json.RawMessage(call.Function.Arguments)})
+		}
+	}
+	return reply, nil
+}

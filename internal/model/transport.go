@@ -1,0 +1,83 @@
+package model
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+)
+
+const largestReply = 16 << 20 // bytes
+
+// A transport is the HTTP client of both SDKs. It turns whatever is not a good
+// reply into an error before they see it, so that one policy serves both.
+type transport struct{ client http.Client }
+
+func newTransport() *transport {
+	// A redirect would take the key to a host that nobody named.
+	return &transport{http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}}
+}
+
+func (t *transport) Do(req *http.Request) (*http.Response, error) {
+	resp, err := t.client.Do(req)
+	if err != nil {
+		return nil, &connectionError{err}
+	}
+	defer resp.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(resp.Body, largestReply+1))
+	if err != nil {
+		return nil, &connectionError{err}
+	}
+	if len(body) > largestReply {
+		return nil, errors.New("the reply is larger than 16 MiB; check base_url")
+	}
+
+	var reply struct{ Error, Message, Detail any }
+	notJSON := json.Unmarshal(body, &reply) != nil
+	if resp.StatusCode != http.StatusOK || notJSON || reply.Error != nil {
+		if details, ok := reply.Error.(map[string]any); ok {
+			reply.Error = details["message"]
+		}
+		text := func(v any) string { s, _ := v.(string); return s }
+		message := cmp.Or(text(reply.Error), text(reply.Message), text(reply.Detail), strings.TrimSpace(string(body)))
+		return nil, &statusError{status: resp.StatusCode, header: resp.Header, message: message, body: strings.ToLower(string(body))}
+	}
+	resp.Body = io.NopCloser(bytes.NewReader(body))
+	resp.Header.Set("Content-Type", "application/json")
+	return resp, nil
+}
+
+// A connectionError is a request that got no whole response.
+type connectionError struct{ error }
+
+func (e *connectionError) Unwrap() error { return e.error }
+
+// A statusError is a response that is not a completion. Its status can be 200.
+type statusError struct {
+	status  int
+	header  http.Header
+	message string
+	body    string // in lower case
+}
+
+func (e *statusError) Error() string { return fmt.Sprintf("HTTP %d: %s", e.status, e.message) }
+
+// mentions reports whether the body has any of the phrases. Compatible servers
+// agree on no error codes, so their words are all there is to go by.
+func (e *statusError) mentions(phrases ...string) bool {
+	for _, phrase := range phrases {
+		if strings.Contains(e.body, phrase) {
+			return true
+		}
+	}
+	return false
+}
+
+// errNoCompletion is JSON that is not in the provider's format.
+var errNoCompletion = &statusError{status: http.StatusOK, message: "JSON that holds no completion"}
+
+var errDeclined = errors.New("the model or its provider's filter declined to answer; reword the goal")
