@@ -37,7 +37,7 @@ func newAnthropic(o Options) *anthropicProvider {
 
 func (p *anthropicProvider) send(ctx context.Context, q sdk.Question, images map[string]Image) (sdk.Completion, error) {
 	params := anthropic.MessageNewParams{
-		Model: anthropic.Model(p.name), MaxTokens: int64(q.MaxTokens), Messages: anthropicMessages(q.Messages, images),
+		Model: p.name, MaxTokens: int64(q.MaxTokens), Messages: anthropicMessages(q.Messages, images),
 	}
 	for i, t := range q.Tools {
 		tool := anthropic.ToolParam{Name: t.Name, InputSchema: param.Override[anthropic.ToolInputSchemaParam](schemaOf(t))}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -82,8 +83,8 @@ func TestRoundTrip(t *testing.T) {
 
 		sent := question
 		sent.MaxTokens = 4096
-		sent.Messages = append(question.Messages[:3:3], sdk.Message{From: sdk.FromTool, CallID: "b", Text: "(nothing)"},
-			sdk.Message{From: sdk.FromUser, Text: "The view.", Images: []string{"data:image/png;base64,cG5n"}})
+		sent.Messages = slices.Clone(question.Messages)
+		sent.Messages[3].Text, sent.Messages[4].Images = "(nothing)", []string{"data:image/png;base64,cG5n"}
 		if diff := cmp.Diff([]any{want, sent, key, new(0.0)}, []any{reply, got.Question, got.Key, got.Temperature}); diff != "" {
 			t.Error(diff)
 		}

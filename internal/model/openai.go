@@ -59,16 +59,18 @@ func (w withTemperature) Do(req *http.Request) (*http.Response, error) {
 }
 
 func (p *openAIProvider) send(ctx context.Context, q sdk.Question, images map[string]Image) (sdk.Completion, error) {
-	req := openai.ChatCompletionRequest{Model: p.name, Messages: openAIMessages(q, images), MaxTokens: q.MaxTokens}
+	req := openai.ChatCompletionRequest{Model: p.name, Messages: openAIMessages(q, images)}
 	if p.newLimit.Load() {
-		req.MaxTokens, req.MaxCompletionTokens = 0, q.MaxTokens
+		req.MaxCompletionTokens = q.MaxTokens
+	} else {
+		req.MaxTokens = q.MaxTokens //nolint:staticcheck // deprecated by OpenAI alone
 	}
 	for _, t := range q.Tools {
 		function := &openai.FunctionDefinition{Name: t.Name, Description: t.Description, Parameters: schemaOf(t)}
 		req.Tools = append(req.Tools, openai.Tool{Type: openai.ToolTypeFunction, Function: function})
 	}
 	resp, err := p.client.CreateChatCompletion(ctx, req)
-	if req.MaxTokens > 0 && refusesMaxTokens(err) {
+	if req.MaxCompletionTokens == 0 && refusesMaxTokens(err) {
 		p.newLimit.Store(true)
 		return p.send(ctx, q, images)
 	}

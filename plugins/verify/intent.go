@@ -71,13 +71,13 @@ func (c *comparison) typed() outcome {
 	}
 
 	// The boxes for a code or a date pass the focus on as they fill.
-	spread := target.Value
+	spread := []byte(target.Value)
 	for _, ch := range c.changes {
 		if ch.after == none {
 			continue
 		}
 		if n := c.after.Node(ch.after); n.Is(sdk.Editable) && c.after.Lines[ch.after].Node > c.after.index[target.Ref] {
-			if spread += n.Value; holdsText(target, spread, want) {
+			if spread = append(spread, n.Value...); holdsText(target, string(spread), want) {
 				return held
 			}
 		}
