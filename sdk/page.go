@@ -52,6 +52,7 @@ type Node struct {
 	//	href           a link's absolute URL
 	//	action method  where a form goes, and how ("get", "post", "dialog"), on
 	//	               the form and on each node that Submits it
+	//	for            the ref of a label's control
 	//	level          a heading's
 	//	colspan rowspan
 	//	id class name type placeholder title autocomplete target, on controls

@@ -17,7 +17,8 @@ type Signals struct {
 	// these signals were being read, so more may follow at once.
 	Reacting bool `json:"reacting,omitempty"`
 	// Busy reports a sign of loading that was not there before the action:
-	// aria-busy, an indeterminate progress bar, a spinner or a "Loading…" text.
+	// aria-busy, an indeterminate progress bar, a spinner, a "Loading…" text,
+	// or a new page with scripts that shows nothing yet.
 	Busy bool `json:"busy,omitempty"`
 }
 
@@ -29,7 +30,7 @@ type Work struct {
 	// DurationMS is a timer's delay or an animation's length.
 	DurationMS int `json:"duration_ms,omitempty"`
 	// Repeats counts how often the same timer or request came before it in
-	// its own chain, as a poll's or a clock's does. An interval starts at 1.
+	// its own chain, as a poll's or a clock's does.
 	Repeats int `json:"repeats,omitempty"`
 }
 
@@ -41,7 +42,9 @@ const (
 	RequestWork   WorkKind = "request"   // no answer yet
 	ResponseWork  WorkKind = "response"  // an answer whose body is still arriving
 	MessageWork   WorkKind = "message"   // sent to a socket, worker or frame, which may not answer
-	TimerWork     WorkKind = "timer"     // a timeout, an interval or an animation frame
+	TimerWork     WorkKind = "timer"     // a timeout or an animation frame
+	IntervalWork  WorkKind = "interval"  // a timer that repeats until it is cleared
+	LoadWork      WorkKind = "load"      // a parsed document's images and the like, before its load event
 	AnimationWork WorkKind = "animation" // one that has an end
 	FrameWork     WorkKind = "frame"     // a child frame's document
 )

@@ -1,0 +1,138 @@
+// Package browser drives Chromium: it captures pages as trees, performs
+// primitive actions with real input events, and reports what a page is doing.
+// It decides nothing, and no protocol type appears in its API.
+package browser
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/wasmharness/harness/internal/browser/chromium"
+	"github.com/wasmharness/harness/internal/browser/script"
+	"github.com/wasmharness/harness/internal/browser/wire"
+)
+
+const startLimit = 60 * time.Second
+
+// A Browser is one Chromium, shared by any number of contexts.
+type Browser struct {
+	Version string
+
+	process     *chromium.Process
+	conn        *wire.Conn
+	root        wire.Session
+	world, hook string
+	stop        sync.Once
+
+	mu       sync.Mutex
+	contexts map[cdp.BrowserContextID]*Context
+}
+
+// Launch starts the browser at path, or with no path the first one that it finds.
+func Launch(ctx context.Context, path string, headed bool) (*Browser, error) {
+	path, err := chromium.Find(path)
+	if err != nil {
+		return nil, err
+	}
+	process, err := chromium.Start(path, headed)
+	if err != nil {
+		return nil, err
+	}
+	channel := rand.Text()
+	b := &Browser{
+		process:  process,
+		conn:     wire.New(process.Transport),
+		world:    script.World(channel),
+		hook:     script.Hook(channel),
+		contexts: map[cdp.BrowserContextID]*Context{},
+	}
+	if err := b.connect(ctx); err != nil {
+		if errors.Is(err, wire.ErrClosed) {
+			err = fmt.Errorf("%s exited as it started; it printed:\n%s", path, process.LastWords())
+		}
+		b.Close()
+		return nil, err
+	}
+	return b, nil
+}
+
+func (b *Browser) connect(ctx context.Context) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, startLimit, fmt.Errorf("the browser did not start within %s", startLimit))
+	defer cancel()
+	h := wire.Handlers{}
+	wire.On(h, target.AttachedToTarget, b.attached)
+	wire.On(h, target.DetachedFromTarget, func(e target.EventDetachedFromTarget) {
+		b.conn.Session(e.SessionID).Drop()
+		b.eachContext(func(c *Context) { c.tabClosed(e.SessionID) })
+	})
+	wire.On(h, cdpbrowser.DownloadWillBegin, func(e cdpbrowser.EventDownloadWillBegin) {
+		b.eachContext(func(c *Context) { c.downloadBegan(e) })
+	})
+	b.root = b.conn.Session("")
+	b.root.Listen(h)
+
+	attaching := autoAttach(b.root, "page")
+	version, err := wire.Call(ctx, b.root, cdpbrowser.GetVersion, cdp.Empty{})
+	if err != nil {
+		return err
+	}
+	b.Version = version.Product
+	return attaching.Err(ctx)
+}
+
+// autoAttach has new targets wait at their start, so that none runs a script
+// or sends a request before it is set up.
+func autoAttach(s wire.Session, kind string) wire.Pending[cdp.Empty] {
+	return wire.Send(s, target.SetAutoAttach, target.SetAutoAttachParams{
+		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: kind}},
+	})
+}
+
+func (b *Browser) attached(e target.EventAttachedToTarget) {
+	b.mu.Lock()
+	c := b.contexts[e.TargetInfo.BrowserContextID]
+	b.mu.Unlock()
+	if c == nil {
+		// A window outside any context has no proxy, and so no guard.
+		wire.Send(b.root, target.CloseTarget, target.CloseTargetParams{TargetID: e.TargetInfo.TargetID})
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.tabOpened(b.conn.Session(e.SessionID), e.TargetInfo)
+}
+
+// eachContext calls f with each context locked in turn.
+func (b *Browser) eachContext(f func(*Context)) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, c := range b.contexts {
+		c.mu.Lock()
+		f(c)
+		c.mu.Unlock()
+	}
+}
+
+// Gone reports whether the browser has exited.
+func (b *Browser) Gone() bool {
+	select {
+	case <-b.conn.Done():
+		return true
+	default:
+		return false
+	}
+}
+
+// Close ends the browser and deletes its profile.
+func (b *Browser) Close() {
+	b.stop.Do(b.process.Stop)
+	<-b.conn.Done()
+}

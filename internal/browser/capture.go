@@ -1,0 +1,202 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+
+	"github.com/wasmharness/harness/internal/browser/wire"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// maxFrames bounds the frames of one capture.
+const maxFrames = 64
+
+// A snapshot is one document as the script saw it.
+type snapshot struct {
+	URL      string  `json:"url"`
+	Viewport sdk.Box `json:"viewport"`
+	Rows     *string `json:"rows"` // nil if they are the same as last time
+	Suspects []int   `json:"suspects"`
+	Cut      string  `json:"cut"`
+
+	nodes   []sdk.Node // with parents and boxes that are the document's own
+	numbers []int
+}
+
+// Capture returns the active tab's page, which the caller must not change. As
+// long as nothing in it differs, that is the same *Page each time.
+func (c *Context) Capture(ctx context.Context) (*sdk.Page, error) {
+	limit := c.opts.NavigationLimit
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the page did not respond for %s; its script may be stuck in a loop", limit))
+	defer cancel()
+	for {
+		t, err := c.activeTab(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if p, err := t.capture(ctx); !errors.Is(err, errGone) {
+			return p, err
+		} else if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+	}
+}
+
+func (t *tab) capture(ctx context.Context) (*sdk.Page, error) {
+	top, err := t.topDocument(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := t.c.refresh(ctx, top); err != nil {
+		return nil, err
+	}
+	p := &sdk.Page{Tab: t.number, Document: top.number, Viewport: top.snapshot.Viewport}
+	t.c.mu.Lock()
+	p.URL, p.Status, p.Errors = cmp.Or(t.main.unreachable, top.snapshot.URL), t.main.status, t.log.errors
+	t.c.mu.Unlock()
+
+	p.Nodes = make([]sdk.Node, 0, len(top.snapshot.nodes))
+	if err := t.graft(ctx, p, top, -1, p.Viewport); err != nil {
+		return nil, err
+	}
+	p.Title, p.Frames[0] = p.Nodes[0].Name, p.URL
+	if t.last == nil || !samePage(t.last, p) {
+		t.last = p
+	}
+	return t.last, nil
+}
+
+// topDocument waits for the tab to have one. The browser holds back calls to a
+// page while another is on its way, so one that takes too long is stopped.
+func (t *tab) topDocument(ctx context.Context) (top *document, err error) {
+	c := t.c
+	arrived := func() bool {
+		top = t.main.doc
+		return c.active != t || top != nil && !t.main.navigation.started
+	}
+	patience, cancel := context.WithTimeout(ctx, c.opts.ActionLimit)
+	defer cancel()
+	if c.until(patience, arrived) != nil && ctx.Err() == nil {
+		wire.Send(t.session, page.StopLoading, cdp.Empty{})
+		c.mu.Lock()
+		t.main.navigation = navigation{}
+		c.notice("stopped a navigation that got no answer")
+		c.mu.Unlock()
+	}
+	if err := c.until(ctx, arrived); err != nil {
+		return nil, err
+	}
+	if top == nil {
+		return nil, errGone
+	}
+	return top, nil
+}
+
+// refresh brings the document's snapshot up to date.
+func (c *Context) refresh(ctx context.Context, d *document) error {
+	if err := d.adoptListeners(ctx); err != nil {
+		return err
+	}
+	for {
+		// If the reply is lost, the script's idea of "last time" is not ours.
+		last := d.snapshot
+		d.snapshot = snapshot{}
+		var s snapshot
+		if err := d.call(ctx, &s, "capture", last.nodes != nil); err != nil {
+			return err
+		}
+		if s.nodes, s.numbers = last.nodes, last.numbers; s.Rows != nil {
+			s.nodes, s.numbers = decodeRows(*s.Rows)
+		}
+		d.snapshot = s
+		if found, err := d.adoptClosedRoots(ctx, s.Suspects); err != nil || !found {
+			return err
+		}
+	}
+}
+
+// graft appends a document's nodes to the page, under the node at parent and
+// with their boxes moved to origin, and its frames' documents under theirs.
+func (t *tab) graft(ctx context.Context, p *sdk.Page, d *document, parent int, origin sdk.Box) error {
+	s, frame := d.snapshot, len(p.Frames)
+	p.Frames, p.Cut = append(p.Frames, s.URL), cmp.Or(p.Cut, s.Cut)
+	placed := make([]int, len(s.nodes))
+	var inherited sdk.States
+	if parent >= 0 {
+		inherited = p.Nodes[parent].States & (sdk.Unseen | sdk.Inert)
+	}
+	for i, n := range s.nodes {
+		if placed[i] = len(p.Nodes); i == 0 && parent >= 0 {
+			placed[i] = parent // the frame element stands for its document
+			continue
+		}
+		el := element{d, s.numbers[i]}
+		n.Ref, n.Frame, n.States = t.c.ref(el), frame, n.States|inherited
+		if n.Parent >= 0 {
+			n.Parent = placed[n.Parent]
+		}
+		if n.Box.X, n.Box.Y = n.Box.X+origin.X, n.Box.Y+origin.Y; n.Role == "text" || n.Tag == "option" {
+			n.Box = p.Nodes[n.Parent].Box
+		}
+		if n.Role == "label" {
+			n.Attrs = t.c.labelAttrs(d, &n)
+		}
+		p.Nodes = append(p.Nodes, n)
+		if n.Role != "iframe" {
+			continue
+		}
+		if len(p.Frames) >= maxFrames {
+			p.Cut = fmt.Sprintf("the page has more than %d frames", maxFrames)
+		} else if err := t.graftFrame(ctx, p, el); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// labelAttrs turns the script's number for a label's control into its ref.
+func (c *Context) labelAttrs(d *document, label *sdk.Node) []sdk.Attr {
+	number, err := strconv.Atoi(label.Attr("for"))
+	if err != nil {
+		return nil
+	}
+	return []sdk.Attr{{Key: "for", Value: c.ref(element{d, number}).String()}}
+}
+
+// graftFrame appends the content of the frame element that is the page's last
+// node. A frame that has no document just now, or is stuck, stays empty.
+func (t *tab) graftFrame(ctx context.Context, p *sdk.Page, owner element) error {
+	patience, cancel := context.WithTimeout(ctx, t.c.opts.ActionLimit/2)
+	defer cancel()
+	child, err := t.content(patience, owner)
+	if err == nil {
+		child.owner = owner
+		err = t.c.refresh(patience, child)
+	}
+	last := len(p.Nodes) - 1
+	switch {
+	case err == nil:
+		return t.graft(ctx, p, child, last, p.Nodes[last].Box)
+	case patience.Err() != nil && ctx.Err() == nil:
+		p.Cut = "a frame did not respond"
+	case !errors.Is(err, errGone):
+		return err
+	}
+	return nil
+}
+
+func samePage(a, b *sdk.Page) bool {
+	return a.URL == b.URL && a.Document == b.Document && a.Viewport == b.Viewport && a.Errors == b.Errors &&
+		a.Cut == b.Cut && slices.Equal(a.Frames, b.Frames) &&
+		slices.EqualFunc(a.Nodes, b.Nodes, func(m, n sdk.Node) bool {
+			return m.Ref == n.Ref && m.Parent == n.Parent && m.States == n.States && m.Box == n.Box &&
+				m.Role == n.Role && m.Name == n.Name && m.Value == n.Value && slices.Equal(m.Attrs, n.Attrs)
+		})
+}

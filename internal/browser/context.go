@@ -1,0 +1,149 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/wasmharness/harness/internal/browser/wire"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// Options configures a [Context].
+type Options struct {
+	// Proxy is the address through which all of its traffic goes.
+	Proxy string
+	// CheckPage rules on each URL that a tab is about to show, redirects included.
+	CheckPage func(url string) error
+	// LastRef is the highest ref that the session has used in an earlier context.
+	LastRef sdk.Ref
+	// Width and Height are the viewport's; default 1280 by 720.
+	Width, Height int
+	// ActionLimit is how long an action waits for its target; default 10 s.
+	ActionLimit time.Duration
+	// NavigationLimit is how long a document may take to arrive; default 25 s.
+	NavigationLimit time.Duration
+}
+
+// A Context is a set of tabs with cookies and storage of their own, in memory.
+// Its methods are for one goroutine at a time.
+type Context struct {
+	browser *Browser
+	id      cdp.BrowserContextID
+	opts    Options
+	lastRef sdk.Ref
+
+	// mu guards what follows, and all tabs and frames, against the handlers of
+	// events. It is never held while a reply is awaited.
+	mu      sync.Mutex
+	tabs    []*tab // the oldest first
+	active  *tab
+	opening *opening
+	counts  struct{ tabs, documents int }
+	action  actionState
+	notices []string
+	// changed is closed and replaced whenever an event may end a wait.
+	changed chan struct{}
+}
+
+// NewContext opens a context with one blank tab.
+func (b *Browser) NewContext(ctx context.Context, opts Options) (*Context, error) {
+	opts.Width, opts.Height = cmp.Or(opts.Width, 1280), cmp.Or(opts.Height, 720)
+	opts.ActionLimit = cmp.Or(opts.ActionLimit, 10*time.Second)
+	opts.NavigationLimit = cmp.Or(opts.NavigationLimit, 25*time.Second)
+	made, err := wire.Call(ctx, b.root, target.CreateBrowserContext, target.CreateBrowserContextParams{
+		ProxyServer: opts.Proxy, ProxyBypassList: "<-loopback>",
+	})
+	if err != nil {
+		return nil, err
+	}
+	c := &Context{browser: b, id: made.BrowserContextID, opts: opts, lastRef: opts.LastRef, changed: make(chan struct{})}
+	c.action.began = time.Now()
+	b.mu.Lock()
+	b.contexts[c.id] = c
+	b.mu.Unlock()
+
+	downloads := wire.Send(b.root, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
+		Behavior: cdpbrowser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: c.id, EventsEnabled: new(true),
+	})
+	if err = c.openTab(ctx); err == nil {
+		err = downloads.Err(ctx)
+	}
+	if err != nil {
+		c.Close()
+		return nil, fmt.Errorf("opening a tab: %w", err)
+	}
+	return c, nil
+}
+
+// Close closes the context's tabs and forgets its cookies.
+func (c *Context) Close() {
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	// If this fails, the browser is gone or going, and the context with it.
+	_, _ = wire.Call(ctx, c.browser.root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: c.id})
+	c.browser.mu.Lock()
+	defer c.browser.mu.Unlock()
+	delete(c.browser.contexts, c.id)
+}
+
+// maxNotices bounds the notices of one action, which a page can raise at will.
+const maxNotices = 10
+
+// notice tells the caller of something that happened beside the page. c.mu is held.
+func (c *Context) notice(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); len(c.notices) < maxNotices && !slices.Contains(c.notices, text) {
+		c.notices = append(c.notices, text)
+	}
+}
+
+// quote makes page text fit for a message.
+func quote(text string) string {
+	if runes := []rune(text); len(runes) > 200 {
+		text = string(runes[:200]) + "…"
+	}
+	return sdk.Quote(text)
+}
+
+// wake ends the waits for an event. c.mu is held.
+func (c *Context) wake() {
+	close(c.changed)
+	c.changed = make(chan struct{})
+}
+
+// until waits for events to make the condition true, which it checks with c.mu held.
+func (c *Context) until(ctx context.Context, condition func() bool) error {
+	for {
+		c.mu.Lock()
+		holds, changed := condition(), c.changed
+		c.mu.Unlock()
+		if holds {
+			return nil
+		}
+		select {
+		case <-changed:
+		case <-c.browser.conn.Done():
+			return wire.ErrClosed
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+}
+
+// locked returns what f does with c.mu held.
+func locked[T any](c *Context, f func() T) T {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return f()
+}
+
+func fail(code sdk.FailureCode, format string, args ...any) *sdk.Failure {
+	return &sdk.Failure{Code: code, Message: fmt.Sprintf(format, args...)}
+}

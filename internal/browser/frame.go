@@ -1,0 +1,150 @@
+package browser
+
+import (
+	"slices"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/wasmharness/harness/internal/browser/script"
+	"github.com/wasmharness/harness/internal/browser/wire"
+)
+
+// A frame shows one document after another.
+type frame struct {
+	id         cdp.FrameID
+	doc        *document // nil between two
+	navigation navigation
+	// status is the HTTP status of the document, and unreachable its URL if
+	// the browser shows an error page in its place.
+	status      int
+	unreachable string
+	posted      bool // the document is the answer to a POST
+}
+
+// A navigation is a frame's wait for its next document.
+type navigation struct {
+	began   time.Time
+	started bool // by the browser, and not just asked for by the page
+	status  int
+	posts   bool
+}
+
+// requestGrace is how long the browser may take to start a navigation that a
+// page has asked for. No event tells of one that it drops.
+const requestGrace = 300 * time.Millisecond
+
+func (n navigation) pending() bool { return n.started || time.Since(n.began) < requestGrace }
+
+func (t *tab) frame(id cdp.FrameID) *frame {
+	if t.frames[id] == nil {
+		t.frames[id] = &frame{id: id}
+	}
+	return t.frames[id]
+}
+
+// frameEvent holds the fields that we read from any event about a frame.
+type frameEvent struct {
+	FrameID        cdp.FrameID `json:"frameId"`
+	Disposition    string      `json:"disposition"`
+	NavigationType string      `json:"navigationType"`
+	Reason         string      `json:"reason"`
+	Frame          struct {
+		ID             cdp.FrameID `json:"id"`
+		URL            string      `json:"url"`
+		UnreachableURL string      `json:"unreachableUrl"`
+	} `json:"frame"`
+}
+
+func (t *tab) navigationStarted(e frameEvent) {
+	sameDocument := e.NavigationType == "sameDocument" || e.NavigationType == "historySameDocument"
+	t.frame(e.FrameID).navigation = navigation{began: time.Now(), started: !sameDocument}
+	t.c.progressed()
+}
+
+func (t *tab) navigationCommitted(e frameEvent) {
+	f := t.frame(e.Frame.ID)
+	f.status, f.posted, f.unreachable = f.navigation.status, f.navigation.posts, e.Frame.UnreachableURL
+	f.navigation = navigation{}
+	if f == t.main {
+		if t.unproven {
+			t.c.notice("opened %s in tab %d, which is now the active one", quote(e.Frame.URL), t.number)
+		}
+		t.unproven = false
+	}
+	t.c.progressed()
+}
+
+// navigationEnded handles the end of one that brought no new document.
+func (t *tab) navigationEnded(e frameEvent) {
+	f := t.frames[e.FrameID]
+	// A page can change its own URL while another is on its way.
+	if f == nil || e.NavigationType != "" && f.navigation.started {
+		return
+	}
+	if f == t.main && t.unproven {
+		t.close() // it was for a download, or was blocked
+		return
+	}
+	if f.navigation.started || e.NavigationType != "" {
+		f.navigation = navigation{}
+	}
+	t.c.progressed()
+}
+
+type worldCreated struct {
+	Context struct {
+		ID       runtime.ExecutionContextID `json:"id"`
+		UniqueID string                     `json:"uniqueId"`
+		Name     string                     `json:"name"`
+		AuxData  frameEvent                 `json:"auxData"`
+	} `json:"context"`
+}
+
+func (t *tab) worldCreated(s wire.Session, e worldCreated) {
+	if e.Context.Name != script.WorldName {
+		return
+	}
+	t.c.counts.documents++
+	t.frame(e.Context.AuxData.FrameID).doc = &document{
+		number: t.c.counts.documents, session: s, world: e.Context.ID, worldKey: e.Context.UniqueID,
+	}
+	t.c.progressed()
+}
+
+func (t *tab) forgetDocuments(gone func(*document) bool) {
+	for _, f := range t.frames {
+		if f.doc != nil && gone(f.doc) {
+			f.doc = nil
+		}
+	}
+	t.c.progressed()
+}
+
+func (t *tab) processCrashed(s wire.Session) {
+	if s == t.session {
+		t.c.notice("the tab crashed, and was closed")
+		t.close()
+	}
+	s.Drop()
+	t.forgetDocuments(func(d *document) bool { return d.session == s })
+}
+
+// documents lists the tab's documents, the top one first if it has one.
+func (t *tab) documents() (docs []*document) {
+	t.c.mu.Lock()
+	defer t.c.mu.Unlock()
+	if t.main.doc != nil {
+		docs = append(docs, t.main.doc)
+	}
+	for _, f := range t.frames {
+		if f.doc != nil && f != t.main {
+			docs = append(docs, f.doc)
+		}
+	}
+	if len(docs) > 1 {
+		slices.SortFunc(docs[1:], func(a, b *document) int { return a.number - b.number })
+	}
+	return docs
+}

@@ -1,0 +1,61 @@
+package browser
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/chromedp/cdproto/runtime"
+)
+
+const maxLogLines = 200
+
+// A tabLog is the latest of a tab's console messages, page errors and failed requests.
+type tabLog struct {
+	lines  []string
+	errors int // of the console and the page, ever
+}
+
+func (l *tabLog) add(kind, format string, args ...any) {
+	if len(l.lines) == maxLogLines {
+		l.lines = l.lines[1:]
+	}
+	l.lines = append(l.lines, kind+": "+fmt.Sprintf(format, args...))
+}
+
+type consoleEvent struct {
+	Type string                  `json:"type"`
+	Args []*runtime.RemoteObject `json:"args"`
+}
+
+func (l *tabLog) console(e consoleEvent) {
+	if e.Type == "error" || e.Type == "assert" {
+		l.errors++
+	}
+	words := make([]string, len(e.Args))
+	for i, arg := range e.Args {
+		words[i] = describe(arg)
+	}
+	l.add("console."+e.Type, "%s", quote(strings.Join(words, " ")))
+}
+
+func (l *tabLog) exception(e runtime.EventExceptionThrown) {
+	l.errors++
+	l.add("pageerror", "%s", quote(thrown(e.ExceptionDetails)))
+}
+
+func thrown(e *runtime.ExceptionDetails) string {
+	if e.Exception == nil {
+		return e.Text
+	}
+	return describe(e.Exception)
+}
+
+func describe(value *runtime.RemoteObject) string {
+	var text string
+	if json.Unmarshal(value.Value, &text) == nil && text != "" {
+		return text
+	}
+	return cmp.Or(value.Description, string(value.Value), string(value.Type))
+}

@@ -1,0 +1,101 @@
+package browser
+
+import (
+	"context"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+
+	"github.com/wasmharness/harness/internal/browser/wire"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// navigate returns when the new document has begun to arrive.
+func (t *tab) navigate(ctx context.Context, a sdk.Action) error {
+	c := t.c
+	late := fail(sdk.Timeout, "%s did not answer within %s", quote(a.URL), c.opts.NavigationLimit)
+	patience, cancel := context.WithTimeoutCause(ctx, c.opts.NavigationLimit, late)
+	defer cancel()
+
+	problem, err := t.startNavigation(patience, a)
+	if err == nil {
+		err = c.until(patience, func() bool { return c.active != t || !t.main.navigation.started })
+	}
+	if patience.Err() != nil {
+		wire.Send(t.session, page.StopLoading, cdp.Empty{})
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch {
+	case err != nil:
+		return err
+	case c.action.blocked != nil:
+		return fail(sdk.Blocked, "%v", c.action.blocked)
+	case problem != "":
+		return fail(sdk.LoadFailed, "%s could not be loaded: %s", quote(a.URL), problem)
+	}
+	return nil
+}
+
+// startNavigation returns the browser's word for why the page cannot be shown, if it has one.
+func (t *tab) startNavigation(ctx context.Context, a sdk.Action) (problem string, err error) {
+	if a.Kind == sdk.Navigate {
+		result, err := wire.Call(ctx, t.session, page.Navigate, page.NavigateParams{URL: a.URL})
+		if result.IsDownload || result.ErrorText == "net::ERR_HTTP_RESPONSE_CODE_FAILURE" {
+			return "", err // a notice, or the page's status, says it better
+		}
+		return result.ErrorText, err
+	}
+	entry, err := t.historyEntry(ctx, a.Kind)
+	if err != nil {
+		return "", err
+	}
+	t.c.mu.Lock()
+	t.main.navigation.began = time.Now()
+	t.c.mu.Unlock()
+	if a.Kind == sdk.Reload {
+		return "", wire.Send(t.session, page.Reload, page.ReloadParams{}).Err(ctx)
+	}
+	return "", wire.Send(t.session, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: entry.ID}).Err(ctx)
+}
+
+// A historyEntry is what we read of one.
+type historyEntry struct {
+	ID  int64  `json:"id"`
+	URL string `json:"url"`
+}
+
+type history struct {
+	Current int            `json:"currentIndex"`
+	Entries []historyEntry `json:"entries"`
+}
+
+var getHistory = cdp.Command[cdp.Empty, history]{Method: page.GetNavigationHistory.Method}
+
+func (t *tab) historyEntry(ctx context.Context, kind sdk.ActionKind) (historyEntry, error) {
+	h, err := wire.Call(ctx, t.session, getHistory, cdp.Empty{})
+	if err != nil {
+		return historyEntry{}, err
+	}
+	i := h.Current + map[sdk.ActionKind]int{sdk.Back: -1, sdk.Forward: 1}[kind]
+	if i < 0 || i >= len(h.Entries) || h.Entries[i].URL == "about:blank" {
+		return historyEntry{}, fail(sdk.NotFound, "there is no page to %s", map[sdk.ActionKind]string{
+			sdk.Back: "go back to", sdk.Forward: "go forward to", sdk.Reload: "reload",
+		}[kind])
+	}
+	if kind == sdk.Reload && locked(t.c, func() bool { return t.main.posted }) {
+		return historyEntry{}, fail(sdk.Rejected, "this page is the answer to a form, and reloading it would send the form again")
+	}
+	return h.Entries[i], nil
+}
+
+// Destination returns the URL that going back, going forward or reloading leads to.
+func (c *Context) Destination(ctx context.Context, kind sdk.ActionKind) (string, error) {
+	t, err := c.activeTab(ctx)
+	if err != nil {
+		return "", err
+	}
+	entry, err := t.historyEntry(ctx, kind)
+	return entry.URL, err
+}

@@ -1,0 +1,86 @@
+package browser
+
+import (
+	"net/http"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+// requestEvent holds the fields that we read from any event about a request.
+type requestEvent struct {
+	RequestID network.RequestID `json:"requestId"`
+	FrameID   cdp.FrameID       `json:"frameId"`
+	Type      string            `json:"type"`
+	Request   struct {
+		URL    string `json:"url"`
+		Method string `json:"method"`
+	} `json:"request"`
+	Response struct {
+		Status   int    `json:"status"`
+		MimeType string `json:"mimeType"`
+	} `json:"response"`
+	ErrorText string `json:"errorText"`
+	Canceled  bool   `json:"canceled"`
+}
+
+// A resource is a request in flight.
+type resource struct {
+	url   string
+	began time.Time
+	// work is set for the code and styles that an action has a page load, which
+	// the page's hook cannot see.
+	work sdk.WorkKind
+}
+
+// maxLoading bounds the requests kept, since the end of some is never reported.
+const maxLoading = 2000
+
+func (t *tab) requestSent(e requestEvent) {
+	if len(t.loading) >= maxLoading {
+		clear(t.loading)
+	}
+	if f := t.frames[e.FrameID]; f != nil && e.Type == "Document" {
+		f.navigation.posts = e.Request.Method == http.MethodPost
+	}
+	r := &resource{url: e.Request.URL, began: time.Now()}
+	if e.Type == "Script" || e.Type == "Stylesheet" {
+		r.work = sdk.RequestWork
+	}
+	t.loading[e.RequestID] = r
+}
+
+func (t *tab) responseBegan(e requestEvent) {
+	if f := t.frames[e.FrameID]; f != nil && e.Type == "Document" {
+		f.navigation.status = e.Response.Status
+	}
+	r := t.loading[e.RequestID]
+	if r == nil {
+		return
+	}
+	if e.Response.Status >= 400 {
+		t.log.add("http", "%d %s", e.Response.Status, quote(r.url))
+	}
+	if e.Response.MimeType == "text/event-stream" {
+		r.work = ""
+	} else if r.work != "" {
+		r.work, r.began = sdk.ResponseWork, time.Now()
+	}
+}
+
+func (t *tab) requestEnded(e requestEvent) {
+	r := t.loading[e.RequestID]
+	if r == nil {
+		return
+	}
+	delete(t.loading, e.RequestID)
+	if e.ErrorText != "" && !e.Canceled {
+		t.log.add("failed", "%s %s", e.ErrorText, quote(r.url))
+	}
+	if r.work != "" {
+		t.c.progressed()
+	}
+}

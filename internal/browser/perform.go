@@ -1,0 +1,124 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/wasmharness/harness/internal/browser/wire"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// Perform carries out an action on the active tab, once its target can take it.
+// An [*sdk.Failure] says why it did not; with the code Stale, nothing has
+// reached the page. It does not wait for the page's reaction: see [Context.Signals].
+func (c *Context) Perform(ctx context.Context, a sdk.Action) error {
+	t, err := c.activeTab(ctx)
+	if err != nil {
+		return err
+	}
+	c.mu.Lock()
+	c.action = actionState{began: time.Now()}
+	c.mu.Unlock()
+	docs := t.documents()
+	for _, d := range docs {
+		d.send("begin") // ahead of the action's own calls to the same document
+	}
+	defer func() {
+		for _, d := range docs {
+			d.send("end")
+		}
+	}()
+
+	switch a.Kind {
+	case sdk.Navigate, sdk.Back, sdk.Forward, sdk.Reload:
+		return t.navigate(ctx, a)
+	}
+	// Waits for the target end at the action limit. Beyond it, the page is not
+	// answering. Typing takes as long as the text needs.
+	limit := 2*c.opts.ActionLimit + time.Duration(len(a.Text))*20*time.Millisecond
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fail(sdk.OutcomeUnknown, "the page stopped responding"))
+	defer cancel()
+	err = t.act(ctx, a)
+	if errors.Is(err, wire.ErrClosed) {
+		return fail(sdk.OutcomeUnknown, "the browser closed during the action")
+	}
+	return err
+}
+
+func (t *tab) act(ctx context.Context, a sdk.Action) (err error) {
+	var el element
+	if a.Ref != 0 {
+		el, err = t.element(a.Ref)
+	} else {
+		el, err = t.root(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	switch a.Kind {
+	case sdk.Click:
+		return t.click(ctx, el, a.Double)
+	case sdk.Hover:
+		return t.hover(ctx, el)
+	case sdk.Check, sdk.Uncheck:
+		return t.check(ctx, el, a.Kind == sdk.Check)
+	case sdk.Drag:
+		return t.drag(ctx, el, a.To)
+	case sdk.Scroll:
+		return t.scroll(ctx, el, a.Direction)
+	case sdk.Fill, sdk.Type:
+		return t.enter(ctx, el, a.Text, a.Kind == sdk.Fill)
+	case sdk.Select:
+		return t.choose(ctx, el, a.Option)
+	case sdk.Press:
+		return t.press(ctx, el, a.Ref != 0, a.Key)
+	}
+	return fmt.Errorf("the browser cannot perform %q", a.Kind)
+}
+
+// root returns the top document's own node, which the script numbers first.
+func (t *tab) root(ctx context.Context) (element, error) {
+	top, err := t.topDocument(ctx)
+	return element{top, 1}, err
+}
+
+// moving is the script's code for a target that has not come to rest.
+const moving sdk.FailureCode = "moving"
+
+// patiently repeats an attempt, a frame apart, while its target is not ready
+// and the action limit allows.
+func (t *tab) patiently(ctx context.Context, d *document, attempt func(try int) error) error {
+	deadline := t.c.action.began.Add(t.c.opts.ActionLimit)
+	for try := 0; ; try++ {
+		err := attempt(try)
+		if !failedWith(err, sdk.Covered, sdk.NotVisible, sdk.NotEnabled, moving) || time.Now().After(deadline) {
+			return err
+		}
+		if try > 0 {
+			if err := d.call(ctx, nil, "nextFrame"); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func failedWith(err error, codes ...sdk.FailureCode) bool {
+	failure, ok := errors.AsType[*sdk.Failure](err)
+	for _, code := range codes {
+		if ok && failure.Code == code {
+			return true
+		}
+	}
+	return false
+}
+
+// afterInput reads the error of a call that follows input. If the document or
+// the tab has gone, the input is what did it.
+func afterInput(err error) error {
+	if failedWith(goneIfRefused(err), sdk.Stale) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,163 @@
+package browser
+
+import (
+	"context"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/input"
+
+	"github.com/wasmharness/harness/internal/browser/wire"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// A point is in the coordinates of a viewport.
+type point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
+// alignments are the ways to scroll a target out from under sticky bars, tried
+// in turn. The first is not to scroll.
+var alignments = []string{"", "center", "end", "start"}
+
+// restLimit is how long a target gets to stop moving. After that it is pressed
+// on the move, which is safe, since a press that misses is swallowed.
+const restLimit = 2 * time.Second
+
+// aim makes one attempt to find a point of the tab's viewport that reaches the
+// element, and has the scripts check that the next press lands on it.
+func (t *tab) aim(ctx context.Context, el element, try int, press bool) (at point, err error) {
+	how := map[string]any{
+		"align":   alignments[try%len(alignments)],
+		"press":   press,
+		"patient": time.Since(t.c.action.began) < min(restLimit, t.c.opts.ActionLimit/2),
+	}
+	if err := el.call(ctx, &at, "aim", how); err != nil {
+		return at, err
+	}
+	for owner := el.doc.owner; owner.doc != nil; owner = owner.doc.owner {
+		// The browser routes input by the last frame that it drew.
+		if owner.doc.session != el.doc.session {
+			if err := owner.doc.call(ctx, nil, "nextFrame"); err != nil {
+				return at, err
+			}
+		}
+		if err := owner.call(ctx, &at, "through", at); err != nil {
+			return at, err
+		}
+	}
+	return at, nil
+}
+
+func (t *tab) moveMouse(to point, held bool) wire.Pending[cdp.Empty] {
+	params := input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMouseMoved, X: to.X, Y: to.Y}
+	if held {
+		params.Button, params.Buttons = input.MouseButtonLeft, 1
+	}
+	return wire.Send(t.session, input.DispatchMouseEvent, params)
+}
+
+func (t *tab) mouseButton(at point, down bool, count int64) wire.Pending[cdp.Empty] {
+	params := input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMouseReleased, X: at.X, Y: at.Y, Button: input.MouseButtonLeft, ClickCount: count}
+	if down {
+		params.Type, params.Buttons = input.DispatchMouseEventTypeMousePressed, 1
+	}
+	return wire.Send(t.session, input.DispatchMouseEvent, params)
+}
+
+func (t *tab) click(ctx context.Context, el element, double bool) error {
+	return t.patiently(ctx, el.doc, func(try int) error {
+		at, err := t.aim(ctx, el, try, true)
+		if err != nil {
+			return err
+		}
+		// Sent together, these take no frame, and the target has no time to move.
+		events := wire.Batch{t.moveMouse(at, false), t.mouseButton(at, true, 1), t.mouseButton(at, false, 1)}
+		if double {
+			events = append(events, t.mouseButton(at, true, 2), t.mouseButton(at, false, 2))
+		}
+		if err := events.Err(ctx); err != nil {
+			return afterInput(err)
+		}
+		return t.landed(ctx)
+	})
+}
+
+// landed waits for the script's word on the press that was just sent.
+func (t *tab) landed(ctx context.Context) error {
+	c, word := t.c, ""
+	unknown := fail(sdk.OutcomeUnknown, "the press was sent, but the page did not see it arrive")
+	ctx, cancel := context.WithTimeoutCause(ctx, answerLimit, unknown)
+	defer cancel()
+	err := c.until(ctx, func() bool {
+		word, c.action.press = c.action.press, ""
+		return word != "" || c.active != t || t.main.navigation.started
+	})
+	if word == "missed" {
+		return fail(sdk.Covered, "something else comes under the pointer when it gets there")
+	}
+	return err
+}
+
+func (t *tab) hover(ctx context.Context, el element) error {
+	return t.patiently(ctx, el.doc, func(try int) error {
+		at, err := t.aim(ctx, el, try, false)
+		if err != nil {
+			return err
+		}
+		return afterInput(t.moveMouse(at, false).Err(ctx))
+	})
+}
+
+// check clicks a checkbox, radio button or switch, unless it is as wanted. The
+// page may take its time to agree, so the outcome is left to verify.
+func (t *tab) check(ctx context.Context, el element, want bool) error {
+	var state struct {
+		Checked bool `json:"checked"`
+		Radio   bool `json:"radio"`
+	}
+	if err := el.call(ctx, &state, "checkState"); err != nil || state.Checked == want {
+		return err
+	}
+	if state.Radio && !want {
+		return fail(sdk.WrongElement, "a radio button cannot be unchecked; check another one")
+	}
+	return t.click(ctx, el, false)
+}
+
+func (t *tab) scroll(ctx context.Context, el element, direction string) error {
+	var result struct {
+		Native bool `json:"native"`
+		Moved  bool `json:"moved"`
+	}
+	if err := el.call(ctx, &result, "scroll", direction); err != nil {
+		return err
+	}
+	t.c.mu.Lock()
+	t.c.action.did.Scrolled = result.Moved
+	t.c.mu.Unlock()
+	if result.Native {
+		return nil
+	}
+
+	// Nothing scrolls by itself, but the page may move things on the wheel.
+	width, height := float64(t.c.opts.Width), float64(t.c.opts.Height)
+	at := point{width / 2, height / 2}
+	if el.number != 1 {
+		err := t.patiently(ctx, el.doc, func(try int) (err error) {
+			at, err = t.aim(ctx, el, try, false)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	by := map[string]point{
+		"up": {0, -height / 2}, "down": {0, height / 2}, "left": {-width / 2, 0}, "right": {width / 2, 0},
+		"top": {0, -1e6}, "bottom": {0, 1e6},
+	}[direction]
+	return afterInput(wire.Send(t.session, input.DispatchMouseEvent, input.DispatchMouseEventParams{
+		Type: input.DispatchMouseEventTypeMouseWheel, X: at.X, Y: at.Y, DeltaX: by.X, DeltaY: by.Y,
+	}).Err(ctx))
+}

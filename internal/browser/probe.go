@@ -1,0 +1,178 @@
+package browser
+
+import (
+	"context"
+	"errors"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/domdebugger"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/wasmharness/harness/internal/browser/wire"
+)
+
+// This file finds, over the protocol, what no script can see: listeners, closed
+// shadow roots, and which frame an element shows.
+
+// listenerKinds maps the events that make an element worth a ref to the
+// script's name for them.
+var listenerKinds = map[string]string{
+	"click": "click", "dblclick": "click", "mousedown": "click", "mouseup": "click", "pointerdown": "click", "pointerup": "click",
+	"mouseenter": "hover", "mouseover": "hover", "pointerenter": "hover", "pointerover": "hover",
+	"drop": "drop", "wheel": "wheel",
+}
+
+// maxAdoptions bounds the nodes that one capture hands to the script. The rest
+// follow with the next.
+const maxAdoptions = 2000
+
+// adoptListeners tells the script of elements that have got a listener.
+func (d *document) adoptListeners(ctx context.Context) error {
+	if d.object == "" {
+		found, err := wire.Call(ctx, d.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "document", UniqueContextID: d.worldKey})
+		if err != nil {
+			return goneIfRefused(err)
+		}
+		d.object = found.Result.ObjectID
+	}
+	found, err := wire.Call(ctx, d.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{
+		ObjectID: d.object, Depth: new(int64(-1)), Pierce: new(true),
+	})
+	if err != nil {
+		return goneIfRefused(err)
+	}
+	all, fresh := map[cdp.BackendNodeID]string{}, map[cdp.BackendNodeID]string{}
+	for _, l := range found.Listeners {
+		if kind := listenerKinds[l.Type]; kind != "" && all[l.BackendNodeID] != "click" {
+			all[l.BackendNodeID] = kind
+		}
+	}
+	for node, kind := range all {
+		switch {
+		case d.adopted[node] == kind:
+		case len(fresh) < maxAdoptions:
+			fresh[node] = kind
+		default:
+			delete(all, node)
+		}
+	}
+	if err := d.adopt(ctx, fresh); err != nil {
+		return err
+	}
+	d.adopted = all
+	return nil
+}
+
+// adopt hands nodes to the script, each with its kind of listener. It passes
+// over those that have gone, or that belong to a child frame.
+func (d *document) adopt(ctx context.Context, nodes map[cdp.BackendNodeID]string) error {
+	if len(nodes) == 0 {
+		return nil
+	}
+	defer d.releaseObjects()
+	resolving := map[cdp.BackendNodeID]wire.Pending[dom.ResolveNodeResult]{}
+	for node := range nodes {
+		resolving[node] = wire.Send(d.session, dom.ResolveNode, dom.ResolveNodeParams{
+			BackendNodeID: node, ExecutionContextID: d.world, ObjectGroup: scratchObjects,
+		})
+	}
+	var args []any
+	for node, pending := range resolving {
+		if resolved, err := pending.Wait(ctx); err == nil && resolved.Object.ObjectID != "" {
+			args = append(args, resolved.Object.ObjectID, nodes[node])
+		}
+	}
+	return d.call(ctx, nil, "adopt", args...)
+}
+
+func (d *document) releaseObjects() {
+	wire.Send(d.session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: scratchObjects})
+}
+
+// A description is what we read of the browser's account of a node.
+type description struct {
+	Node struct {
+		FrameID     cdp.FrameID `json:"frameId"`
+		ShadowRoots []struct {
+			Type string            `json:"shadowRootType"`
+			ID   cdp.BackendNodeID `json:"backendNodeId"`
+		} `json:"shadowRoots"`
+	} `json:"node"`
+}
+
+var describeNode = cdp.Command[dom.DescribeNodeParams, description]{Method: dom.DescribeNode.Method}
+
+// describe returns the browser's account of those elements that still exist.
+func (d *document) describe(ctx context.Context, numbers []int) (described []description, _ error) {
+	defer d.releaseObjects()
+	var objects []reply
+	for _, number := range numbers {
+		objects = append(objects, d.invoke("node", false, []any{number}))
+	}
+	var describing []wire.Pending[description]
+	for _, pending := range objects {
+		object, err := pending.Wait(ctx)
+		if err != nil {
+			return nil, goneIfRefused(err)
+		}
+		describing = append(describing, wire.Send(d.session, describeNode, dom.DescribeNodeParams{ObjectID: object.Result.ObjectID, Depth: new(int64(0))}))
+	}
+	for _, pending := range describing {
+		if found, err := pending.Wait(ctx); err == nil {
+			described = append(described, found)
+		} else if !errors.Is(goneIfRefused(err), errGone) {
+			return nil, err
+		}
+	}
+	return described, nil
+}
+
+// adoptClosedRoots hands the script the closed shadow roots of the suspects,
+// and reports whether there were any.
+func (d *document) adoptClosedRoots(ctx context.Context, suspects []int) (bool, error) {
+	if len(suspects) == 0 {
+		return false, nil
+	}
+	described, err := d.describe(ctx, suspects)
+	if err != nil {
+		return false, err
+	}
+	roots := map[cdp.BackendNodeID]string{}
+	for _, host := range described {
+		for _, root := range host.Node.ShadowRoots {
+			if root.Type == "closed" {
+				roots[root.ID] = ""
+			}
+		}
+	}
+	return len(roots) > 0, d.adopt(ctx, roots)
+}
+
+// content returns the document in a frame element.
+func (t *tab) content(ctx context.Context, owner element) (*document, error) {
+	d := owner.doc
+	current := func() *document {
+		if f := t.frames[d.children[owner.number]]; f != nil && f.unreachable == "" && !f.navigation.started {
+			return f.doc
+		}
+		return nil
+	}
+	if child := locked(t.c, current); child != nil {
+		return child, nil
+	}
+	described, err := d.describe(ctx, []int{owner.number})
+	if err != nil {
+		return nil, err
+	}
+	if d.children == nil {
+		d.children = map[int]cdp.FrameID{}
+	}
+	for _, found := range described {
+		d.children[owner.number] = found.Node.FrameID
+	}
+	if child := locked(t.c, current); child != nil {
+		return child, nil
+	}
+	return nil, errGone
+}

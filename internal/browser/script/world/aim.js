@@ -1,0 +1,163 @@
+// Finding a point at which the pointer reaches an element, and making sure
+// that the press lands there.
+
+/** Where in a box to try, as fractions of its size, the middle first. */
+const SPOTS = [0.5, 0.2, 0.8, 0.04, 0.96].flatMap((y, _, all) => all.map((x) => ({ x, y })));
+
+/** @type {(node: Node) => Element} */
+const elementOf = (node) => (node instanceof Element ? node : (parentOf(node) ?? document.documentElement));
+
+/** The boxes that a node is drawn in: several, if it wraps. @type {(node: Node) => DOMRect[]} */
+function boxesOf(node) {
+  /** @type {(rects: DOMRectList) => DOMRect[]} */
+  const drawn = (rects) => [...rects].filter((rect) => rect.width >= 1 && rect.height >= 1);
+  const own = node instanceof Element ? drawn(node.getClientRects()) : [];
+  if (own.length) return own;
+  const range = new Range();
+  range.selectNodeContents(node);
+  return drawn(range.getClientRects());
+}
+
+/**
+ * Whether a press on `hit` is one on `target`. It is not if another control
+ * lies between them, as a button does in a row: the guard has not seen that one.
+ * @type {(target: Element, hit: Element | null, exact: boolean) => boolean}
+ */
+function reaches(target, hit, exact) {
+  // Text in a slot is hit as the host, from outside the shadow tree that draws it.
+  if (hit && shadowOf(hit) && encloses(hit, target) && target.querySelector('slot')) return true;
+  for (const el of lineage(hit)) {
+    if (el === target || (el instanceof HTMLLabelElement && el.control === target)) return true;
+    const other = CONTROL_ROLES.has(roleOf(el, tagOf(el))) || el instanceof HTMLIFrameElement;
+    const same = (target instanceof HTMLLabelElement && target.control === el) || el.textContent?.trim() === target.textContent?.trim();
+    if (exact && other && !(same && encloses(target, el))) return false;
+  }
+  return false;
+}
+
+/** @type {(node: Node, exact: boolean) => Point | Failure} */
+function findPoint(node, exact) {
+  const target = elementOf(node);
+  const labels = target instanceof HTMLInputElement ? [...(target.labels ?? [])] : [];
+  let cover = null;
+  for (const box of [node, ...labels].flatMap(boxesOf)) {
+    const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
+    const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
+    if (width < 1 || height < 1) continue;
+    for (const spot of SPOTS) {
+      const point = { x: left + width * spot.x, y: top + height * spot.y };
+      const hit = elementAt(point.x, point.y);
+      if (reaches(target, hit, exact)) return point;
+      cover ??= hit;
+    }
+  }
+  return cover ? failure('covered', `${describe(cover)} is in the way`) : failure('not_visible', 'it has no box on screen');
+}
+
+/** @type {(el: Element) => boolean} */
+function mayBeMoving(el) {
+  const animated = animations().some(({ playState, effect }) => playState === 'running' && effect instanceof KeyframeEffect && effect.target && encloses(effect.target, el));
+  return animated || performance.now() - lastMotion < 50;
+}
+
+/**
+ * Where the next press must land. A frame around the target's has no target: it must get no press.
+ * @typedef {{target: Element | null, exact: boolean, missed?: boolean}} PressCheck
+ */
+
+/** @type {PressCheck | undefined} */
+let armed;
+
+/**
+ * Returns the point to press, and arms the check of where the press lands.
+ * @param {Node} node
+ * @param {{align?: ScrollLogicalPosition, press: boolean, patient: boolean}} how
+ *   align scrolls first; press is for a click; patient waits for it to stand still
+ * @returns {Promise<Point | Failure>}
+ */
+async function aim(node, { align, press, patient }) {
+  const el = elementOf(node);
+  if (press && isDisabled(el)) {
+    // Leaving a field is what enables the button in many a form.
+    const focused = focusedElement();
+    if (isEditable(focused)) focused.blur();
+    return failure('disabled', 'it is disabled');
+  }
+  if (align) {
+    const shown = [el, ...labelsOf(el), ...lineage(el)].find((other) => rectOf(other).height > 1 && rectOf(other).right + scrollX > 0) ?? el;
+    shown.scrollIntoView({ block: align, inline: align === 'center' ? align : 'nearest', behavior: 'instant' });
+    await nextFrame();
+  }
+  if (patient && mayBeMoving(el)) {
+    const before = rectOf(el);
+    await nextFrame();
+    const after = rectOf(el);
+    if (node.isConnected && Math.abs(before.x - after.x) + Math.abs(before.y - after.y) > 0.5) return failure('moving', 'it keeps moving');
+  }
+  if (!node.isConnected) return failure('stale', 'the page replaced or removed it');
+  const point = findPoint(node, press);
+  if ('x' in point) arm({ target: el, exact: press });
+  return point;
+}
+
+/** Turns a point in a child frame into one in this frame. @type {(frame: HTMLElement, inner: Point) => Point | Failure} */
+function through(frame, inner) {
+  const [box, style] = [rectOf(frame), getComputedStyle(frame)];
+  const x = box.x + ((frame.clientLeft + parseFloat(style.paddingLeft) + inner.x) * box.width) / frame.offsetWidth;
+  const y = box.y + ((frame.clientTop + parseFloat(style.paddingTop) + inner.y) * box.height) / frame.offsetHeight;
+  const hit = elementAt(x, y);
+  if (!hit) return failure('not_visible', 'its frame is off screen');
+  if (hit !== frame) return failure('covered', `${describe(hit)} is in the way`);
+  arm({ target: null, exact: true });
+  return { x, y };
+}
+
+/** @param {Event} event */
+function swallow(event) {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+/** Keeps from the page a press that lands on something else. @param {Event} event */
+function checkPress(event) {
+  if (!armed || !event.isTrusted) return;
+  if (event instanceof PointerEvent && event.type === 'pointerdown' && armed.missed === undefined) {
+    armed.missed = !armed.target || !reaches(armed.target, elementAt(event.clientX, event.clientY), armed.exact);
+    tellHost(armed.missed ? 'missed' : 'landed');
+  }
+  if (armed.missed) swallow(event);
+}
+
+/** Listens ahead of the page. document.open() drops listeners, so arming repeats this. */
+function watchPresses() {
+  for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'dblclick']) addEventListener(type, checkPress, true);
+}
+
+/** @param {PressCheck} check */
+function arm(check) {
+  watchPresses();
+  armed = check;
+}
+
+/** Whether a checkbox, radio button or switch is on. @type {(node: Node) => {checked: boolean, radio: boolean} | Failure} */
+function checkState(node) {
+  const label = elementOf(node).closest('label');
+  const el = node instanceof Element && matches(node, 'input,[aria-checked],[aria-pressed]') ? node : (label?.control ?? elementOf(node));
+  if (el instanceof HTMLInputElement && (el.type === 'checkbox' || el.type === 'radio')) return { checked: el.checked, radio: el.type === 'radio' };
+  const role = roleOf(el, tagOf(el));
+  const state = attr(el, 'aria-checked') ?? attr(el, 'aria-pressed');
+  if (state === null && !CHECKABLE_ROLES.has(role)) return failure('wrong_element', 'it is not a checkbox, a radio button or a switch; use click');
+  return { checked: state === 'true', radio: role.endsWith('radio') };
+}
+
+let droppedAt = -Infinity;
+
+function watchDrops() {
+  addEventListener('drop', () => (droppedAt = performance.now()), true);
+}
+
+/** Whether the page has taken a drop in this action. */
+async function wasDropped() {
+  await nextFrame();
+  return droppedAt > since.began;
+}

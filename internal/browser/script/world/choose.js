@@ -1,0 +1,80 @@
+// Finding the option to select, in a select or in a page's own picker.
+
+const OPTIONS = '[role=option],[role=radio],[role=menuitemradio],[role=menuitem],[role=treeitem],input[type=radio]';
+
+/**
+ * Picks by label, then by value, then by a label that alone contains the words.
+ * @template T
+ * @param {T[]} options
+ * @param {string} wanted
+ * @param {(option: T) => string} labelOf
+ * @param {(option: T) => string | null} valueOf
+ * @returns {{option: T} | Failure}
+ */
+function pickOption(options, wanted, labelOf, valueOf) {
+  const words = foldText(wanted);
+  const labels = options.map(labelOf);
+  const partial = options.filter((_, i) => words && ` ${foldText(labels[i])} `.includes(` ${words} `));
+  const option =
+    options[labels.indexOf(wanted)] ??
+    options.find((_, i) => foldText(labels[i]) === words) ??
+    options.find((other) => valueOf(other) === wanted) ??
+    (partial.length === 1 ? partial[0] : undefined);
+  if (option) return { option };
+  const known = labels.slice(0, 20).map((label) => JSON.stringify(label)).join(', ');
+  return failure('not_found', `it has no option ${JSON.stringify(wanted)}${known && `; it has ${known}`}${labels.length > 20 ? ', …' : ''}`);
+}
+
+/** What was on screen before the picker was opened. @type {WeakSet<Element>} */
+let shownBefore = new WeakSet();
+
+const shownElements = () =>
+  [document, ...shadowRoots].flatMap((root) => [...root.querySelectorAll('*')]).filter((el) => el.checkVisibility({ visibilityProperty: true }));
+
+/**
+ * Starts choosing in a select, or says what kind of picker this is.
+ * @type {(node: Node, wanted: string) => {keys: string[]} | {picker: 'open' | 'closed', editable: boolean} | Failure}
+ */
+function choose(node, wanted) {
+  const el = elementOf(node);
+  if (isDisabled(el)) return failure('disabled', 'it is disabled');
+  if (!(el instanceof HTMLSelectElement)) {
+    const listing = matches(el, '[role=listbox],[role=radiogroup],[role=menu],[role=tree],fieldset');
+    const submits = el instanceof HTMLButtonElement && el.type === 'submit' && el.form && attr(el, 'aria-haspopup') === null && attr(el, 'role') === null;
+    if (submits || el instanceof HTMLAnchorElement && attr(el, 'aria-haspopup') === null) return failure('wrong_element', 'it is not a list of options; use click');
+    const open = listing || attr(el, 'aria-expanded') === 'true';
+    shownBefore = new WeakSet(open ? [] : shownElements());
+    return { picker: open ? 'open' : 'closed', editable: isTextField(el) && !el.readOnly };
+  }
+  const picked = pickOption([...el.options].filter((option) => !option.hidden), wanted, (option) => option.label, (option) => option.value);
+  if (!('option' in picked)) return picked;
+  const { option } = picked;
+  if (matches(option, ':disabled')) return failure('disabled', `its option ${JSON.stringify(option.label)} is disabled`);
+  const unfocused = takeFocus(el);
+  if (unfocused) return unfocused;
+  const last = [...el.options].findLast((other) => !matches(other, ':disabled') && !other.hidden) === option;
+  // On a Mac the arrows open the list; in a list of many they would drop the other choices.
+  const keys = navigator.platform.startsWith('Mac') || el.multiple ? [] : last ? ['ArrowUp', 'ArrowDown'] : ['ArrowDown', 'ArrowUp'];
+  return startStepping(el, () => (option.selected = true), () => option.selected, keys);
+}
+
+/** Looks for the option in an open picker, scrolling on if the list is longer. @type {(node: Node, wanted: string) => {option: number} | Failure} */
+function findOption(node, wanted) {
+  const el = elementOf(node);
+  labelsByRoot.clear();
+  const ids = `${attr(el, 'aria-controls') ?? ''} ${attr(el, 'aria-owns') ?? ''}`.split(/\s+/);
+  const lists = [el, ...ids.flatMap((id) => rootOf(el).getElementById(id) ?? [])];
+  const shown = shownElements();
+  const marked = shown.filter((other) => matches(other, OPTIONS));
+  const fresh = shown.filter((other) => !shownBefore.has(other) && !encloses(other, el));
+  const options = [
+    marked.filter((option) => lists.some((list) => encloses(list, option))),
+    marked.filter((option) => !shownBefore.has(option)),
+    fresh.filter((other) => [...other.childNodes].some((child) => child instanceof Text && child.data.trim())),
+  ].find((some) => some.length) ?? [];
+  const picked = pickOption(options, wanted, (option) => nameOf(option, tagOf(option), 'option'), (option) => attr(option, 'data-value'));
+  if ('option' in picked) return { option: hold(picked.option) };
+  const list = lineage(options[0] ?? null).find((outer) => scrolls(outer, true));
+  list?.scrollBy({ top: list.clientHeight, behavior: 'instant' });
+  return picked;
+}

@@ -1,0 +1,137 @@
+// Getting fields ready for the keyboard, and checking what they took.
+
+/** Inputs that are set by keys that step, not by text, with a value to show as an example. */
+const STEPPED_INPUTS = new Map(Object.entries({
+  date: '2031-03-09', time: '14:30', 'datetime-local': '2031-03-09T14:30', month: '2031-03', week: '2031-W10',
+  range: '50', color: '#336699',
+}));
+
+/** The field that is being edited. @type {{el: HTMLElement, before: string, mutations: number} | undefined} */
+let editing;
+/** While text is typed, keys may go to fields only: on a button they would press it. */
+let typing = false;
+
+/** @type {(el: HTMLElement) => string} */
+const textOf = (el) => (isTextField(el) ? el.value : el.innerText);
+
+/** @type {(node: Node) => Failure | null} */
+function takeFocus(node) {
+  const el = /** @type {HTMLElement} */ (elementOf(node));
+  if (isDisabled(el)) return failure('disabled', 'it is disabled');
+  if (!encloses(el, focusedElement()) || !document.hasFocus()) el.focus();
+  if (encloses(el, focusedElement()) || (isEditable(el) && isEditable(focusedElement()) && !matches(el, 'dialog:modal ~ *'))) return null;
+  return failure('covered', 'it cannot take the focus; a dialog may be in the way');
+}
+
+/**
+ * Focuses a field, with its text selected or the caret at its end.
+ * @param {Node} node
+ * @param {string} text what is to be entered
+ * @param {boolean} replace
+ * @returns {{entry: 'text' | 'keys' | 'steps' | 'slider', multiline?: boolean, boxes?: boolean} | Failure}
+ */
+function edit(node, text, replace) {
+  const el = elementOf(node);
+  if (el instanceof HTMLSelectElement) return failure('wrong_element', 'it is a list of options; use select');
+  const slider = replace && !isEditable(el) && attr(el, 'aria-valuenow') !== null;
+  if (!isEditable(el) && !slider) return failure('wrong_element', 'it is not a text field');
+  const field = /** @type {HTMLElement} */ (el);
+  const hadFocus = focusedElement() === field;
+  const unfocused = takeFocus(field);
+  if (unfocused) return unfocused;
+  if (matches(el, '[readonly],[aria-readonly=true]')) return failure('disabled', 'it is read-only; a click may open a picker');
+  const focused = focusedElement();
+  if (focused !== el && !encloses(el, focused) && (isSensitive(el) !== isSensitive(focused ?? el) || !(isTextField(el) && el.maxLength === 1))) {
+    return failure('covered', `the focus stays on ${describe(focused ?? el)}`);
+  }
+  editing = { el: field, before: textOf(field), mutations: since.own };
+  if (slider) return { entry: 'slider' };
+  if (replace && el instanceof HTMLInputElement && STEPPED_INPUTS.has(el.type)) return { entry: 'steps' };
+
+  const limit = isTextField(el) ? el.maxLength : -1;
+  if (replace && limit > 1 && text.length > limit) return failure('rejected', `it takes at most ${limit} characters`);
+  if (replace && matches(el, '[type=number]') && Number.isNaN(+text)) return failure('rejected', 'it takes a number, such as 12.5');
+  if (replace && isTextField(el)) el.select();
+  else if (replace) getSelection()?.selectAllChildren(el);
+  else if (!hadFocus && isTextField(el) && el.selectionStart !== null) el.setSelectionRange(el.value.length, el.value.length);
+  else if (!hadFocus) getSelection()?.modify('move', 'forward', 'documentboundary');
+  typing = true;
+  watchKeys();
+  return { entry: replace && limit !== 1 ? 'text' : 'keys', multiline: !(el instanceof HTMLInputElement), boxes: limit === 1 };
+}
+
+/** Whether the page ignored the text: the field is as it was, and nothing else moved. @param {string} text @param {boolean} replace */
+function wasIgnored(text, replace) {
+  if (!editing) return { ignored: false, length: 0 };
+  const { el, before, mutations } = editing;
+  const now = textOf(el);
+  /** @type {(s: string) => string} */
+  const bare = (s) => foldText(s).replace(/[^\p{L}\p{N}]/gu, '');
+  const holds = replace ? now === text || (bare(now) === bare(text) && bare(text) !== '') || (!text && !bare(now)) : !text;
+  return { ignored: now === before && !holds && since.own === mutations && el.isConnected && focusedElement() === el, length: now.length };
+}
+
+/** The value of the slider that is being edited. */
+const sliderValue = () => nextTask().then(() => Number(editing && attr(editing.el, 'aria-valuenow')));
+
+// A select, a date or a range takes no text, and an assigned value raises no
+// real event. So the value is assigned, a key steps away from it unheard by the
+// page, and the opposite key steps back: one real event, with the right value.
+
+/** @type {{el: Field, assign: () => void, holds: () => boolean, muted: boolean, heard: boolean} | undefined} */
+let stepping;
+
+/** @type {(el: Field, assign: () => void, holds: () => boolean, keys: string[]) => {keys: string[]}} */
+function startStepping(el, assign, holds, keys) {
+  watchKeys();
+  stepping = { el, assign, holds, muted: true, heard: holds() };
+  if (stepping.heard) return { keys: [] };
+  assign();
+  return { keys };
+}
+
+/** Assigns the value of the stepped input that is being edited. @type {(text: string) => {keys: string[]} | Failure} */
+function assignValue(text) {
+  const el = /** @type {HTMLInputElement} */ (editing?.el);
+  const trial = /** @type {HTMLInputElement} */ (el.cloneNode());
+  trial.value = text.trim();
+  const { value } = trial;
+  if (el.type === 'range' && (!text.trim() || +value !== +text)) {
+    return failure('rejected', `it takes ${el.min || 0} to ${el.max || 100}, in steps of ${el.step || 1}`);
+  }
+  if (el.type === 'color' ? value !== text.trim().toLowerCase() : !value && text) {
+    return failure('rejected', `it takes a value such as ${STEPPED_INPUTS.get(el.type)}`);
+  }
+  const keys = el.type === 'range' && +value >= +(el.max || 100) ? ['ArrowDown', 'ArrowUp'] : ['ArrowUp', 'ArrowDown'];
+  return startStepping(el, () => (el.value = value), () => el.value === value, el.type === 'color' || !value ? [] : keys);
+}
+
+/** Lets the page hear again, and reports whether the first key moved the value. */
+function steppedAway() {
+  if (stepping) stepping.muted = false;
+  return !!stepping && !stepping.holds();
+}
+
+/** Raises the events by script if the keys did not. */
+function finishStepping() {
+  const last = stepping;
+  stepping = undefined;
+  if (!last || last.heard) return;
+  last.assign();
+  for (const type of ['input', 'change']) last.el.dispatchEvent(new Event(type, { bubbles: true, composed: type === 'input' }));
+}
+
+/** @param {Event} event */
+function checkKey(event) {
+  if (!event.isTrusted) return;
+  if (stepping?.muted) event.stopImmediatePropagation();
+  else if (stepping && event.type === 'input') stepping.heard = stepping.holds();
+  if (typing && event.type === 'keydown' && !isEditable(focusedElement())) {
+    swallow(event);
+    tellHost('missed');
+  }
+}
+
+function watchKeys() {
+  for (const type of ['keydown', 'keyup', 'input', 'change']) addEventListener(type, checkKey, true);
+}

@@ -1,0 +1,39 @@
+// What the host calls. A function that can fail returns a Failure.
+
+watchDocument();
+watchPresses();
+watchKeys();
+watchDrops();
+
+globalThis.harness = {
+  capture,
+  adopt,
+  node: byNumber((node) => node),
+  find,
+
+  begin,
+  signals,
+  nextFrame,
+  /** Lets a person's own input through again. */
+  end() {
+    armed = editing = stepping = undefined;
+    typing = false;
+  },
+
+  aim: byNumber(aim),
+  through: byNumber(through),
+  checkState: byNumber(checkState),
+  wasDropped,
+
+  takeFocus: byNumber(takeFocus),
+  edit: byNumber(edit),
+  wasIgnored,
+  sliderValue,
+  assignValue,
+  steppedAway,
+  finishStepping,
+
+  choose: byNumber(choose),
+  findOption: byNumber(findOption),
+  scroll: byNumber(scrollNode),
+};

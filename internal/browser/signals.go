@@ -1,0 +1,163 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/chromedp/cdproto/input"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+// actionState is what has happened since the latest action began.
+type actionState struct {
+	began time.Time
+	// progress counts the ends of work, and seen is that count at the latest signals.
+	progress, seen int
+	// press is the script's word on where a press or key went.
+	press   string
+	drag    *input.DragData
+	blocked error // why a navigation was refused
+	did     sdk.Activity
+}
+
+// heard takes a message from the script. c.mu is held.
+func (c *Context) heard(message string) {
+	if message != "progress" {
+		c.action.press = message
+	}
+	c.progressed()
+}
+
+func (c *Context) progressed() {
+	c.action.progress++
+	c.wake()
+}
+
+// frameSignals is the result of signals in world/signals.js.
+type frameSignals struct {
+	Load      string       `json:"load"`
+	Work      []sdk.Work   `json:"work"`
+	Mutations int          `json:"mutations"`
+	Reacting  bool         `json:"reacting"`
+	Busy      bool         `json:"busy"`
+	Activity  sdk.Activity `json:"activity"`
+}
+
+const (
+	// answerLimit is how long a frame may be too busy to answer before that
+	// itself is the signal.
+	answerLimit = time.Second
+	// openingLimit is how long a window that a page asked for may take to appear.
+	openingLimit = time.Second
+	maxWork      = 32
+)
+
+// Signals reports what the active tab is doing as a result of the latest action.
+func (c *Context) Signals(ctx context.Context) (sdk.Signals, error) {
+	t, err := c.activeTab(ctx)
+	if err != nil {
+		return sdk.Signals{}, err
+	}
+	c.mu.Lock()
+	c.action.seen = c.action.progress
+	c.mu.Unlock()
+
+	s := sdk.Signals{Load: "navigating"}
+	if docs := t.documents(); !locked(c, t.navigating) {
+		s, err = t.askFrames(ctx, docs)
+		// A message from one frame to another is seen by neither while it is on its way.
+		if err == nil && len(docs) > 1 && len(s.Work) == 0 && !s.Reacting {
+			s, err = t.askFrames(ctx, docs)
+		}
+	}
+
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if t.navigating() {
+		s.Load = "navigating"
+	}
+	s.Work = append(t.networkWork(), s.Work...)
+	s.Work = s.Work[:min(len(s.Work), maxWork)]
+	s.ElapsedMS = sinceMS(c.action.began)
+	return s, err
+}
+
+func (t *tab) navigating() bool {
+	c := t.c
+	opens := c.opening != nil && !c.opening.refused && time.Since(c.opening.at) < openingLimit
+	return opens || c.active != t || t.main.doc == nil || t.main.navigation.pending()
+}
+
+func (t *tab) askFrames(ctx context.Context, docs []*document) (sdk.Signals, error) {
+	patience, cancel := context.WithTimeout(ctx, answerLimit)
+	defer cancel()
+	replies := make([]reply, len(docs))
+	for i, d := range docs {
+		replies[i] = d.send("signals")
+	}
+	s, did := sdk.Signals{Load: "loading"}, sdk.Activity{}
+	for i, r := range replies {
+		var f frameSignals
+		switch err := r.into(patience, &f); {
+		case errors.Is(err, errGone), patience.Err() != nil && ctx.Err() == nil:
+			f.Load = "loading"
+		case err != nil:
+			return s, err
+		}
+		if i == 0 {
+			s.Load = f.Load
+		} else if f.Load == "loading" {
+			f.Work = append(f.Work, sdk.Work{Kind: sdk.FrameWork, AgeMS: sinceMS(t.c.action.began)})
+		}
+		s.Work, s.Mutations = append(s.Work, f.Work...), s.Mutations+f.Mutations
+		s.Reacting, s.Busy = s.Reacting || f.Reacting, s.Busy || f.Busy
+		did.Requests, did.Mutations = did.Requests+f.Activity.Requests, did.Mutations+f.Activity.Mutations
+	}
+	t.c.mu.Lock()
+	defer t.c.mu.Unlock()
+	t.c.action.did.Requests, t.c.action.did.Mutations = did.Requests, did.Mutations
+	return s, nil
+}
+
+// networkWork lists the frames, scripts and styles that the action has set loading.
+func (t *tab) networkWork() (work []sdk.Work) {
+	since := t.c.action.began
+	for _, f := range t.frames {
+		if f != t.main && f.navigation.pending() && f.navigation.began.After(since) {
+			work = append(work, sdk.Work{Kind: sdk.FrameWork, AgeMS: sinceMS(f.navigation.began)})
+		}
+	}
+	for _, r := range t.loading {
+		if r.work != "" && r.began.After(since) {
+			work = append(work, sdk.Work{Kind: r.work, AgeMS: sinceMS(r.began)})
+		}
+	}
+	return work
+}
+
+func sinceMS(t time.Time) int { return int(time.Since(t).Milliseconds()) }
+
+// AwaitSignal waits until some work has ended since the latest [Context.Signals],
+// or the limit has passed.
+func (c *Context) AwaitSignal(ctx context.Context, limit time.Duration) error {
+	patience, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	err := c.until(patience, func() bool { return c.action.progress != c.action.seen })
+	if patience.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return err
+}
+
+// TakeActivity returns what the latest action started, as of the latest signals,
+// and the notices since the last call. If the action led to a page that was
+// refused, blocked says why.
+func (c *Context) TakeActivity() (did sdk.Activity, blocked error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	did, blocked = c.action.did, c.action.blocked
+	did.Notices, c.notices, c.action.blocked = c.notices, nil, nil
+	return did, blocked
+}

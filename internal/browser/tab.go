@@ -1,0 +1,161 @@
+package browser
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/wasmharness/harness/internal/browser/script"
+	"github.com/wasmharness/harness/internal/browser/wire"
+	"github.com/wasmharness/harness/sdk"
+)
+
+const maxTabs = 8
+
+// A tab's fields are guarded by its context's lock.
+type tab struct {
+	c       *Context
+	number  int
+	target  target.ID
+	session wire.Session
+	ready   wire.Batch // its set-up
+
+	main    *frame
+	frames  map[cdp.FrameID]*frame
+	loading map[network.RequestID]*resource
+	log     tabLog
+	// unproven marks a tab that a page opened, until it shows a page; refused
+	// one that must never show any.
+	unproven, refused bool
+
+	last *sdk.Page // the latest capture; not guarded
+}
+
+// An opening is a window that a page has asked for, and that is about to appear.
+type opening struct {
+	at      time.Time
+	url     string
+	refused bool
+}
+
+// openTab opens a blank tab and makes it the active one.
+func (c *Context) openTab(ctx context.Context) error {
+	made, err := wire.Call(ctx, c.browser.root, target.CreateTarget, target.CreateTargetParams{
+		URL: "about:blank", BrowserContextID: c.id,
+	})
+	if err != nil {
+		return err
+	}
+	var t *tab
+	err = c.until(ctx, func() bool {
+		if i := slices.IndexFunc(c.tabs, func(t *tab) bool { return t.target == made.TargetID }); i >= 0 {
+			t = c.tabs[i]
+		}
+		return t != nil
+	})
+	if err != nil {
+		return err
+	}
+	return t.ready.Err(ctx)
+}
+
+// tabOpened sets up a new tab, whoever opened it. c.mu is held.
+func (c *Context) tabOpened(s wire.Session, info *target.Info) {
+	t := &tab{
+		c: c, target: info.TargetID, session: s,
+		frames: map[cdp.FrameID]*frame{}, loading: map[network.RequestID]*resource{},
+	}
+	t.main = t.frame(cdp.FrameID(info.TargetID))
+	if asked := c.opening; asked != nil && info.OpenerID != "" {
+		t.refused, t.unproven = asked.refused, asked.url != "about:blank"
+		if c.opening = nil; t.unproven {
+			t.main.navigation = navigation{began: time.Now(), started: true}
+		}
+	}
+	if len(c.tabs) >= maxTabs {
+		t.refused = true
+		c.notice("blocked a new tab: %d are open, which is the limit", maxTabs)
+	}
+
+	t.ready = append(t.watch(s),
+		wire.Send(s, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument}}}),
+		wire.Send(s, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
+			Width: int64(c.opts.Width), Height: int64(c.opts.Height), DeviceScaleFactor: 1,
+		}),
+		wire.Send(s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}),
+		wire.Send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{}),
+	)
+	if t.refused {
+		t.close()
+	} else {
+		c.counts.tabs++
+		t.number = c.counts.tabs
+		c.tabs, c.active = append(c.tabs, t), t
+	}
+	c.progressed()
+}
+
+// watch sets up the session of the tab, or of one of its frames in another process.
+func (t *tab) watch(s wire.Session) wire.Batch {
+	s.Listen(t.handlers(s))
+	b, none := t.c.browser, new(int64(0))
+	return wire.Batch{
+		wire.Send(s, page.Enable, page.EnableParams{}),
+		wire.Send(s, runtime.Enable, cdp.Empty{}),
+		wire.Send(s, network.Enable, network.EnableParams{MaxTotalBufferSize: none, MaxResourceBufferSize: none}),
+		wire.Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: script.Binding, ExecutionContextName: script.WorldName}),
+		wire.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
+			Source: b.world, WorldName: script.WorldName, RunImmediately: new(true),
+		}),
+		wire.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
+			Source: b.hook, RunImmediately: new(true),
+		}),
+		wire.Send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true}),
+		autoAttach(s, "iframe"),
+	}
+}
+
+func (t *tab) close() wire.Pending[cdp.Empty] {
+	closeTarget := cdp.Command[target.CloseTargetParams, cdp.Empty]{Method: target.CloseTarget.Method}
+	return wire.Send(t.c.browser.root, closeTarget, target.CloseTargetParams{TargetID: t.target})
+}
+
+// tabClosed forgets a tab, and falls back on the newest one left. c.mu is held.
+func (c *Context) tabClosed(session target.SessionID) {
+	i := slices.IndexFunc(c.tabs, func(t *tab) bool { return t.session.ID == session })
+	if i < 0 {
+		return
+	}
+	closed := c.tabs[i]
+	for _, f := range closed.frames {
+		if f.doc != nil {
+			f.doc.session.Drop()
+		}
+	}
+	if c.tabs = slices.Delete(c.tabs, i, i+1); c.active == closed {
+		if c.active = nil; len(c.tabs) > 0 {
+			c.active = c.tabs[len(c.tabs)-1]
+		}
+	}
+	c.progressed()
+}
+
+// activeTab returns the tab that actions go to, opening one if none is left.
+func (c *Context) activeTab(ctx context.Context) (*tab, error) {
+	for {
+		if t := locked(c, func() *tab { return c.active }); t != nil {
+			return t, nil
+		}
+		if err := c.openTab(ctx); err != nil {
+			return nil, err
+		}
+	}
+}

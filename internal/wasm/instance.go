@@ -1,0 +1,151 @@
+package wasm
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	extism "github.com/extism/go-sdk"
+	"github.com/hashicorp/go-hclog"
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/experimental"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+// Limits bound a plugin. A zero field takes its default.
+type Limits struct {
+	Timeout  time.Duration // of one call; default 10 s
+	MemoryMB int           // of the instance; default 256
+	ReplyMB  int           // of one reply; default 16
+}
+
+func (l Limits) withDefaults() Limits {
+	return Limits{cmp.Or(l.Timeout, 10*time.Second), cmp.Or(l.MemoryMB, 256), cmp.Or(l.ReplyMB, 16)}
+}
+
+// maxLog is how much of what a guest logs in one call is kept.
+const maxLog = 8 << 10
+
+// An instance is one sandbox. After a failed call it must be closed: a trap
+// leaves it open, in any state.
+type instance struct {
+	plugin *extism.Plugin
+	limits Limits
+	log    hclog.Logger
+	memory *memories
+	stdin  bytes.Reader
+	stdout cappedBuffer
+	stderr cappedBuffer
+}
+
+func (m *Module) instantiate(ctx context.Context, limits Limits, log hclog.Logger) (_ *instance, err error) {
+	in := &instance{
+		limits: limits,
+		log:    log,
+		memory: &memories{limit: uint64(limits.MemoryMB) << 20},
+		stdout: cappedBuffer{limit: limits.ReplyMB << 20},
+		stderr: cappedBuffer{limit: maxLog},
+	}
+	if m.initialMemory > in.memory.limit {
+		return nil, in.outOfMemory()
+	}
+	// A start function runs here, so the limits apply already.
+	timed, cancel := context.WithTimeout(experimental.WithMemoryAllocator(ctx, in.memory), limits.Timeout)
+	defer cancel()
+	config := wazero.NewModuleConfig().WithStdin(&in.stdin).WithStdout(&in.stdout).WithStderr(&in.stderr)
+	if in.plugin, err = m.compiled.Instance(timed, extism.PluginInstanceConfig{ModuleConfig: config}); err != nil {
+		in.memory.release()
+		return nil, fmt.Errorf("it cannot start: %s", firstLine(err.Error()))
+	}
+	in.plugin.SetLogger(func(level extism.LogLevel, line string) {
+		if level >= extism.LogLevelInfo { // Extism's own chatter is below that
+			_, _ = in.stderr.Write([]byte(line + "\n"))
+		}
+	})
+	return in, nil
+}
+
+// call runs an export, with input for Extism's channel or stdin for WASI's.
+// Its errors read as what the plugin did.
+func (in *instance) call(ctx context.Context, export string, input, stdin []byte) ([]byte, error) {
+	in.stdin.Reset(stdin)
+	defer in.stdin.Reset(nil)
+	timed, cancel := context.WithTimeout(ctx, in.limits.Timeout)
+	defer cancel()
+
+	code, reply, err := in.plugin.CallWithContext(timed, export, input)
+	printed, overflowed := in.stdout.take()
+	logged, _ := in.stderr.take()
+	for line := range strings.Lines(string(logged)) {
+		in.log.Debug("plugin log", "line", sdk.Quote(strings.TrimSpace(line)))
+	}
+	if len(reply) == 0 {
+		reply = printed
+	}
+	switch failed := err != nil || code != 0; {
+	case failed && ctx.Err() != nil:
+		return nil, context.Cause(ctx)
+	case failed && timed.Err() != nil:
+		return nil, fmt.Errorf("ran past its time limit of %s", in.limits.Timeout)
+	case failed && in.memory.refused:
+		return nil, in.outOfMemory()
+	case overflowed || len(reply) > in.stdout.limit:
+		return nil, fmt.Errorf("replied with more than its limit of %d MB", in.limits.ReplyMB)
+	case failed:
+		return nil, failure(code, err, string(logged))
+	}
+	return reply, nil
+}
+
+func (in *instance) outOfMemory() error {
+	return fmt.Errorf("needs more than its memory limit of %d MB", in.limits.MemoryMB)
+}
+
+// failure describes a trap or an error code, with the guest's own last words.
+func failure(code uint32, err error, logged string) error {
+	message := fmt.Sprintf("failed with code %d", code)
+	if err != nil {
+		message = "failed: " + sdk.Quote(firstLine(err.Error()))
+	}
+	if _, panicked, ok := strings.Cut(logged, "panic: "); ok {
+		message = "panicked: " + sdk.Quote(firstLine(panicked))
+	} else if logged != "" {
+		message += "; it logged " + sdk.Quote(firstLine(logged))
+	}
+	return errors.New(message)
+}
+
+func firstLine(s string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(s), "\n")
+	return strings.ToValidUTF8(line[:min(len(line), 300)], "")
+}
+
+func (in *instance) close() {
+	_ = in.plugin.Close(context.Background())
+	in.memory.release()
+}
+
+// A cappedBuffer drops what is written past its limit.
+type cappedBuffer struct {
+	data       []byte
+	limit      int
+	overflowed bool
+}
+
+func (b *cappedBuffer) Write(p []byte) (int, error) {
+	room := b.limit - len(b.data)
+	b.data = append(b.data, p[:min(len(p), room)]...)
+	b.overflowed = b.overflowed || len(p) > room
+	return len(p), nil
+}
+
+func (b *cappedBuffer) take() (data []byte, overflowed bool) {
+	data, overflowed = b.data, b.overflowed
+	b.data, b.overflowed = nil, false
+	return data, overflowed
+}

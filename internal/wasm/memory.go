@@ -1,0 +1,54 @@
+package wasm
+
+import "github.com/tetratelabs/wazero/experimental"
+
+// memories allocates an instance's two linear memories, the guest's and that
+// of Extism's kernel, under one limit. wazero's own limit is per runtime and
+// per memory, and does not tell when it was hit.
+type memories struct {
+	limit, used uint64
+	refused     bool
+	all         []*memory
+}
+
+type memory struct {
+	owner *memories
+	data  []byte
+	unmap func()
+}
+
+// Allocate implements [experimental.MemoryAllocator].
+func (ms *memories) Allocate(initial, most uint64) experimental.LinearMemory {
+	m := &memory{owner: ms}
+	m.data, m.unmap = reserve(max(initial, min(most, ms.limit)))
+	ms.all = append(ms.all, m)
+	return m
+}
+
+// Reallocate grows the memory, or returns nil. wazero cannot take a refusal of
+// the initial size, so that is checked before the instance is made.
+func (m *memory) Reallocate(size uint64) []byte {
+	more := size - uint64(len(m.data))
+	if len(m.data) > 0 && m.owner.used+more > m.owner.limit || len(m.data) == 0 && size > m.owner.limit {
+		m.owner.refused = true
+		return nil
+	}
+	m.owner.used += more
+	if size <= uint64(cap(m.data)) {
+		m.data = m.data[:size]
+	} else {
+		m.data = append(m.data, make([]byte, more)...)
+	}
+	return m.data
+}
+
+// Free does nothing: a guest can close itself while Extism still reads its
+// memory, so that goes only with [memories.release].
+func (m *memory) Free() {}
+
+func (ms *memories) release() {
+	for _, m := range ms.all {
+		m.unmap()
+	}
+	ms.all = nil
+}

@@ -1,0 +1,173 @@
+// Package meter rewrites a WebAssembly module so that it cannot run for long
+// without calling a checkpoint, where the host can stop it.
+//
+// wazero's own time limit leaves the compiled code at every loop header. Go
+// compiles each jump to a loop, so that makes Go plugins several times slower,
+// and it still misses recursion without loops. Here loops and calls count down
+// a global instead, and leave only when it runs out.
+package meter
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+)
+
+// A Module is a rewritten module.
+type Module struct {
+	Code []byte
+	// Checkpoint is the index of the function for the host to listen to.
+	Checkpoint uint32
+	// Imports holds the names of the modules that it imports from.
+	Imports map[string]bool
+	// Memory is the size in bytes that its memory starts with.
+	Memory uint64
+}
+
+// ErrNotWasm reports bytes that do not begin as a module does.
+var ErrNotWasm = errors.New("it is not a WebAssembly module")
+
+const header = "\x00asm\x01\x00\x00\x00"
+
+// Section ids.
+const (
+	customSection   = 0
+	typeSection     = 1
+	importSection   = 2
+	functionSection = 3
+	tableSection    = 4
+	memorySection   = 5
+	globalSection   = 6
+	codeSection     = 10
+)
+
+// sectionOrder is the order in which sections must stand.
+var sectionOrder = []byte{1, 2, 3, 4, 5, 6, 7, 8, 9, 12, 10, 11}
+
+const (
+	pageSize     = 64 << 10
+	maxTableSize = 1 << 20 // tables lie outside the memory limit
+)
+
+// Rewrite adds the metering. It only appends types, functions and a global,
+// so every index in the module keeps its meaning.
+func Rewrite(code []byte) (*Module, error) {
+	if !bytes.HasPrefix(code, []byte(header)) {
+		return nil, ErrNotWasm
+	}
+	sections, names, err := split(code[len(header):])
+	if err != nil {
+		return nil, err
+	}
+	m := &Module{Imports: map[string]bool{}}
+	imported, err := m.readImports(sections[importSection])
+	if err != nil {
+		return nil, err
+	}
+	if err := m.readSizes(sections[memorySection], sections[tableSection]); err != nil {
+		return nil, err
+	}
+
+	types := count(sections[typeSection])
+	m.Checkpoint = imported + count(sections[functionSection])
+	fuel := newFuel(count(sections[globalSection]), m.Checkpoint)
+	if sections[codeSection], err = fuel.meterBodies(sections[codeSection]); err != nil {
+		return nil, err
+	}
+	sections[typeSection] = extend(sections[typeSection], checkpointType, burnType)
+	sections[functionSection] = extend(sections[functionSection], appendIndex(nil, types), appendIndex(nil, types+1))
+	sections[globalSection] = extend(sections[globalSection], fuelGlobal)
+	sections[codeSection] = extend(sections[codeSection], fuel.checkpointBody(), fuel.burnBody())
+
+	m.Code = append(make([]byte, 0, 2*len(code)), header...)
+	for _, id := range sectionOrder {
+		if body, ok := sections[id]; ok {
+			m.Code = appendSized(append(m.Code, id), body)
+		}
+	}
+	if names != nil {
+		m.Code = appendSized(append(m.Code, customSection), names)
+	}
+	return m, nil
+}
+
+// split takes a module apart. Of the custom sections it keeps the names, for
+// stack traces; debug information would point at the wrong bytes.
+func split(data []byte) (sections map[byte][]byte, names []byte, err error) {
+	sections = map[byte][]byte{}
+	for r := (&reader{data: data}); r.more(); {
+		id, body := r.byte(), r.sized()
+		_, twice := sections[id]
+		switch {
+		case r.err != nil:
+			return nil, nil, r.err
+		case id == customSection:
+			if bytes.HasPrefix(body, []byte("\x04name")) {
+				names = body
+			}
+		case twice || bytes.IndexByte(sectionOrder, id) < 0:
+			return nil, nil, fmt.Errorf("section %d is repeated or not supported", id)
+		default:
+			sections[id] = body
+		}
+	}
+	return sections, names, nil
+}
+
+// readImports returns the number of imported functions. The host offers
+// nothing else to import.
+func (m *Module) readImports(section []byte) (uint32, error) {
+	r, n := entries(section)
+	for i := uint32(0); i < n && r.err == nil; i++ {
+		module, name := r.sized(), r.sized()
+		if r.byte() != 0 && r.err == nil {
+			return 0, fmt.Errorf("it imports %q from %q, which is not a function", name, module)
+		}
+		r.index()
+		m.Imports[string(module)] = true
+	}
+	return n, r.err
+}
+
+func (m *Module) readSizes(memories, tables []byte) error {
+	if r, n := entries(memories); n > 0 {
+		m.Memory = uint64(r.minimum()) * pageSize
+	}
+	total := uint64(0)
+	r, n := entries(tables)
+	for i := uint32(0); i < n && r.err == nil; i++ {
+		r.byte()
+		total += uint64(r.minimum())
+	}
+	if total > maxTableSize {
+		return fmt.Errorf("its tables have %d entries; the limit is %d", total, maxTableSize)
+	}
+	return r.err
+}
+
+// entries opens a section that is a list, which may be absent.
+func entries(section []byte) (*reader, uint32) {
+	r := &reader{data: section}
+	if section == nil {
+		return r, 0
+	}
+	return r, r.index()
+}
+
+func count(section []byte) uint32 {
+	_, n := entries(section)
+	return n
+}
+
+// extend adds entries to a section that is a list.
+func extend(section []byte, added ...[]byte) []byte {
+	r, n := entries(section)
+	return bytes.Join(append([][]byte{appendIndex(nil, n+uint32(len(added))), section[r.at:]}, added...), nil)
+}
+
+func appendIndex(dst []byte, n uint32) []byte { return binary.AppendUvarint(dst, uint64(n)) }
+
+func appendSized(dst, body []byte) []byte {
+	return append(appendIndex(dst, uint32(len(body))), body...)
+}

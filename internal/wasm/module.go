@@ -1,0 +1,168 @@
+// Package wasm runs plugins: it compiles modules, reads their manifests, and
+// makes calls within limits on time, memory and reply size. A plugin gets no
+// files, environment, network or real clock.
+package wasm
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+
+	extism "github.com/extism/go-sdk"
+	"github.com/hashicorp/go-hclog"
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
+	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
+
+	"github.com/wasmharness/harness/internal/wasm/meter"
+	"github.com/wasmharness/harness/sdk"
+)
+
+const extismImports = "extism:host/env"
+
+// A Module is compiled code with its manifest. It is safe for concurrent use.
+type Module struct {
+	Name     string // a path, or "built-in"
+	SHA256   string
+	Manifest sdk.Manifest
+
+	compiled      *extism.CompiledPlugin
+	cache         wazero.CompilationCache
+	initialMemory uint64
+	log           hclog.Logger
+}
+
+// Options configures [Load].
+type Options struct {
+	// CacheDir keeps compiled code between processes. Empty keeps none.
+	CacheDir string
+	Log      hclog.Logger
+}
+
+// Load compiles a module and reads its manifest.
+func Load(ctx context.Context, name string, code []byte, opts Options) (*Module, error) {
+	if opts.Log == nil {
+		opts.Log = hclog.NewNullLogger()
+	}
+	sum := sha256.Sum256(code)
+	m := &Module{Name: name, SHA256: hex.EncodeToString(sum[:]), log: opts.Log}
+	err := m.load(ctx, code, opts.CacheDir)
+	if err != nil {
+		m.Close()
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+		return nil, &Error{Module: name, Err: err}
+	}
+	return m, nil
+}
+
+func (m *Module) load(ctx context.Context, code []byte, cacheDir string) error {
+	metered, err := meter.Rewrite(code)
+	if err != nil {
+		return err
+	}
+	m.initialMemory = metered.Memory
+	if err = m.compile(ctx, metered, cacheDir); err != nil && cacheDir != "" && ctx.Err() == nil {
+		// A damaged or unwritable cache costs time, and nothing else.
+		m.Close()
+		cacheErr := err
+		if err = m.compile(ctx, metered, ""); err == nil {
+			m.log.Warn("cannot use the cache of compiled plugins; deleting it may help", "dir", cacheDir, "error", cacheErr)
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("it does not compile: %w", err)
+	}
+	return m.readManifest(ctx)
+}
+
+func (m *Module) compile(ctx context.Context, metered *meter.Module, cacheDir string) (err error) {
+	// Extism's kernel is not metered, and a guest that imports it can corrupt it
+	// into a loop. Only those guests pay for wazero's own checks.
+	config := wazero.NewRuntimeConfig().WithCloseOnContextDone(metered.Imports[extismImports])
+	if cacheDir != "" {
+		if m.cache, err = wazero.NewCompilationCacheWithDir(cacheDir); err != nil {
+			return err
+		}
+		config = config.WithCompilationCache(m.cache)
+	}
+	ctx = experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0))
+	ctx = experimental.WithFunctionListenerFactory(ctx, checkpoints(metered.Checkpoint))
+	// If set, this hands the guest's standard output, and so its replies, to ours.
+	_ = os.Unsetenv("EXTISM_ENABLE_WASI_OUTPUT")
+
+	m.compiled, err = extism.NewCompiledPlugin(ctx,
+		extism.Manifest{Wasm: []extism.Wasm{extism.WasmData{Data: metered.Code}}},
+		extism.PluginConfig{RuntimeConfig: config, EnableWasi: true}, nil)
+	return err
+}
+
+// checkpoints ends a call whose context has ended, when the guest reaches the
+// meter's checkpoint or calls WASI, whose work the meter does not count.
+func checkpoints(index uint32) experimental.FunctionListenerFactoryFunc {
+	stop := func(ctx context.Context, _ api.Module, _ api.FunctionDefinition, _ []uint64, _ experimental.StackIterator) {
+		if ctx.Err() != nil {
+			panic(ctx.Err()) // wazero returns it from the call
+		}
+	}
+	return func(f api.FunctionDefinition) experimental.FunctionListener {
+		hosted := f.GoFunction() != nil
+		if hosted && f.ModuleName() == wasi_snapshot_preview1.ModuleName || !hosted && f.Index() == index {
+			return experimental.FunctionListenerFunc(stop)
+		}
+		return nil
+	}
+}
+
+func (m *Module) readManifest(ctx context.Context) error {
+	in, err := m.instantiate(ctx, Limits{}.withDefaults(), m.log)
+	if err != nil {
+		return err
+	}
+	defer in.close()
+	if !in.plugin.FunctionExists(sdk.ManifestExport) {
+		return fmt.Errorf("it does not export %s, so it is not a harness plugin", sdk.ManifestExport)
+	}
+	reply, err := in.call(ctx, sdk.ManifestExport, nil, nil)
+	if err != nil {
+		return fmt.Errorf("%s %w", sdk.ManifestExport, err)
+	}
+	err = json.Unmarshal(reply, &m.Manifest)
+	switch manifest := m.Manifest; {
+	case manifest.Contract > sdk.Contract:
+		return fmt.Errorf("it needs contract %d, and this harness speaks contract %d; upgrade harness", manifest.Contract, sdk.Contract)
+	case err != nil:
+		return fmt.Errorf("its manifest cannot be read: %w", err)
+	case manifest.Contract < 1:
+		return fmt.Errorf(`its manifest names no contract; add "contract": %d`, sdk.Contract)
+	case !slices.Contains([]sdk.Encoding{"", sdk.JSON, sdk.Packed}, manifest.Encoding):
+		return fmt.Errorf("its manifest asks for the encoding %q; there are %q and %q", manifest.Encoding, sdk.JSON, sdk.Packed)
+	case len(manifest.Strategies) == 0:
+		return errors.New("its manifest lists no strategies")
+	}
+	for _, s := range m.Manifest.Strategies {
+		if slices.Contains(sdk.Roles(), s.Role) && !in.plugin.FunctionExists(s.Role.Export()) {
+			return fmt.Errorf("its manifest lists the %s strategy %q, but it does not export %s", s.Role, s.Name, s.Role.Export())
+		}
+	}
+	return nil
+}
+
+// Close frees the compiled code. Close the module's plugins first.
+func (m *Module) Close() {
+	if m.compiled != nil {
+		_ = m.compiled.Close(context.Background())
+	}
+	if m.cache != nil {
+		_ = m.cache.Close(context.Background())
+	}
+	m.compiled, m.cache = nil, nil
+}

@@ -1,0 +1,193 @@
+package wasm
+
+import (
+	"context"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/wasmharness/harness/internal/suggest"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// A Plugin is one strategy with its settings, and a sandbox of its own.
+type Plugin struct {
+	sdk.Strategy // its Settings are the effective ones
+	Module       *Module
+
+	limits   Limits
+	mu       sync.Mutex
+	instance *instance
+}
+
+// Plugin picks one of the module's strategies; an empty name picks its only
+// one for the role. Settings holds the user's, by the name of the strategy.
+func (m *Module) Plugin(role sdk.Role, name string, settings map[string]map[string]any, limits Limits) (*Plugin, error) {
+	if name == "" {
+		names := m.strategies(role)
+		if len(names) > 1 {
+			return nil, &Error{Module: m.Name, Role: role, Err: fmt.Errorf(
+				"it has the strategies %s; pick one, as in %s#%s", strings.Join(names, ", "), m.Name, names[0])}
+		}
+		name = strings.Join(names, "")
+	}
+	i := slices.IndexFunc(m.Manifest.Strategies, func(s sdk.Strategy) bool { return s.Role == role && s.Name == name })
+	if i < 0 {
+		return nil, &Error{Module: m.Name, Role: role, Err: m.noStrategy(role, name)}
+	}
+	p := &Plugin{Strategy: m.Manifest.Strategies[i], Module: m, limits: limits.withDefaults()}
+	return p, p.configure(settings[name])
+}
+
+func (m *Module) strategies(role sdk.Role) (names []string) {
+	for _, s := range m.Manifest.Strategies {
+		if s.Role == role {
+			names = append(names, s.Name)
+		}
+	}
+	return names
+}
+
+func (m *Module) noStrategy(role sdk.Role, name string) error {
+	names := m.strategies(role)
+	if len(names) == 0 {
+		return fmt.Errorf("it has no %s strategy; its first is for the role %s", role, sdk.Quote(string(m.Manifest.Strategies[0].Role)))
+	}
+	return fmt.Errorf("no strategy is named %q; %s", name, choices(name, names))
+}
+
+func choices(wrong string, known []string) string {
+	if near := suggest.Closest(wrong, known); near != "" {
+		return fmt.Sprintf("did you mean %q?", near)
+	}
+	if len(known) == 0 {
+		return "there are none"
+	}
+	return "there are " + strings.Join(known, ", ")
+}
+
+// Request is the request of any role.
+type Request interface{ Envelope() *sdk.Request }
+
+// Reply is the reply of any role.
+type Reply interface{ Envelope() *sdk.Reply }
+
+// An Exchange is a call as it went, for the record.
+type Exchange struct {
+	Request      json.RawMessage // without its pages
+	Page, Before []byte          // packed
+	Reply        []byte          // as it came, which may not be JSON
+	Took         time.Duration
+}
+
+// Call sends a request, after filling in its strategy and settings, and decodes
+// the reply. The exchange is as complete as the call got, whatever the error.
+func (p *Plugin) Call(ctx context.Context, req Request, reply Reply) (x Exchange, err error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	began := time.Now()
+	defer func() { x.Took = time.Since(began) }()
+
+	input, stdin, err := p.encode(req, &x)
+	if err != nil {
+		return x, err
+	}
+	if err = p.start(ctx); err == nil {
+		x.Reply, err = p.instance.call(ctx, p.Role.Export(), input, stdin)
+	}
+	if err == nil {
+		err = decode(x.Reply, reply)
+	}
+	if err == nil {
+		return x, nil
+	}
+	p.discard()
+	if ctx.Err() != nil {
+		return x, context.Cause(ctx)
+	}
+	return x, p.Fault(err)
+}
+
+func (p *Plugin) encode(req Request, x *Exchange) (input, stdin []byte, err error) {
+	shared := req.Envelope()
+	shared.Strategy, shared.Settings = p.Name, p.Settings
+	page, before := shared.Page, shared.Before
+	if page != nil {
+		x.Page = page.Pack()
+	}
+	if before != nil {
+		x.Before = before.Pack()
+	}
+	shared.Page, shared.Before = nil, nil
+	x.Request, err = json.Marshal(req)
+	shared.Page, shared.Before = page, before
+	if err != nil {
+		return nil, nil, err
+	}
+	if p.Module.Manifest.Encoding != sdk.Packed {
+		input, err = json.Marshal(req)
+		return input, nil, err
+	}
+	stdin = sdk.AppendFrame(make([]byte, 4, 32+len(x.Request)+len(x.Page)+len(x.Before)), x.Request, x.Page, x.Before)
+	binary.LittleEndian.PutUint32(stdin, uint32(len(stdin)-4))
+	return nil, stdin, nil
+}
+
+func decode(data []byte, reply Reply) error {
+	if len(data) == 0 {
+		return errors.New("gave no reply")
+	}
+	if err := json.Unmarshal(data, reply); err != nil {
+		return fmt.Errorf("replied with %s, which is not what the contract asks for: %w", sdk.Quote(string(data[:min(len(data), 60)])), err)
+	}
+	if message := reply.Envelope().Error; message != "" {
+		return fmt.Errorf("reported an error: %s", sdk.Quote(firstLine(message)))
+	}
+	return nil
+}
+
+// Fault returns an error that lays the blame on the plugin.
+func (p *Plugin) Fault(err error) *Error {
+	return &Error{Module: p.Module.Name, Role: p.Role, Strategy: p.Name, Err: err}
+}
+
+// Omits reports whether the strategy asked not to be sent a field.
+func (p *Plugin) Omits(field string) bool { return slices.Contains(p.Omit, field) }
+
+// Warm starts the sandbox ahead of the first call, which reports any failure.
+func (p *Plugin) Warm(ctx context.Context) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.instance != nil || p.start(ctx) != nil {
+		return
+	}
+	if _, err := p.instance.call(ctx, sdk.ManifestExport, nil, nil); err != nil {
+		p.discard()
+	}
+}
+
+func (p *Plugin) start(ctx context.Context) (err error) {
+	if p.instance == nil {
+		p.instance, err = p.Module.instantiate(ctx, p.limits, p.Module.log.With("role", p.Role, "strategy", p.Name))
+	}
+	return err
+}
+
+func (p *Plugin) discard() {
+	if p.instance != nil {
+		p.instance.close()
+		p.instance = nil
+	}
+}
+
+// Close frees the sandbox. A later call starts a new one.
+func (p *Plugin) Close() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.discard()
+}

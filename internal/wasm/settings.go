@@ -1,0 +1,57 @@
+package wasm
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+)
+
+// configure lays the user's settings over the manifest's defaults, which say
+// what settings there are and of which type.
+func (p *Plugin) configure(given map[string]any) error {
+	var settings map[string]json.RawMessage
+	if len(p.Settings) > 0 {
+		if err := json.Unmarshal(p.Settings, &settings); err != nil {
+			return p.Fault(fmt.Errorf("the settings in its manifest are not an object: %w", err))
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(given)) {
+		value, err := json.Marshal(given[key])
+		switch standard, known := settings[key]; {
+		case !known:
+			err = fmt.Errorf("unknown setting %q; %s", key, choices(key, slices.Sorted(maps.Keys(settings))))
+		case err == nil && kindOf(standard) != "" && kindOf(standard) != kindOf(value):
+			err = fmt.Errorf("the setting %q must be %s, such as %s", key, kindOf(standard), standard)
+		}
+		if err != nil {
+			fault := p.Fault(err)
+			fault.Setting = key
+			return fault
+		}
+		settings[key] = value
+	}
+	if p.Settings = nil; len(settings) == 0 {
+		return nil
+	}
+	var err error
+	p.Settings, err = json.Marshal(settings)
+	return err
+}
+
+// kindOf names a value's type, or returns "" for null, which allows any.
+func kindOf(value json.RawMessage) string {
+	switch value[0] {
+	case 'n':
+		return ""
+	case 't', 'f':
+		return "true or false"
+	case '"':
+		return "a string"
+	case '[':
+		return "a list"
+	case '{':
+		return "a table"
+	}
+	return "a number"
+}
