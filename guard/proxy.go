@@ -123,7 +123,9 @@ func (p *Proxy) record(e endpoint, err error) {
 	}
 }
 
-func isRefusal(err error) bool {
-	_, ok := errors.AsType[*refusal](err)
-	return ok
-}
+// ErrRefused matches the errors that are the policy's doing, and not the network's.
+var ErrRefused = errors.New("refused by the policy")
+
+func (*refusal) Is(target error) bool { return target == ErrRefused }
+
+func isRefusal(err error) bool { return errors.Is(err, ErrRefused) }

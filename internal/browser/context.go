@@ -46,6 +46,7 @@ type Context struct {
 	tabs    []*tab // the oldest first
 	active  *tab
 	opening *opening
+	crashed bool // the active tab has, and the caller has yet to hear of it
 	counts  struct{ tabs, documents int }
 	action  actionState
 	notices []string

@@ -25,6 +25,7 @@ type document struct {
 	session  wire.Session
 	world    runtime.ExecutionContextID
 	worldKey string // unlike world, unique over all processes
+	pageKey  string // the same for the page's own world
 
 	// refs holds the ref of each node by the script's number for it.
 	refs []sdk.Ref

@@ -15,6 +15,7 @@ import (
 type frame struct {
 	id         cdp.FrameID
 	doc        *document // nil between two
+	pageKey    string    // of the page's own world, which comes just before ours
 	navigation navigation
 	// status is the HTTP status of the document, and unreachable its URL if
 	// the browser shows an error page in its place.
@@ -98,18 +99,23 @@ type worldCreated struct {
 		ID       runtime.ExecutionContextID `json:"id"`
 		UniqueID string                     `json:"uniqueId"`
 		Name     string                     `json:"name"`
-		AuxData  frameEvent                 `json:"auxData"`
+		AuxData  struct {
+			FrameID   cdp.FrameID `json:"frameId"`
+			IsDefault bool        `json:"isDefault"`
+		} `json:"auxData"`
 	} `json:"context"`
 }
 
 func (t *tab) worldCreated(s wire.Session, e worldCreated) {
+	f := t.frame(e.Context.AuxData.FrameID)
+	if e.Context.AuxData.IsDefault {
+		f.pageKey = e.Context.UniqueID
+	}
 	if e.Context.Name != script.WorldName {
 		return
 	}
 	t.c.counts.documents++
-	t.frame(e.Context.AuxData.FrameID).doc = &document{
-		number: t.c.counts.documents, session: s, world: e.Context.ID, worldKey: e.Context.UniqueID,
-	}
+	f.doc = &document{number: t.c.counts.documents, session: s, world: e.Context.ID, worldKey: e.Context.UniqueID, pageKey: f.pageKey}
 	t.c.progressed()
 }
 
@@ -124,7 +130,9 @@ func (t *tab) forgetDocuments(gone func(*document) bool) {
 
 func (t *tab) processCrashed(s wire.Session) {
 	if s == t.session {
-		t.c.notice("the tab crashed, and was closed")
+		if t.c.active == t {
+			t.c.crashed = true
+		}
 		t.close()
 	}
 	s.Drop()

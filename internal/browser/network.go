@@ -80,7 +80,7 @@ func (t *tab) requestEnded(e requestEvent) {
 	if e.ErrorText != "" && !e.Canceled {
 		t.log.add("failed", "%s %s", e.ErrorText, quote(r.url))
 	}
-	if r.work != "" {
+	if r.work != "" && !t.parsing {
 		t.c.progressed()
 	}
 }

@@ -30,7 +30,8 @@ const maxAdoptions = 2000
 // adoptListeners tells the script of elements that have got a listener.
 func (d *document) adoptListeners(ctx context.Context) error {
 	if d.object == "" {
-		found, err := wire.Call(ctx, d.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "document", UniqueContextID: d.worldKey})
+		// Asked from an isolated world, Chromium mixes up the worlds' objects and may crash.
+		found, err := wire.Call(ctx, d.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "document", UniqueContextID: d.pageKey})
 		if err != nil {
 			return goneIfRefused(err)
 		}

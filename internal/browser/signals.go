@@ -78,7 +78,9 @@ func (c *Context) Signals(ctx context.Context) (sdk.Signals, error) {
 	if t.navigating() {
 		s.Load = "navigating"
 	}
-	s.Work = append(t.networkWork(), s.Work...)
+	if t.parsing = s.Load == "loading"; !t.parsing {
+		s.Work = append(t.networkWork(), s.Work...)
+	}
 	s.Work = s.Work[:min(len(s.Work), maxWork)]
 	s.ElapsedMS = sinceMS(c.action.began)
 	return s, err

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -32,6 +33,7 @@ type tab struct {
 	frames  map[cdp.FrameID]*frame
 	loading map[network.RequestID]*resource
 	log     tabLog
+	parsing bool // as of the latest signals; until that ends, no request's end is news
 	// unproven marks a tab that a page opened, until it shows a page; refused
 	// one that must never show any.
 	unproven, refused bool
@@ -148,10 +150,19 @@ func (c *Context) tabClosed(session target.SessionID) {
 	c.progressed()
 }
 
+var errCrashed = errors.New("the tab crashed, and was closed")
+
 // activeTab returns the tab that actions go to, opening one if none is left.
 func (c *Context) activeTab(ctx context.Context) (*tab, error) {
 	for {
-		if t := locked(c, func() *tab { return c.active }); t != nil {
+		c.mu.Lock()
+		t, crashed := c.active, c.crashed
+		c.crashed = false
+		c.mu.Unlock()
+		if crashed {
+			return nil, errCrashed
+		}
+		if t != nil {
 			return t, nil
 		}
 		if err := c.openTab(ctx); err != nil {

@@ -56,6 +56,8 @@ type Model struct {
 	ToolCalls string `json:"tool_calls" toml:"tool_calls"`
 	// Timeout limits one request. The default is two minutes.
 	Timeout Duration `json:"timeout" toml:"timeout"`
+	// Custom marks a model that a Go program supplies, in place of all of these.
+	Custom bool `json:"custom,omitempty" toml:"-"`
 }
 
 // Budget limits a run.
@@ -73,6 +75,10 @@ type Browser struct {
 	Headed bool   `json:"headed" toml:"headed"`
 	Width  int    `json:"width" toml:"width"`   // CSS pixels; default 1280
 	Height int    `json:"height" toml:"height"` // CSS pixels; default 720
+	// ActionTimeout is how long an action waits for its target. The default is ten seconds.
+	ActionTimeout Duration `json:"action_timeout" toml:"action_timeout"`
+	// NavigationTimeout is how long a page may take to answer. The default is 25 seconds.
+	NavigationTimeout Duration `json:"navigation_timeout" toml:"navigation_timeout"`
 }
 
 // Plugin says what fills a role, and within which limits.
@@ -82,6 +88,9 @@ type Plugin struct {
 	Timeout  Duration `json:"timeout" toml:"timeout"`     // for one call; default ten seconds
 	MemoryMB int      `json:"memory_mb" toml:"memory_mb"` // default 256
 	ReplyMB  int      `json:"reply_mb" toml:"reply_mb"`   // default 16
+	// ModelTokens lets a plugin that is not built in ask the model, for up to
+	// this many tokens in a run. The default, zero, does not let it.
+	ModelTokens int `json:"model_tokens" toml:"model_tokens"`
 	// Settings holds each [plugins.ROLE.STRATEGY] table, by strategy. Only the
 	// strategy's manifest knows its keys, so they are not checked here.
 	Settings map[string]map[string]any `json:"settings,omitempty" toml:"-"`

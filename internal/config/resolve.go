@@ -32,8 +32,10 @@ func (c *Config) Resolve() error {
 
 	r.number(path{"browser", "width"}, &c.Browser.Width, 1280, 16384)
 	r.number(path{"browser", "height"}, &c.Browser.Height, 720, 16384)
+	r.duration(path{"browser", "action_timeout"}, &c.Browser.ActionTimeout, 10*time.Second)
+	r.duration(path{"browser", "navigation_timeout"}, &c.Browser.NavigationTimeout, 25*time.Second)
 
-	c.Plugins = r.plugins(c.Plugins, c.Model.Provider != "")
+	c.Plugins = r.plugins(c.Plugins, c.Model.Provider != "" || c.Model.Custom)
 
 	c.Record.Dir = cmp.Or(c.Record.Dir, ".harness/runs")
 	r.choice(path{"record", "screenshots"}, &c.Record.Screenshots, "last", "last", "each", "none")
@@ -159,6 +161,7 @@ func (r *resolver) plugins(given map[sdk.Role]Plugin, hasModel bool) map[sdk.Rol
 		r.duration(p.to("timeout"), &plugin.Timeout, 10*time.Second)
 		r.number(p.to("memory_mb"), &plugin.MemoryMB, 256, 4096)
 		r.number(p.to("reply_mb"), &plugin.ReplyMB, 16, 1024)
+		r.number(p.to("model_tokens"), &plugin.ModelTokens, 0, math.MaxInt)
 		if _, err := json.Marshal(plugin.Settings); err != nil {
 			r.report(r.source.errorAt(p, "a setting under "+p.table()+" is nan or inf, which no plugin can be given", "write a finite number"))
 		}

@@ -45,6 +45,14 @@ var (
 	authority  = regexp.MustCompile(`^[^/\\?#]*`)
 )
 
+// CompleteURL completes what a person would type into an address bar. It is not
+// ok for a path, or for another scheme than http and https.
+func CompleteURL(typed string) (whole string, ok bool) {
+	whole, problem, _ := startURL(typed, false)
+	host := authority.FindString(typed)
+	return whole, problem == "" && (strings.ContainsAny(host, ".:") || host == "localhost")
+}
+
 // startURL completes what a person would type into an address bar.
 func startURL(typed string, served bool) (start, problem, fix string) {
 	const useServe = `to open local files, set serve = "FOLDER" in [task], and url to a path in that folder`

@@ -12,9 +12,10 @@ type Error struct {
 	Module   string
 	Role     sdk.Role // empty while the module is being loaded
 	Strategy string
-	// Setting names the user's setting that is wrong, if one is.
-	Setting string
-	Err     error
+	// Table and Setting say which of the user's settings are wrong, if any are:
+	// those for one strategy, or one of them.
+	Table, Setting string
+	Err            error
 }
 
 func (e *Error) Error() string {

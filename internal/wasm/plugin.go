@@ -58,17 +58,7 @@ func (m *Module) noStrategy(role sdk.Role, name string) error {
 	if len(names) == 0 {
 		return fmt.Errorf("it has no %s strategy; its first is for the role %s", role, sdk.Quote(string(m.Manifest.Strategies[0].Role)))
 	}
-	return fmt.Errorf("no strategy is named %q; %s", name, choices(name, names))
-}
-
-func choices(wrong string, known []string) string {
-	if near := suggest.Closest(wrong, known); near != "" {
-		return fmt.Sprintf("did you mean %q?", near)
-	}
-	if len(known) == 0 {
-		return "there are none"
-	}
-	return "there are " + strings.Join(known, ", ")
+	return fmt.Errorf("no strategy is named %q; %s", name, suggest.Choices(name, names))
 }
 
 // Request is the request of any role.

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/wasmharness/harness/internal/suggest"
 )
 
 // configure lays the user's settings over the manifest's defaults, which say
@@ -20,7 +22,7 @@ func (p *Plugin) configure(given map[string]any) error {
 		value, err := json.Marshal(given[key])
 		switch standard, known := settings[key]; {
 		case !known:
-			err = fmt.Errorf("unknown setting %q; %s", key, choices(key, slices.Sorted(maps.Keys(settings))))
+			err = fmt.Errorf("unknown setting %q; %s", key, suggest.Choices(key, slices.Sorted(maps.Keys(settings))))
 		case err == nil && kindOf(standard) != "" && kindOf(standard) != kindOf(value):
 			err = fmt.Errorf("the setting %q must be %s, such as %s", key, kindOf(standard), standard)
 		}

@@ -8,6 +8,7 @@ package script
 import (
 	"embed"
 	"io/fs"
+	"slices"
 	"strings"
 )
 
@@ -25,22 +26,21 @@ const (
 
 // World returns the isolated world's script. Channel prefixes the names of the
 // DOM events by which it talks to the hook.
-func World(channel string) string { return bundle("world/*.js", channel) }
+func World(channel string) string {
+	const first, last = "world/dom.js", "world/main.js" // the others use the first as they load
+	others, _ := fs.Glob(files, "world/*.js")
+	others = slices.DeleteFunc(others, func(name string) bool { return name == first || name == last })
+	return bundle(channel, slices.Concat([]string{first}, others, []string{last})...)
+}
 
 // Hook returns the script for the page's own world.
-func Hook(channel string) string { return bundle("hook.js", channel) }
+func Hook(channel string) string { return bundle(channel, "hook.js") }
 
-// bundle joins files in the order of their names, with main.js last.
-func bundle(pattern, channel string) string {
-	names, _ := fs.Glob(files, pattern)
-	var parts, last strings.Builder
+func bundle(channel string, names ...string) string {
+	var body strings.Builder
 	for _, name := range names {
 		text, _ := files.ReadFile(name)
-		if strings.HasSuffix(name, "/main.js") {
-			last.Write(text)
-		} else {
-			parts.Write(text)
-		}
+		body.Write(text)
 	}
-	return "((CHANNEL) => {'use strict';\n" + parts.String() + last.String() + "})('" + channel + "')"
+	return "((CHANNEL) => {'use strict';\n" + body.String() + "})('" + channel + "')"
 }

@@ -75,6 +75,9 @@ function focusedElement() {
   return el;
 }
 
+/** @type {(words: string) => Set<string>} */
+const setOf = (words) => new Set(words.split(/\s+/));
+
 /** @type {(text: string) => string} */
 const collapse = (text) => text.replace(/[ \t\n\r\f]+/g, ' ');
 

@@ -1,8 +1,5 @@
 // An element's role, as Chromium's accessibility tree gives it.
 
-/** @type {(words: string) => Set<string>} */
-const setOf = (words) => new Set(words.split(/\s+/));
-
 const CONTROL_ROLES = setOf(`button link textbox searchbox combobox listbox option checkbox radio switch slider
   spinbutton menuitem menuitemcheckbox menuitemradio tab treeitem`);
 const CHECKABLE_ROLES = setOf('checkbox radio switch menuitemcheckbox menuitemradio');

@@ -1,0 +1,106 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/wasmharness/harness/host"
+	"github.com/wasmharness/harness/internal/browser"
+	"github.com/wasmharness/harness/internal/browser/chromium"
+	"github.com/wasmharness/harness/internal/config"
+	"github.com/wasmharness/harness/internal/front/terminal"
+	"github.com/wasmharness/harness/sdk"
+)
+
+func doctorCommand() *cobra.Command {
+	var s settings
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Say what is missing, and how to get it",
+		Args:  cobra.NoArgs,
+		RunE: withExitCode(func(cmd *cobra.Command, _ []string) error {
+			code := exitOK
+			say := func(part, found string, err error) {
+				mark := "ok"
+				if err != nil {
+					mark, found, code = "FAIL", err.Error(), exitFailed
+				}
+				fmt.Fprintf(cmd.OutOrStdout(), "%-5s %-8s %s\n", mark, part, terminal.Safe(found))
+			}
+			c, err := s.load()
+			say("config", describeConfig(c), err)
+			if err != nil {
+				c = &config.Config{}
+				_ = c.Resolve() // the defaults are valid
+			}
+			for _, check := range doctorChecks {
+				found, err := check.run(cmd.Context(), c)
+				say(check.part, found, err)
+			}
+			return &exitError{code: code}
+		}),
+	}
+	s.addFlags(cmd.Flags())
+	return cmd
+}
+
+var doctorChecks = []struct {
+	part string
+	run  func(context.Context, *config.Config) (found string, err error)
+}{
+	{"browser", checkBrowser},
+	{"plugins", checkPlugins},
+	{"model", checkModel},
+}
+
+func describeConfig(c *config.Config) string {
+	if c != nil {
+		if file, _ := c.Locate(); file != "" {
+			return file
+		}
+	}
+	return "no harness.toml here, so the defaults apply; harness init writes one"
+}
+
+func checkBrowser(ctx context.Context, c *config.Config) (string, error) {
+	path, err := chromium.Find(c.Browser.Path)
+	if err != nil {
+		return "", err
+	}
+	b, err := browser.Launch(ctx, path, c.Browser.Headed)
+	if err != nil {
+		return "", err
+	}
+	defer b.Close()
+	return b.Version + " at " + path, nil
+}
+
+func checkPlugins(ctx context.Context, c *config.Config) (string, error) {
+	h := host.New()
+	defer h.Close()
+	task, opts := forHost(c)
+	plugins, err := h.Check(ctx, task, opts)
+	if err != nil {
+		return "", fmt.Errorf("%s%w", locate(c, err), err)
+	}
+	var names []string
+	for _, role := range sdk.Roles() {
+		names = append(names, fmt.Sprintf("%s=%s", role, plugins[role].Strategy))
+	}
+	return strings.Join(names, " "), nil
+}
+
+func checkModel(_ context.Context, c *config.Config) (string, error) {
+	m := c.Model
+	switch {
+	case m.Provider == "":
+		return "none, so goals are plain steps; for goals in any words, add [model] to harness.toml", nil
+	case m.APIKeyEnv != "" && os.Getenv(m.APIKeyEnv) == "":
+		return "", fmt.Errorf("the key is missing; set the environment variable %s", m.APIKeyEnv)
+	}
+	return fmt.Sprintf("%s, by %s (not contacted)", m.Name, m.Provider), nil
+}

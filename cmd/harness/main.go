@@ -1,0 +1,59 @@
+// Command harness does tasks in a real browser, with every decision made by a
+// sandboxed WebAssembly plugin.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/wasmharness/harness/internal/browser/chromium"
+	"github.com/wasmharness/harness/internal/front/terminal"
+)
+
+func main() { os.Exit(execute(os.Args[1:])) }
+
+func execute(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	defer chromium.AdoptOrphans()()
+	// A closed pipe must not end the program before it has cleaned up.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	root := &cobra.Command{
+		Use:           "harness",
+		Short:         "A browser agent whose loop is made of sandboxed WebAssembly plugins",
+		Example:       "  harness init && harness run\n  harness run 'click Downloads, read the first heading' --url https://www.python.org",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(runCommand(), snapshotCommand(), initCommand(), checkCommand(), doctorCommand())
+	root.SetArgs(args)
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return exitOK
+	}
+	exit, ok := errors.AsType[*exitError](err)
+	if !ok { // cobra's own, about the command line
+		exit = &exitError{exitUsage, fmt.Errorf("%w\nRun '%s --help' for usage", err, cmd.CommandPath())}
+		reportUnparsedRun(cmd, args, err)
+	}
+	if exit.err != nil {
+		fmt.Fprintln(os.Stderr, "harness:", terminal.Safe(exit.err.Error()))
+	}
+	return exit.code
+}
+
+func printJSON(out io.Writer, value any) error {
+	enc := json.NewEncoder(out)
+	enc.SetIndent("", "  ")
+	enc.SetEscapeHTML(false)
+	return enc.Encode(value)
+}

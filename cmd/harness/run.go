@@ -1,0 +1,118 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/wasmharness/harness/host"
+	"github.com/wasmharness/harness/internal/config"
+	"github.com/wasmharness/harness/internal/front/terminal"
+)
+
+type runFlags struct {
+	settings
+	out                string
+	approveAll, asJSON bool
+}
+
+func runCommand() *cobra.Command {
+	var f runFlags
+	cmd := &cobra.Command{
+		Use:   "run [GOAL]",
+		Short: "Do a task in the browser",
+		Long: `Do a task in the browser: the GOAL, or else the one in harness.toml.
+
+With no model, a goal is plain steps: go to, click, type, select, check, uncheck,
+press, hover, scroll, wait for, expect, read. Progress goes to standard error,
+and the answer to standard output.
+
+Exit codes: 0 done and judged complete; 1 not achieved, or failed; 2 bad usage,
+config or plugin; 3 blocked; 4 awaiting approval; 130 interrupted.`,
+		Example: `  harness run 'Type "Ida" into Guest name, click Hold a table, expect "Table held"' --url localhost:8000`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 1 {
+				return fmt.Errorf("the goal came as %d arguments; put it in quotes", len(args))
+			}
+			return nil
+		},
+		RunE: withExitCode(f.run),
+	}
+	f.addFlags(cmd.Flags())
+	f.addActionFlags(cmd.Flags())
+	cmd.Flags().BoolVar(&f.approveAll, "approve-all", false, "answer yes to every confirmation; what is blocked stays blocked")
+	cmd.Flags().StringVar(&f.out, "out", "", "write the record to this `DIR`, or to a new folder in it if it is not empty")
+	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print the result as JSON, alone on standard output")
+	return cmd
+}
+
+func (f *runFlags) run(cmd *cobra.Command, args []string) error {
+	if len(args) > 0 {
+		f.goal = args[0]
+	}
+	stdout, stderr := cmd.OutOrStdout(), cmd.ErrOrStderr()
+	c, err := f.load()
+	if err == nil && c.Task.Goal == "" {
+		err = usageError("there is no goal; give one, as in: harness run 'read the first heading' --url example.com, or try the demo with: harness init")
+	}
+	if err != nil {
+		if f.asJSON {
+			_ = printJSON(stdout, unstarted(err))
+		}
+		return err
+	}
+
+	task, opts := forHost(c)
+	opts.Record.Out, opts.OnStep = f.out, terminal.Progress(stderr)
+	if f.approveAll {
+		opts.Confirm = host.ApproveAll
+	} else if term.IsTerminal(int(os.Stdin.Fd())) {
+		opts.Confirm = terminal.Confirmer(os.Stdin, stderr)
+	}
+	announceAllowlist(stderr, c)
+	h := host.New()
+	defer h.Close()
+	result, err := h.Run(cmd.Context(), task, opts)
+
+	code := statusCodes[result.Status]
+	if err != nil && result.Status == host.Failed {
+		code, result.Reason = exitCode(err), locate(c, err)+result.Reason
+	}
+	if f.asJSON {
+		_ = printJSON(stdout, result)
+	} else if result.Answer != "" {
+		fmt.Fprintln(stdout, terminal.Safe(result.Answer))
+	}
+	terminal.Summary(stderr, result)
+	return &exitError{code: code}
+}
+
+func announceAllowlist(out io.Writer, c *config.Config) {
+	if len(c.Guard.Allow) > 0 {
+		return
+	}
+	allowed := "no host"
+	if start, err := url.Parse(c.Task.URL); err == nil && start.Host != "" {
+		allowed = "only " + start.Host
+	} else if c.Task.Serve != "" {
+		allowed = "only the served folder"
+	}
+	fmt.Fprintf(out, "No allowlist is set, so %s is allowed.\n", terminal.Safe(allowed))
+}
+
+// unstarted is the result of a run that could not begin.
+func unstarted(err error) host.Result {
+	return host.Result{Status: host.Failed, Reason: err.Error(), BlockedHosts: []string{}}
+}
+
+// reportUnparsedRun keeps the promise of --json when the command line is wrong.
+func reportUnparsedRun(cmd *cobra.Command, args []string, err error) {
+	if cmd.Name() == "run" && slices.Contains(args, "--json") {
+		_ = printJSON(cmd.OutOrStdout(), unstarted(err))
+	}
+}

@@ -1,0 +1,140 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/go-hclog"
+	"github.com/spf13/pflag"
+
+	"github.com/wasmharness/harness/guard"
+	"github.com/wasmharness/harness/host"
+	"github.com/wasmharness/harness/internal/config"
+	"github.com/wasmharness/harness/internal/suggest"
+	"github.com/wasmharness/harness/internal/tools"
+	"github.com/wasmharness/harness/internal/wasm"
+	"github.com/wasmharness/harness/sdk"
+)
+
+const defaultConfig = "harness.toml"
+
+// settings holds the flags that override harness.toml.
+type settings struct {
+	file, goal, url, autonomy, logLevel string
+	allow, plugins                      []string
+	headed                              bool
+}
+
+// addFlags adds the flags that every command with a browser has.
+func (s *settings) addFlags(flags *pflag.FlagSet) {
+	flags.StringVar(&s.file, "config", "", "read this `FILE` in place of ./harness.toml")
+	flags.StringSliceVar(&s.allow, "allow", nil, "allow this `HOST`, in place of [guard] allow; repeatable")
+	flags.StringArrayVar(&s.plugins, "plugin", nil, "fill a role, as `ROLE=NAME|PATH`; repeatable")
+	flags.BoolVar(&s.headed, "headed", false, "show the browser's window")
+	flags.StringVar(&s.logLevel, "log-level", "", "trace, debug, info, warn (the default), error or off")
+}
+
+// addActionFlags adds those of the commands that can act on a page.
+func (s *settings) addActionFlags(flags *pflag.FlagSet) {
+	flags.StringVar(&s.url, "url", "", "start at this `URL`")
+	flags.StringVar(&s.autonomy, "autonomy", "", "read_only, assisted (the default) or high_autonomy")
+}
+
+// load returns the effective configuration.
+func (s *settings) load() (*config.Config, error) {
+	c, err := config.Load(cmp.Or(s.file, defaultConfig))
+	if s.file == "" && errors.Is(err, fs.ErrNotExist) {
+		c, err = &config.Config{}, nil
+	}
+	if err == nil {
+		err = s.override(c)
+	}
+	if err == nil {
+		err = c.Resolve()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return c, c.CheckTools(tools.Known())
+}
+
+func (s *settings) override(c *config.Config) error {
+	c.Task.Goal, c.Task.URL = cmp.Or(s.goal, c.Task.Goal), cmp.Or(s.url, c.Task.URL)
+	if _, whole := config.CompleteURL(s.url); whole {
+		c.Task.Serve = ""
+	}
+	if s.allow != nil {
+		c.Guard.Allow = s.allow
+	}
+	c.Guard.Autonomy = cmp.Or(guard.Autonomy(s.autonomy), c.Guard.Autonomy)
+	c.Browser.Headed = c.Browser.Headed || s.headed
+	c.Log.Level = cmp.Or(s.logLevel, c.Log.Level)
+
+	var roles []string
+	for _, role := range sdk.Roles() {
+		roles = append(roles, string(role))
+	}
+	for _, flag := range s.plugins {
+		role, use, _ := strings.Cut(flag, "=")
+		if use == "" {
+			return usageError("--plugin %s: write ROLE=NAME or ROLE=PATH, as in distill=full", flag)
+		}
+		if !slices.Contains(roles, role) {
+			return usageError("--plugin %s: there is no role %q; %s", flag, role, suggest.Choices(role, roles))
+		}
+		if c.Plugins == nil {
+			c.Plugins = map[sdk.Role]config.Plugin{}
+		}
+		plugin := c.Plugins[sdk.Role(role)]
+		plugin.Use = use
+		c.Plugins[sdk.Role(role)] = plugin
+	}
+	return nil
+}
+
+// locate returns "file:line: " if the error is a plugin's complaint about a setting.
+func locate(c *config.Config, err error) string {
+	fault, ok := errors.AsType[*wasm.Error](err)
+	if !ok || fault.Table == "" {
+		return ""
+	}
+	file, line := c.Locate("plugins", string(fault.Role), fault.Table, fault.Setting)
+	return fmt.Sprintf("%s:%d: ", file, line)
+}
+
+// forHost turns the configuration into the Go API's terms.
+func forHost(c *config.Config) (host.Task, host.Options) {
+	b := c.Browser
+	opts := host.Options{
+		Guard:        c.Guard,
+		Plugins:      map[sdk.Role]host.Plugin{},
+		Tools:        c.Task.Tools,
+		Instructions: c.Task.Instructions,
+		Budget:       host.Budget{Steps: c.Budget.Steps, Tokens: c.Budget.Tokens, Time: time.Duration(c.Budget.Time), View: c.Budget.View},
+		Browser: host.Browser{
+			Path: b.Path, Headed: b.Headed, Width: b.Width, Height: b.Height,
+			ActionTimeout: time.Duration(b.ActionTimeout), NavigationTimeout: time.Duration(b.NavigationTimeout),
+		},
+		Record: host.Record{Dir: c.Record.Dir, Screenshots: c.Record.Screenshots},
+		Log:    hclog.New(&hclog.LoggerOptions{Name: "harness", Level: hclog.LevelFromString(c.Log.Level), Output: os.Stderr}),
+	}
+	for role, p := range c.Plugins {
+		opts.Plugins[role] = host.Plugin{
+			Use: p.Use, Settings: p.Settings, Timeout: time.Duration(p.Timeout),
+			MemoryMB: p.MemoryMB, ReplyMB: p.ReplyMB, ModelTokens: p.ModelTokens,
+		}
+	}
+	if m := c.Model; m.Provider != "" {
+		opts.Model = &host.Endpoint{
+			Provider: m.Provider, Name: m.Name, BaseURL: m.BaseURL, APIKeyEnv: m.APIKeyEnv, MaxTokens: m.MaxTokens,
+			Temperature: m.Temperature, ToolCalls: m.ToolCalls, Timeout: time.Duration(m.Timeout),
+		}
+	}
+	return host.Task{Goal: c.Task.Goal, URL: c.Task.URL, Serve: c.Task.Serve}, opts
+}

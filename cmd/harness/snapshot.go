@@ -1,0 +1,67 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/wasmharness/harness/host"
+	"github.com/wasmharness/harness/internal/front/terminal"
+)
+
+type snapshotFlags struct {
+	settings
+	query  host.Query
+	asJSON bool
+}
+
+func snapshotCommand() *cobra.Command {
+	var f snapshotFlags
+	cmd := &cobra.Command{
+		Use:     "snapshot URL",
+		Short:   "Print a page as a model would read it",
+		Example: "  harness snapshot example.com\n  harness snapshot example.com --plugin distill=./mine.wasm --budget 1000",
+		Args:    cobra.ExactArgs(1),
+		RunE:    withExitCode(f.run),
+	}
+	flags := cmd.Flags()
+	f.addFlags(flags)
+	flags.BoolVar(&f.query.Full, "full", false, "print all that a person can read, with no size limit")
+	flags.IntVar(&f.query.Budget, "budget", 0, "limit the view to this many `TOKENS` (default 4000)")
+	flags.StringVar(&f.query.Goal, "goal", "", "the goal, for distillers that rank by it")
+	flags.StringVar(&f.query.Scope, "scope", "", "print only what is under this CSS `SELECTOR`")
+	flags.StringVar(&f.query.Search, "search", "", "print only what has these `WORDS`")
+	flags.IntVar(&f.query.Part, "part", 0, "print part `N` of the page, from 1")
+	flags.BoolVar(&f.asJSON, "json", false, "print {url, title, view, omissions, findings}")
+	return cmd
+}
+
+func (f *snapshotFlags) run(cmd *cobra.Command, args []string) error {
+	if f.url = args[0]; f.url == "" || f.query.Budget < 0 || f.query.Part < 0 {
+		return usageError("give a URL, and no negative --budget or --part")
+	}
+	c, err := f.load()
+	if err != nil {
+		return err
+	}
+	task, opts := forHost(c)
+	task.Goal, opts.Record.Off = "", true
+	announceAllowlist(cmd.ErrOrStderr(), c)
+	h := host.New()
+	defer h.Close()
+	session, err := h.NewSession(cmd.Context(), task, opts)
+	if err != nil {
+		return fmt.Errorf("%s%w", locate(c, err), err)
+	}
+	defer session.Close()
+	seen, err := session.Observe(cmd.Context(), f.query)
+	if err != nil {
+		return err
+	}
+	defer terminal.BlockedHosts(cmd.ErrOrStderr(), session.BlockedHosts())
+	if f.asJSON {
+		return printJSON(cmd.OutOrStdout(), seen)
+	}
+	fmt.Fprintln(cmd.OutOrStdout(), seen)
+	return nil
+}

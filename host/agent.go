@@ -1,0 +1,268 @@
+package host
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// An Agent is one run of the loop, which its caller drives a turn at a time. It
+// is for one goroutine at a time.
+type Agent struct {
+	session *Session
+	state   agentState
+	clock   *clock
+	result  Result // its Status is set when the run ends
+}
+
+// agentState is what the loop carries from turn to turn. It is saved after each.
+type agentState struct {
+	Started bool            `json:"started"` // the start URL has been opened
+	Planner json.RawMessage `json:"planner,omitempty"`
+	History []sdk.Step      `json:"history"`
+	// Rejection is the judge's reason, until the planner has heard it.
+	Rejection  string `json:"rejection,omitempty"`
+	Rejections int    `json:"rejections"`
+	// Queue holds the planner's calls that have not ended. The first is under
+	// way, or is the one that Pending describes.
+	Queue   []sdk.ToolCall `json:"queue,omitempty"`
+	Pending *Confirmation  `json:"pending,omitempty"`
+}
+
+// maxRejections is how often the judge may send the planner back to work.
+const maxRejections = 3
+
+// NewAgent prepares a run, and has the planner read the goal. Nothing is opened
+// until the first turn. With an error, the agent that it returns has ended, and
+// is good only for [Agent.Result].
+func (h *Host) NewAgent(ctx context.Context, task Task, opts Options) (*Agent, error) {
+	a := &Agent{clock: new(clock)}
+	if confirm := opts.Confirm; confirm != nil {
+		opts.Confirm = func(ctx context.Context, c Confirmation) (Answer, error) {
+			defer a.clock.pause()()
+			return confirm(ctx, c)
+		}
+	}
+	var err error
+	if a.session, err = h.newSession(ctx, task, opts); err == nil {
+		err = a.prepare(ctx)
+	}
+	if err != nil {
+		a.end(statusOf(ctx, err), err.Error())
+	}
+	return a, err
+}
+
+func (a *Agent) prepare(ctx context.Context) error {
+	s := a.session
+	a.clock.left = time.Duration(s.config.Budget.Time)
+	if s.config.Task.Goal == "" {
+		return setupError(errors.New("there is no goal; give one, or set goal under [task] in harness.toml"))
+	}
+	if e, ok := s.opts.Model.(*Endpoint); ok {
+		if err := e.prepare(s.opts.Log); err != nil {
+			return setupError(err)
+		}
+	}
+	planner := s.plugins[sdk.Plan]
+	return preflight(planner, s.config, func(req *sdk.PlanRequest, reply *sdk.PlanReply) error {
+		return s.call(ctx, planner, req, reply)
+	})
+}
+
+// Turn takes one turn, and reports whether there are more. The error is as for [Host.Run].
+func (a *Agent) Turn(ctx context.Context) (more bool, err error) {
+	if a.result.Status != "" {
+		return false, nil
+	}
+	timed, stop := a.clock.run(ctx, outOfBudget("time", a.session.config.Budget.Time))
+	err = a.turn(timed)
+	if err != nil && timed.Err() != nil {
+		err = context.Cause(timed)
+	}
+	stop()
+	a.save()
+	if err != nil {
+		a.end(statusOf(ctx, err), err.Error())
+	}
+	_, isFailure := errors.AsType[*sdk.Failure](err)
+	if isFailure || errors.Is(err, errBudget) || errors.Is(err, ErrNoOneToAsk) {
+		err = nil // the task's own end, which the result tells
+	}
+	return a.result.Status == "", err
+}
+
+// turn is the loop's body. Each action is followed by settle, capture, inject
+// and verify; see [Session.follow].
+func (a *Agent) turn(ctx context.Context) error {
+	if !a.state.Started {
+		a.state.Started = true
+		if err := a.session.openStart(ctx); err != nil {
+			return err
+		}
+	}
+	seen, err := a.session.observe(ctx, Query{}) // capture, inject, distill
+	if err != nil {
+		return err
+	}
+	next, byModel, err := a.plan(ctx, seen)
+	switch {
+	case err != nil:
+		return err
+	case len(next.Calls) > 0:
+		return a.act(ctx, next.Calls, byModel) // guard, act, verify
+	case next.Done != nil:
+		return a.judge(ctx, *next.Done)
+	case next.HandOff != "":
+		a.end(Failed, "a person has to take over: "+next.HandOff)
+	case a.state.Rejection != "":
+		a.end(Failed, a.state.Rejection)
+	default:
+		a.end(Failed, next.GiveUp)
+	}
+	return nil
+}
+
+// plan asks the planner. ByModel reports that a model had a say in the reply.
+func (a *Agent) plan(ctx context.Context, seen Observation) (reply sdk.PlanReply, byModel bool, err error) {
+	s := a.session
+	planner, questions := s.plugins[sdk.Plan], s.questions
+	req := &sdk.PlanRequest{
+		Request: sdk.Request{State: a.state.Planner},
+		Goal:    s.config.Task.Goal, Instructions: s.config.Task.Instructions,
+		URL: seen.URL, Title: seen.Title, History: a.state.History, Rejection: a.state.Rejection,
+	}
+	if !planner.Omits("view") {
+		req.View = seen.View
+	}
+	if !planner.Omits("tools") {
+		req.Tools = s.Tools()
+	}
+	if reply, err = decide[sdk.PlanReply](ctx, s, planner, req, whole{page: s.sight.safe}); err != nil {
+		return reply, false, err
+	}
+	a.state.Planner = req.State
+	decisions := 0
+	for _, made := range []bool{len(reply.Calls) > 0, reply.Done != nil, reply.HandOff != "", reply.GiveUp != ""} {
+		if made {
+			decisions++
+		}
+	}
+	if decisions != 1 {
+		err = fault(planner, "set %d of calls, done, hand_off and give_up; the contract asks for exactly one", decisions)
+	}
+	return reply, s.questions > questions, err
+}
+
+// act carries out the planner's calls, until one fails.
+func (a *Agent) act(ctx context.Context, calls []sdk.ToolCall, byModel bool) error {
+	s, state := a.session, &a.state
+	var failure *sdk.Failure
+	for state.Queue, state.Rejection = calls, ""; len(state.Queue) > 0; state.Queue = state.Queue[1:] {
+		call := state.Queue[0]
+		if failure != nil {
+			a.remember(sdk.Step{Call: call, Failure: fail(sdk.Skipped, "an earlier call failed")})
+			continue
+		}
+		if s.steps >= s.config.Budget.Steps {
+			return outOfBudget("steps", fmt.Sprintf("%d steps", s.config.Budget.Steps))
+		}
+		a.save()
+		m, err := s.act(ctx, call)
+		if state.Pending = m.pending; err != nil {
+			return err
+		}
+		a.remember(m.out.Step)
+		if failure = m.out.Failure; failure == nil {
+			continue
+		}
+		switch failure.Code {
+		case sdk.Blocked, sdk.Denied, sdk.OutcomeUnknown:
+			state.Queue = nil
+			return failure
+		case sdk.UnknownRef:
+			// A model that makes up a ref is told so. A plugin that does is broken.
+			if !byModel {
+				return fault(s.plugins[sdk.Plan], "invented a ref: %s", failure.Message)
+			}
+		}
+	}
+	return nil
+}
+
+// keptOutputs is how many of the latest steps keep their output, at least. The
+// rest lose it in batches, so that a model's prompt keeps its prefix for a while.
+const keptOutputs = 4
+
+func (a *Agent) remember(step sdk.Step) {
+	history := append(a.state.History, step)
+	if len(history)%keptOutputs == 0 {
+		for i := range history[:len(history)-keptOutputs] {
+			history[i].Output = ""
+		}
+	}
+	a.state.History = history
+}
+
+// judge has the planner's claim judged, on a fresh capture.
+func (a *Agent) judge(ctx context.Context, done sdk.Done) error {
+	s := a.session
+	seen, err := s.observe(ctx, Query{})
+	if err != nil {
+		return err
+	}
+	judge := s.plugins[sdk.Judge]
+	req := &sdk.JudgeRequest{Goal: s.config.Task.Goal, Done: done, History: a.state.History, URL: seen.URL, Title: seen.Title}
+	if !judge.Omits("view") {
+		req.View = seen.View
+	}
+	reply, err := decide[sdk.JudgeReply](ctx, s, judge, req, whole{page: s.sight.safe})
+	if err != nil {
+		return err
+	}
+	if v := reply.Verdict; v != sdk.Complete && v != sdk.Incomplete && v != sdk.Uncertain {
+		return fault(judge, "gave the verdict %s; the contract has complete, incomplete and uncertain", sdk.Quote(string(v)))
+	}
+	a.result.Answer, a.result.Verdict, a.result.Evidence = done.Answer, reply.Verdict, reply.Evidence
+	s.record.Event(record.Event{Type: "verdict", Step: s.steps, Message: string(reply.Verdict)})
+	if reply.Verdict == sdk.Complete {
+		a.end(Completed, reply.Reason)
+		return nil
+	}
+	a.state.Rejection = fmt.Sprintf("judged %s: %s", reply.Verdict, reply.Reason)
+	if a.state.Rejections++; a.state.Rejections >= maxRejections {
+		a.end(Failed, a.state.Rejection)
+	}
+	return nil
+}
+
+func (a *Agent) save() { a.session.record.Write(record.StateFile, a.state) }
+
+func (a *Agent) end(status Status, reason string) {
+	if status == Cancelled {
+		reason = "the run was interrupted"
+	}
+	a.result.Status, a.result.Reason, a.result.Pending, a.result.BlockedHosts = status, printable(reason), a.state.Pending, []string{}
+	if s := a.session; s != nil {
+		a.result.Reason = s.record.WithoutTyped(a.result.Reason)
+		a.result = s.end(a.result)
+	}
+}
+
+// History returns the steps so far. The caller must not change them.
+func (a *Agent) History() []sdk.Step { return a.state.History }
+
+// Result returns how the run went. Its Status is empty until the run has ended.
+func (a *Agent) Result() Result { return a.result }
+
+// Close cancels the run, if it has not ended.
+func (a *Agent) Close() {
+	if a.result.Status == "" {
+		a.end(Cancelled, "")
+	}
+}

@@ -1,0 +1,153 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+
+	"github.com/wasmharness/harness/guard"
+	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// A Confirmer decides on an action that the guard will not allow by itself. It
+// is never asked about one that is blocked.
+type Confirmer func(context.Context, Confirmation) (Answer, error)
+
+// An Answer is a [Confirmer]'s. Any that is not known counts as [No].
+type Answer int
+
+// The answers.
+const (
+	No Answer = iota
+	Once
+)
+
+// ApproveAll is the [Confirmer] that always says yes.
+func ApproveAll(context.Context, Confirmation) (Answer, error) { return Once, nil }
+
+// A Confirmation is an action that awaits approval, as the host sees it.
+type Confirmation struct {
+	Tool string `json:"tool"`
+	// Action's Text is masked if the field is sensitive.
+	Action sdk.Action `json:"action"`
+	// Element is the target's role and quoted name, if the action has one.
+	Element string `json:"element,omitempty"`
+	// Context is the text of the row, dialog or form around the element. It,
+	// URL and Title are page text: quote them before you show them.
+	Context  string         `json:"context,omitempty"`
+	URL      string         `json:"url"`
+	Title    string         `json:"title"`
+	Decision guard.Decision `json:"decision"`
+}
+
+// String describes the action, the page and the reason on a few lines that are
+// safe to print.
+func (c Confirmation) String() string {
+	action := c.Tool
+	for _, detail := range []string{c.Action.Text, c.Action.Option, c.Action.Key, c.Action.URL} {
+		if detail != "" {
+			action += " " + sdk.Quote(clip(detail, 300))
+		}
+	}
+	lines := []string{"action   " + action}
+	if c.Element != "" {
+		lines = append(lines, "element  "+c.Element)
+	}
+	if c.Context != "" {
+		lines = append(lines, "within   "+sdk.Quote(c.Context))
+	}
+	if c.URL != "" {
+		lines = append(lines, fmt.Sprintf("page     %s at %s", sdk.Quote(clip(c.Title, 120)), sdk.Quote(clip(c.URL, 300))))
+	}
+	return strings.Join(append(lines, "reason   "+printable(reasons(c.Decision))), "\n")
+}
+
+func reasons(d guard.Decision) string { return strings.Join(d.Reasons, " ") }
+
+// Who gave an approval.
+const (
+	byStandingApproval = "standing approval"
+	byConfirmer        = "confirmer"
+)
+
+// maxConfirmations bounds how often one action is put to the confirmer, on a
+// page that keeps changing it.
+const maxConfirmations = 3
+
+// authorize returns nil if the move may go ahead as proposed. If it had to ask,
+// the caller must propose the move again.
+func (s *Session) authorize(ctx context.Context, m *move, p guard.Proposal) (asked bool, err error) {
+	decision := s.guard.Evaluate(p)
+	m.out.Decision = decision
+	s.record.Event(record.Event{Type: "decision", Step: s.steps, Tool: m.Tool, Target: m.out.Target, Decision: &decision})
+	switch {
+	case decision.Outcome == guard.Allow:
+		return false, nil
+	case decision.Outcome != guard.RequireApproval:
+		s.noteBlocked(p)
+		return false, fail(sdk.Blocked, "%s", reasons(decision))
+	case m.approved == p.Fingerprint():
+		return false, nil
+	case s.guard.Standing(p):
+		m.approvedBy = byStandingApproval
+		return false, nil
+	case m.confirmations == maxConfirmations:
+		return false, fail(sdk.Stale, "the page changed the action each time that it was approved")
+	}
+
+	m.confirmations++
+	m.pending = new(confirmation(m, p))
+	answer, err := No, ErrNoOneToAsk
+	if s.opts.Confirm != nil {
+		answer, err = s.opts.Confirm(ctx, *m.pending)
+	}
+	if errors.Is(err, ErrNoOneToAsk) {
+		what := strings.TrimSpace(m.Tool + " " + m.out.Target)
+		return false, fmt.Errorf("%s needs approval, and %w. %s", what, err, reasons(decision))
+	}
+	if m.pending = nil; err != nil {
+		return false, err
+	}
+	if answer != Once {
+		return false, fail(sdk.Denied, "the action was not approved")
+	}
+	m.approved, m.approvedBy = p.Fingerprint(), byConfirmer
+	return true, nil
+}
+
+func confirmation(m *move, p guard.Proposal) Confirmation {
+	c := Confirmation{Tool: m.Tool, Action: p.Action, Context: p.Context(), Decision: m.out.Decision}
+	if p.Page == nil {
+		return c
+	}
+	c.URL, c.Title = p.Page.URL, p.Page.Title
+	if i := p.Page.Index(p.Action.Ref); i >= 0 {
+		n := p.Page.Nodes[i]
+		n.Name = clip(n.Name, 120)
+		if c.Element = n.Label(); n.Is(sdk.Sensitive) && c.Action.Text != "" {
+			c.Action.Text = "••••••"
+		}
+	}
+	if i := p.Page.Index(p.Action.To); i >= 0 {
+		c.Element += " onto " + clip(p.Page.Nodes[i].Label(), 120)
+	}
+	return c
+}
+
+// noteBlocked adds where a blocked action would have led to the blocked hosts.
+func (s *Session) noteBlocked(p guard.Proposal) {
+	destinations := []string{p.Action.URL}
+	if p.Page != nil {
+		if i := p.Page.Index(p.Action.Ref); i >= 0 {
+			destinations = append(destinations, p.Page.Nodes[i].Attr("href"), p.Page.Nodes[i].Attr("action"))
+		}
+	}
+	for _, destination := range destinations {
+		if u, err := url.Parse(destination); err == nil && u.Host != "" {
+			_ = s.checkPage(destination)
+		}
+	}
+}

@@ -1,0 +1,106 @@
+package host
+
+import (
+	"context"
+	"time"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+// follow sees an action through: settle, capture, inject, verify.
+func (s *Session) follow(ctx context.Context, m *move) error {
+	if m.out.Failure != nil && m.out.Failure.Code == sdk.OutcomeUnknown {
+		return nil // the page is in no state to be asked
+	}
+	unsettled, err := s.settle(ctx, m.Action.Kind)
+	if err != nil {
+		return err
+	}
+	if m.after, err = s.look(ctx); err != nil {
+		return err
+	}
+	s.remember(m.after.page, false)
+
+	activity, blocked := s.backend.TakeActivity()
+	if blocked != nil && m.out.Failure == nil {
+		m.out.Failure = fail(sdk.Blocked, "the action was done, but the page that it leads to was not opened: %v", blocked)
+	}
+	for _, notice := range activity.Notices {
+		m.notes = append(m.notes, "Note: "+notice)
+	}
+	if unsettled != "" {
+		m.notes = append(m.notes, "Note: the page may not have finished: "+unsettled)
+	}
+	if m.out.Failure != nil || m.start {
+		return nil
+	}
+	return s.verify(ctx, m, activity)
+}
+
+// settleLimit bounds the wait, whatever the plugin says.
+const settleLimit = time.Minute
+
+// settle waits for as long as the settle plugin says to. If that gave up, it
+// returns the reason.
+func (s *Session) settle(ctx context.Context, after sdk.ActionKind) (unsettled string, err error) {
+	plugin, req := s.plugins[sdk.Settle], &sdk.SettleRequest{After: after}
+	for deadline := time.Now().Add(settleLimit); time.Now().Before(deadline); {
+		if req.Signals, err = s.backend.Signals(ctx); err != nil {
+			return "", err
+		}
+		reply, err := decide[sdk.SettleReply](ctx, s, plugin, req, whole{})
+		switch {
+		case err != nil || reply.Status == sdk.Settled:
+			return "", err
+		case reply.Status == sdk.GaveUp:
+			return printable(clip(reply.Reason, 200)), nil
+		case reply.Status != sdk.Waiting:
+			return "", fault(plugin, "gave the status %s; the contract has settled, wait and gave_up", sdk.Quote(string(reply.Status)))
+		}
+		wait := min(time.Duration(max(1, min(reply.WaitMS, 1e6)))*time.Millisecond, time.Until(deadline))
+		if reply.OrSignal {
+			err = s.backend.AwaitSignal(ctx, wait)
+		} else {
+			err = sleep(ctx, wait)
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	return "", fault(plugin, "was still waiting after %s", settleLimit)
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+func (s *Session) verify(ctx context.Context, m *move, activity sdk.Activity) error {
+	pages := whole{page: m.after.safe, before: &sdk.Page{URL: "about:blank", Tab: m.after.page.Tab}}
+	if m.before != nil {
+		pages.before = m.before.safe
+	}
+	plugin, req := s.plugins[sdk.Verify], &sdk.VerifyRequest{Action: m.Action, Activity: activity}
+	req.Before, req.Page = changes(pages.before, pages.page, m.Action)
+	reply, err := decide[sdk.VerifyReply](ctx, s, plugin, req, pages)
+	if err != nil {
+		return err
+	}
+	if reply.Effect != sdk.Changed && reply.Effect != sdk.NoEffect && reply.Effect != sdk.Diverged {
+		return fault(plugin, "gave the effect %s; the contract has changed, no_effect and diverged", sdk.Quote(string(reply.Effect)))
+	}
+	m.out.Effect, m.out.Satisfied = reply.Effect, reply.Satisfied
+	for _, change := range reply.Changes {
+		for _, ref := range leadingRefs(change) {
+			if ref > s.backend.LastRef() {
+				return fault(plugin, "reported a change to %s, and there has never been such an element", ref)
+			}
+		}
+		m.notes = append(m.notes, printable(change))
+	}
+	return nil
+}

@@ -1,0 +1,122 @@
+package host
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/hashicorp/go-hclog"
+
+	"github.com/wasmharness/harness/internal/browser"
+	"github.com/wasmharness/harness/internal/wasm"
+	"github.com/wasmharness/harness/internal/wasm/builtin"
+)
+
+// A Host starts browsers and compiles plugins when they are first needed, and
+// shares them between its sessions. It is safe for concurrent use.
+type Host struct {
+	browsersMu sync.Mutex
+	browsers   map[launch]*browser.Browser
+	modulesMu  sync.Mutex
+	modules    map[source]*wasm.Module
+}
+
+type launch struct {
+	path   string
+	headed bool
+}
+
+// A source is a module's file as it was read. The built-in one's is zero.
+type source struct {
+	path string
+	hash [sha256.Size]byte
+}
+
+const builtIn = "built-in"
+
+var errClosed = errors.New("the host or session is closed")
+
+// New returns a host. Close it when its sessions have ended.
+func New() *Host {
+	return &Host{browsers: map[launch]*browser.Browser{}, modules: map[source]*wasm.Module{}}
+}
+
+// Run carries a task through to its end. The result tells how it went, whatever
+// the error; the error is set if something other than the task itself failed.
+func (h *Host) Run(ctx context.Context, task Task, opts Options) (Result, error) {
+	agent, err := h.NewAgent(ctx, task, opts)
+	if err != nil {
+		return agent.Result(), err
+	}
+	defer agent.Close()
+	for more := true; more; {
+		more, err = agent.Turn(ctx)
+	}
+	return agent.Result(), err
+}
+
+// browser returns a running browser, starting another if the last has died.
+func (h *Host) browser(ctx context.Context, l launch) (_ *browser.Browser, err error) {
+	h.browsersMu.Lock()
+	defer h.browsersMu.Unlock()
+	if h.browsers == nil {
+		return nil, errClosed
+	}
+	b := h.browsers[l]
+	if b != nil && !b.Gone() {
+		return b, nil
+	}
+	if b != nil {
+		b.Close()
+		delete(h.browsers, l)
+	}
+	if b, err = browser.Launch(ctx, l.path, l.headed); err == nil {
+		h.browsers[l] = b
+	}
+	return b, err
+}
+
+// module returns the compiled module at path, or the built-in one for no path.
+func (h *Host) module(ctx context.Context, path string, log hclog.Logger) (m *wasm.Module, err error) {
+	name, code, key := builtIn, builtin.Code, source{}
+	if path != "" {
+		if code, err = os.ReadFile(path); err != nil {
+			return nil, &wasm.Error{Module: path, Err: errors.Unwrap(err)}
+		}
+		name, key = path, source{path, sha256.Sum256(code)}
+	}
+	h.modulesMu.Lock()
+	defer h.modulesMu.Unlock()
+	if h.modules == nil {
+		return nil, errClosed
+	}
+	if m = h.modules[key]; m != nil {
+		return m, nil
+	}
+	opts := wasm.Options{Log: log}
+	if dir, err := os.UserCacheDir(); err == nil {
+		opts.CacheDir = filepath.Join(dir, "harness", "wasm")
+	}
+	if m, err = wasm.Load(ctx, name, code, opts); err == nil {
+		h.modules[key] = m
+	}
+	return m, err
+}
+
+// Close ends the host's browsers, deletes their profiles and frees its plugins.
+func (h *Host) Close() {
+	h.browsersMu.Lock()
+	defer h.browsersMu.Unlock()
+	for _, b := range h.browsers {
+		b.Close()
+	}
+	h.modulesMu.Lock()
+	defer h.modulesMu.Unlock()
+	for _, m := range h.modules {
+		m.Close()
+	}
+	h.browsers, h.modules = nil, nil
+}

@@ -1,0 +1,156 @@
+package host
+
+import (
+	"context"
+	"time"
+
+	"github.com/hashicorp/go-hclog"
+
+	"github.com/wasmharness/harness/guard"
+	"github.com/wasmharness/harness/internal/config"
+	"github.com/wasmharness/harness/internal/tools"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// A Task is what to do, and where.
+type Task struct {
+	// Goal is in plain steps, or with a model in any words. A session needs none.
+	Goal string
+	// URL is the first page, which needs no approval. With Serve it may be a
+	// path in that folder. Empty starts on a blank page, or at the served root.
+	URL string
+	// Serve is a local folder to serve on loopback, and to allow.
+	Serve string
+}
+
+// Options configures a run or a session. The zero value of every field is the
+// default of its key in harness.toml.
+type Options struct {
+	// Guard is the policy. If it allows no host, the start URL's is allowed.
+	Guard guard.Policy
+	// Checks are extra rules for the guard. They can only tighten it.
+	Checks []guard.Check
+	// Confirm is asked about each action that needs approval, unless a standing
+	// approval covers it. If it is nil, a run stops there as [AwaitingApproval].
+	Confirm Confirmer
+
+	// Model is the one that plugins may ask: an [Endpoint], or your own. With
+	// one, the default planner is react and the default judge webjudge.
+	Model Model
+	// Plugins replaces the default strategy of some roles, or sets it up.
+	Plugins map[sdk.Role]Plugin
+	// Tools names the tools that are offered. Empty offers all.
+	Tools []string
+	// Instructions are added to the planner's own.
+	Instructions string
+
+	Budget  Budget
+	Browser Browser
+	Record  Record
+
+	// OnStep hears of each step when it has ended.
+	OnStep func(Progress)
+	// Log gets warnings and, at debug level, what plugins log. Nil logs nothing.
+	Log hclog.Logger
+}
+
+// A Plugin says what fills a role.
+type Plugin struct {
+	// Use is a built-in strategy's name, or PATH[#strategy] for a .wasm file.
+	Use string
+	// Settings holds settings by the name of the strategy that they are for.
+	Settings map[string]map[string]any
+
+	Timeout  time.Duration // of one call; default 10 s
+	MemoryMB int           // default 256
+	ReplyMB  int           // default 16
+	// ModelTokens lets a plugin that is not built in ask the model, for up to
+	// this many tokens in a run. Zero does not let it.
+	ModelTokens int
+}
+
+// A Budget limits a run.
+type Budget struct {
+	Steps  int           // tool calls; default 50
+	Tokens int           // the model's, in and out; default 1,000,000
+	Time   time.Duration // not counting waits for a person; default 10 min
+	View   int           // tokens in one view, as [sdk.Tokens] counts; default 4,000
+}
+
+// Browser says which browser to start, and how.
+type Browser struct {
+	Path          string // empty finds Chrome, Chromium or Edge
+	Headed        bool
+	Width, Height int // of the viewport; default 1280 by 720
+	// ActionTimeout is how long an action waits for its target; default 10 s.
+	ActionTimeout time.Duration
+	// NavigationTimeout is how long a page may take to answer; default 25 s.
+	NavigationTimeout time.Duration
+}
+
+// Record says where a run's record goes, and what is in it.
+type Record struct {
+	// Dir gets a new folder for each run; default ".harness/runs".
+	Dir string
+	// Out, if set, is the run's own folder. If that holds anything already, it
+	// is used as Dir is.
+	Out string
+	// Screenshots is "last" (the default), "each" or "none".
+	Screenshots string
+	// Off keeps no record.
+	Off bool
+}
+
+// A Model answers plugins' questions.
+type Model interface {
+	// Complete is given a JPEG for each image handle in the question.
+	Complete(ctx context.Context, q sdk.Question, images map[string][]byte) (sdk.Completion, error)
+}
+
+// Progress is a step that has ended. It holds no typed text.
+type Progress struct {
+	Step   int // from 1; the opening of the start URL is 0
+	Tool   string
+	Target string // an element's role and name, a URL or a key
+	// Failure is nil if the step succeeded.
+	Failure   *sdk.Failure
+	Effect    sdk.Effect
+	Satisfied bool
+	// ApprovedBy is set if the step needed approval, and got it.
+	ApprovedBy string
+	Took       time.Duration
+}
+
+// resolve returns the task and options as harness.toml would give them, checked
+// and with the defaults filled in. That is also how the record keeps them.
+func resolve(task Task, o Options) (*config.Config, error) {
+	c := &config.Config{
+		Task:   config.Task{Goal: task.Goal, URL: task.URL, Serve: task.Serve, Instructions: o.Instructions, Tools: o.Tools},
+		Guard:  o.Guard,
+		Budget: config.Budget{Steps: o.Budget.Steps, Tokens: o.Budget.Tokens, Time: config.Duration(o.Budget.Time), View: o.Budget.View},
+		Browser: config.Browser{
+			Path: o.Browser.Path, Headed: o.Browser.Headed, Width: o.Browser.Width, Height: o.Browser.Height,
+			ActionTimeout: config.Duration(o.Browser.ActionTimeout), NavigationTimeout: config.Duration(o.Browser.NavigationTimeout),
+		},
+		Plugins: map[sdk.Role]config.Plugin{},
+		Record:  config.Record{Dir: o.Record.Dir, Screenshots: o.Record.Screenshots},
+	}
+	for role, p := range o.Plugins {
+		c.Plugins[role] = config.Plugin{
+			Use: p.Use, Settings: p.Settings, Timeout: config.Duration(p.Timeout),
+			MemoryMB: p.MemoryMB, ReplyMB: p.ReplyMB, ModelTokens: p.ModelTokens,
+		}
+	}
+	if e, ok := o.Model.(*Endpoint); ok {
+		c.Model = e.config()
+	} else {
+		c.Model.Custom = o.Model != nil
+	}
+	if o.Log != nil && o.Log.GetLevel() != hclog.NoLevel {
+		c.Log.Level = o.Log.GetLevel().String()
+	}
+	if err := c.Resolve(); err != nil {
+		return nil, err
+	}
+	return c, c.CheckTools(tools.Known())
+}

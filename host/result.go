@@ -1,0 +1,68 @@
+package host
+
+import (
+	"context"
+	"errors"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+// A Status is how a run ended.
+type Status string
+
+// The statuses.
+const (
+	Completed        Status = "completed"         // done, and judged complete
+	Failed           Status = "failed"            // not achieved, or something broke
+	Blocked          Status = "blocked"           // the guard or the person refused an action
+	AwaitingApproval Status = "awaiting_approval" // an action needs a person, and none is there
+	Cancelled        Status = "cancelled"
+)
+
+// A Result is how a run went.
+type Result struct {
+	RunID  string `json:"run_id"`
+	Status Status `json:"status"`
+	// Answer is the planner's, and may be page text. Trust it only if the run is Completed.
+	Answer string `json:"answer"`
+	// Verdict is the judge's latest, or empty if the judge was not reached.
+	Verdict sdk.Verdict `json:"verdict"`
+	// Steps counts the tool calls.
+	Steps int `json:"steps"`
+	// BlockedHosts are those that the run was kept from.
+	BlockedHosts []string `json:"blocked_hosts"`
+	// Dir is the run's record.
+	Dir string `json:"dir"`
+
+	// Reason says why the run ended as it did.
+	Reason   string   `json:"reason,omitempty"`
+	Evidence []string `json:"evidence,omitempty"`
+	// Pending is the action that awaits approval.
+	Pending *Confirmation `json:"pending,omitempty"`
+	Usage   sdk.Usage     `json:"usage,omitzero"`
+}
+
+// statusOf returns the status of a run that an error has ended.
+func statusOf(ctx context.Context, err error) Status {
+	switch {
+	case ctx.Err() != nil:
+		return Cancelled
+	case errors.Is(err, ErrNoOneToAsk):
+		return AwaitingApproval
+	case failedWith(err, sdk.Blocked), failedWith(err, sdk.Denied):
+		return Blocked
+	}
+	return Failed
+}
+
+func (s Status) traceOutcome() string {
+	switch s {
+	case Completed:
+		return "success"
+	case Failed:
+		return "failure"
+	case Blocked:
+		return "blocked"
+	}
+	return "partial"
+}

@@ -1,0 +1,245 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/hashicorp/go-hclog"
+
+	"github.com/wasmharness/harness/guard"
+	"github.com/wasmharness/harness/internal/config"
+	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/internal/tools"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// A Session is one browser context, with cookies of its own, behind one guard.
+// It is safe for concurrent use: calls take turns.
+type Session struct {
+	host    *Host
+	opts    Options
+	config  *config.Config
+	record  *record.Record
+	guard   *guard.Guard
+	proxy   *guard.Proxy
+	site    *site
+	plugins plugins
+	tools   tools.Set
+
+	// turn is held by the call that is under way, and guards what follows.
+	turn    chan struct{}
+	closed  bool
+	backend backend
+	opening *opening
+	lastRef sdk.Ref
+
+	sight    *sight      // the latest
+	shown    []*sdk.Page // captures whose refs the caller may hold, the latest view's first
+	steps    int
+	lastView string
+
+	images       map[string][]byte
+	handles      []string
+	questions    int // put to the model
+	usage        sdk.Usage
+	tokensByRole map[sdk.Role]int
+
+	blockedMu    sync.Mutex
+	blockedPages []string // the hosts of refused navigations, which never reach the proxy
+}
+
+// NewSession opens a session, and in it the task's URL if it has one.
+func (h *Host) NewSession(ctx context.Context, task Task, opts Options) (*Session, error) {
+	s, err := h.newSession(ctx, task, opts)
+	if err == nil {
+		err = s.openStart(ctx)
+	}
+	if err != nil {
+		if s != nil {
+			s.end(Result{Status: statusOf(ctx, err), Reason: err.Error()})
+		}
+		return nil, err
+	}
+	return s, nil
+}
+
+// newSession returns the session even with an error, once it has a record.
+func (h *Host) newSession(ctx context.Context, task Task, opts Options) (*Session, error) {
+	c, err := resolve(task, opts)
+	if err != nil {
+		return nil, setupError(err)
+	}
+	if opts.Log == nil {
+		opts.Log = hclog.NewNullLogger()
+	}
+	s := &Session{
+		host: h, opts: opts, config: c,
+		turn: make(chan struct{}, 1), images: map[string][]byte{}, tokensByRole: map[sdk.Role]int{},
+	}
+	if opts.Record.Off {
+		s.record, c.Record.Screenshots = record.Discard(), "none"
+	} else if s.record, err = record.Create(cmp.Or(opts.Record.Out, c.Record.Dir), opts.Record.Out != ""); err != nil {
+		return nil, setupError(err)
+	}
+	err = s.setUp(ctx)
+	s.record.Write(record.RunFile, runFile{record.Format, s.record.ID, time.Now().UTC(), c, s.plugins.info()})
+	s.record.StartTrace(c.Task.Goal, s.startURL(), record.Viewport{Width: c.Browser.Width, Height: c.Browser.Height})
+	if err != nil && ctx.Err() == nil {
+		err = setupError(err)
+	}
+	return s, err
+}
+
+type runFile struct {
+	Format    int                     `json:"format"`
+	RunID     string                  `json:"run_id"`
+	StartedAt time.Time               `json:"started_at"`
+	Config    *config.Config          `json:"config"`
+	Plugins   map[sdk.Role]PluginInfo `json:"plugins"`
+}
+
+func (s *Session) setUp(ctx context.Context) (err error) {
+	if s.tools, err = tools.Native(s.config.Task.Tools); err != nil {
+		return err
+	}
+	if folder := s.config.Task.Serve; folder != "" {
+		if s.site, err = serve(folder); err != nil {
+			return err
+		}
+		s.record.Served(s.site.address)
+	}
+	if s.guard, err = guard.New(s.policy(), guard.Options{Checks: s.opts.Checks}); err != nil {
+		return err
+	}
+	if s.proxy, err = s.guard.Listen(); err != nil {
+		return err
+	}
+	s.opening = s.openBackend() // while the plugins compile
+	s.plugins, err = s.host.loadPlugins(ctx, s.config, s.opts.Model != nil, s.opts.Log)
+	return err
+}
+
+func (s *Session) startURL() string {
+	if s.site == nil {
+		return s.config.Task.URL
+	}
+	return s.site.url(s.config.Task.URL)
+}
+
+// policy is the user's, with the served folder allowed, and with the start
+// URL's host if they allow none.
+func (s *Session) policy() guard.Policy {
+	p := s.config.Guard
+	if start, err := url.Parse(s.startURL()); err == nil && start.Host != "" && len(p.Allow) == 0 {
+		p.Allow = []string{"=" + start.Host}
+		s.record.Event(record.Event{Type: "allowlist", Message: "no allowlist was given, so only " + start.Host + " is allowed"})
+	}
+	if s.site != nil {
+		p.Allow = append(slices.Clip(p.Allow), s.site.address)
+	}
+	return p
+}
+
+// openStart opens the start URL, if there is one.
+func (s *Session) openStart(ctx context.Context) error {
+	start := s.startURL()
+	if start == "" {
+		return nil
+	}
+	m := &move{start: true, Call: tools.Call{Tool: "navigate", Action: sdk.Action{Kind: sdk.Navigate, URL: start}}}
+	if err := s.make(ctx, m); err != nil {
+		return err
+	}
+	if failure := m.out.Failure; failure != nil {
+		return fmt.Errorf("opening the start URL: %w", failure)
+	}
+	return nil
+}
+
+// Tools returns the tools that [Session.Act] takes.
+func (s *Session) Tools() []sdk.Tool { return s.tools.Definitions() }
+
+// Dir returns the folder of the session's record.
+func (s *Session) Dir() string { return s.record.Dir }
+
+// BlockedHosts returns the hosts that the session has been kept from.
+func (s *Session) BlockedHosts() []string {
+	s.blockedMu.Lock()
+	defer s.blockedMu.Unlock()
+	hosts := slices.Clone(s.blockedPages)
+	if s.proxy != nil {
+		hosts = append(hosts, s.proxy.Blocked()...)
+	}
+	slices.Sort(hosts)
+	return append([]string{}, slices.Compact(hosts)...)
+}
+
+// checkPage is the guard's, and keeps the hosts that it refuses.
+func (s *Session) checkPage(page string) error {
+	err := s.guard.CheckPage(page)
+	if u, parseErr := url.Parse(page); err != nil && parseErr == nil && u.Hostname() != "" {
+		s.blockedMu.Lock()
+		defer s.blockedMu.Unlock()
+		if host := u.Hostname(); len(s.blockedPages) < 256 && !slices.Contains(s.blockedPages, host) {
+			s.blockedPages = append(s.blockedPages, host)
+		}
+	}
+	return err
+}
+
+// lock waits for the session's turn.
+func (s *Session) lock(ctx context.Context) error {
+	select {
+	case s.turn <- struct{}{}:
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+	if s.closed {
+		s.unlock()
+		return errClosed
+	}
+	return nil
+}
+
+func (s *Session) unlock() { <-s.turn }
+
+// Close waits for any call that is under way, completes the record and closes
+// the browser context. Its error is the record's, if that could not be written.
+func (s *Session) Close() error {
+	if errors.Is(s.lock(context.Background()), errClosed) {
+		return nil
+	}
+	defer s.unlock()
+	s.end(Result{Status: Completed})
+	return s.record.Err()
+}
+
+// end closes the session with the given result, and returns that filled in.
+func (s *Session) end(r Result) Result {
+	s.closed = true
+	if s.config.Record.Screenshots != "none" && s.sight != nil && r.Status != Cancelled {
+		ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
+		s.keepScreenshot(ctx, "last")
+		cancel()
+	}
+	s.closeBackend()
+	r.RunID, r.Dir, r.Steps, r.Usage, r.BlockedHosts = s.record.ID, s.record.Dir, s.steps, s.usage, s.BlockedHosts()
+	s.record.Event(record.Event{Type: "end", Message: string(r.Status)})
+	s.record.EndTrace(r.Status.traceOutcome())
+	s.record.Write(record.ResultFile, r)
+
+	s.plugins.close()
+	if s.proxy != nil {
+		_ = s.proxy.Close()
+	}
+	if s.site != nil {
+		s.site.close()
+	}
+	return r
+}

@@ -1,0 +1,70 @@
+package record
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+// Capture stores a packed page once, and returns its path within the record.
+func (r *Record) Capture(packed []byte) string {
+	if packed == nil || r.Dir == "" {
+		return ""
+	}
+	given := sha256.Sum256(packed)
+	file, ok := r.captures[given]
+	if !ok {
+		file = r.storeCapture(packed)
+		r.captures[given] = file
+	}
+	return file
+}
+
+func (r *Record) storeCapture(packed []byte) string {
+	packed, _ = r.inPage(packed)
+	file := fmt.Sprintf("%s/%x.page", capturesDir, sha256.Sum256(packed))
+	r.replace(file, packed)
+	return file
+}
+
+// inPage makes the record's replacements in a packed page.
+func (r *Record) inPage(packed []byte) (_ []byte, changed bool) {
+	if !r.stored.occursIn(packed) {
+		return packed, false
+	}
+	p, err := sdk.Unpack(string(packed))
+	if r.check(err); err != nil {
+		return nil, false
+	}
+	replace := func(s *string) {
+		was := *s
+		*s = r.stored.Replace(was)
+		changed = changed || *s != was
+	}
+	replace(&p.URL)
+	replace(&p.Title)
+	for i := range p.Frames {
+		replace(&p.Frames[i])
+	}
+	for i := range p.Nodes {
+		n := &p.Nodes[i]
+		replace(&n.Name)
+		replace(&n.Value)
+		for j := range n.Attrs {
+			replace(&n.Attrs[j].Value)
+		}
+	}
+	return p.Pack(), changed
+}
+
+// ReadCapture opens a capture by its path within the record in dir.
+func ReadCapture(dir, file string) (*sdk.Page, error) {
+	packed, err := os.ReadFile(filepath.Join(dir, capturesDir, filepath.Base(file)))
+	if err != nil {
+		return nil, err
+	}
+	return sdk.Unpack(string(packed))
+}

@@ -1,0 +1,55 @@
+package record
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/wasmharness/harness/guard"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// An Event is a line of events.jsonl. It holds no typed text.
+type Event struct {
+	Time time.Time `json:"time"`
+	Type string    `json:"type"`
+	// Step counts tool calls from 1.
+	Step     int             `json:"step,omitempty"`
+	Tool     string          `json:"tool,omitempty"`
+	Target   string          `json:"target,omitempty"`
+	Decision *guard.Decision `json:"decision,omitempty"`
+	Failure  *sdk.Failure    `json:"failure,omitempty"`
+	Effect   sdk.Effect      `json:"effect,omitempty"`
+	Message  string          `json:"message,omitempty"`
+	// File is a capture or a screenshot, by its path within the record.
+	File string `json:"file,omitempty"`
+}
+
+// Event adds an event, at the present time.
+func (r *Record) Event(e Event) {
+	e.Time = time.Now().UTC()
+	r.appendLine(EventsFile, r.typed.inJSON(r.encode(e)))
+}
+
+// A Call is a line of calls.jsonl: one request to a plugin, and its reply.
+type Call struct {
+	Step     int             `json:"step"`
+	Role     sdk.Role        `json:"role"`
+	Strategy string          `json:"strategy"`
+	Request  json.RawMessage `json:"request"`
+	// Page and Before are the request's pages, by their paths within the record.
+	Page   string          `json:"page,omitempty"`
+	Before string          `json:"before,omitempty"`
+	Reply  json.RawMessage `json:"reply,omitempty"`
+	Error  string          `json:"error,omitempty"`
+	Micros int64           `json:"micros"`
+}
+
+// An Exchange is a line of model.jsonl.
+type Exchange struct {
+	Step       int             `json:"step"`
+	Role       sdk.Role        `json:"role"`
+	Question   sdk.Question    `json:"question"`
+	Completion *sdk.Completion `json:"completion,omitempty"`
+	Error      string          `json:"error,omitempty"`
+	Millis     int64           `json:"millis"`
+}

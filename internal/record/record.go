@@ -1,0 +1,143 @@
+// Package record writes the folder that tells what a run did. It writes as the
+// run goes, and each write leaves every file readable, so a killed run has a
+// record too. docs/records.md describes the format.
+package record
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// Format is the version of the record's format.
+const Format = 1
+
+// The files of a record.
+const (
+	RunFile     = "run.json"
+	EventsFile  = "events.jsonl"
+	CallsFile   = "calls.jsonl"
+	ModelFile   = "model.jsonl"
+	StateFile   = "state.json"
+	TraceFile   = "trace.json"
+	ResultFile  = "result.json"
+	capturesDir = "captures"
+	picturesDir = "screenshots"
+)
+
+// A Record is one run's folder. Its methods are for one goroutine at a time.
+// They return no errors: the first one sticks, for [Record.Err].
+type Record struct {
+	ID  string
+	Dir string
+
+	// stored is what every file has replaced: secrets and the served origin.
+	// typed is what events have replaced as well.
+	stored, typed Replacer
+	captures      map[[32]byte]string // the name of each, by the hash of what was given
+	trace         Trace
+	err           error
+}
+
+// Create makes a record in dir if exact is set and dir holds nothing yet, and
+// otherwise in a new folder under dir. It never writes over an earlier run.
+func Create(dir string, exact bool) (*Record, error) {
+	id := time.Now().UTC().Format("20060102-150405-") + strings.ToLower(rand.Text()[:6])
+	if entries, _ := os.ReadDir(dir); !exact || len(entries) > 0 {
+		dir = filepath.Join(dir, id)
+	}
+	dir, err := filepath.Abs(dir)
+	if err == nil {
+		err = cmp.Or(os.MkdirAll(filepath.Join(dir, capturesDir), 0o700), os.MkdirAll(filepath.Join(dir, picturesDir), 0o700))
+	}
+	if err == nil {
+		err = os.Chmod(dir, 0o700)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("making the run's record: %w; choose another folder with --out or [record] dir", err)
+	}
+	return &Record{ID: id, Dir: dir, captures: map[[32]byte]string{}}, nil
+}
+
+// Discard returns a record that keeps nothing.
+func Discard() *Record { return &Record{} }
+
+// Err returns the first failure to write.
+func (r *Record) Err() error { return r.err }
+
+func (r *Record) check(err error) {
+	if err != nil && r.err == nil {
+		r.err = fmt.Errorf("writing the run's record: %w", err)
+	}
+}
+
+// Write replaces a JSON file.
+func (r *Record) Write(file string, value any) {
+	var indented bytes.Buffer
+	r.check(json.Indent(&indented, r.encode(value), "", "  "))
+	r.replace(file, indented.Bytes())
+}
+
+// Append adds a line to a JSON Lines file.
+func (r *Record) Append(file string, value any) { r.appendLine(file, r.encode(value)) }
+
+// Screenshot stores a JPEG, and returns its path within the record.
+func (r *Record) Screenshot(name string, jpeg []byte) string {
+	file := picturesDir + "/" + name + ".jpg"
+	r.replace(file, jpeg)
+	return file
+}
+
+// encode returns a line of JSON.
+func (r *Record) encode(value any) []byte {
+	var line bytes.Buffer
+	enc := json.NewEncoder(&line)
+	enc.SetEscapeHTML(false)
+	r.check(enc.Encode(value))
+	return r.stored.inJSON(line.Bytes())
+}
+
+// replace swaps a file's content at one stroke.
+func (r *Record) replace(file string, data []byte) {
+	if r.Dir == "" {
+		return
+	}
+	part := filepath.Join(r.Dir, ".part")
+	err := os.WriteFile(part, data, 0o600)
+	if err == nil {
+		err = os.Rename(part, filepath.Join(r.Dir, file))
+	}
+	if r.check(err); err != nil {
+		_ = os.Remove(part)
+	}
+}
+
+func (r *Record) appendLine(file string, line []byte) { r.extend(file, "", line) }
+
+// extend writes data over the tail of a file, and undoes a write that fails part way.
+func (r *Record) extend(file, tail string, data []byte) {
+	if r.Dir == "" {
+		return
+	}
+	f, err := os.OpenFile(filepath.Join(r.Dir, file), os.O_WRONLY|os.O_CREATE, 0o600)
+	if r.check(err); err != nil {
+		return
+	}
+	defer func() { r.check(f.Close()) }()
+	info, err := f.Stat()
+	if r.check(err); err != nil {
+		return
+	}
+	at := info.Size() - int64(len(tail))
+	if _, err := f.WriteAt(data, at); err != nil {
+		r.check(err)
+		_ = f.Truncate(info.Size())
+		_, _ = f.WriteAt([]byte(tail), at)
+	}
+}

@@ -1,0 +1,53 @@
+package record
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// ServedHost stands in a record for the address of a served folder, whose port
+// differs from run to run.
+const ServedHost = "serve.invalid"
+
+// Served has the record store the served address by name.
+func (r *Record) Served(address string) { r.stored.Add(address, ServedHost) }
+
+// Typed keeps a text that is about to be typed out of events.
+func (r *Record) Typed(text string) { r.typed.Add(text, "[typed text]") }
+
+// WithoutTyped returns s with nothing in it that has been typed.
+func (r *Record) WithoutTyped(s string) string { return r.typed.Replace(s) }
+
+// Secret replaces a text with {{secret:NAME}} throughout the record: from now
+// on, and in what has been written, since a goal gives it before any field shows
+// it to be sensitive.
+func (r *Record) Secret(name, text string) {
+	if !r.stored.Add(text, "{{secret:"+name+"}}") || r.Dir == "" {
+		return
+	}
+	var renamed Replacer
+	var outdated []string
+	for given, file := range r.captures {
+		packed, err := os.ReadFile(filepath.Join(r.Dir, file))
+		r.check(err)
+		if _, changed := r.inPage(packed); changed {
+			r.captures[given] = r.storeCapture(packed)
+			renamed.Add(file, r.captures[given])
+			outdated = append(outdated, file)
+		}
+	}
+	for _, file := range []string{RunFile, EventsFile, CallsFile, ModelFile, StateFile, TraceFile} {
+		data, err := os.ReadFile(filepath.Join(r.Dir, file))
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if r.check(err); err == nil {
+			r.replace(file, renamed.inJSON(r.stored.inJSON(data)))
+		}
+	}
+	for _, file := range outdated {
+		r.check(os.RemoveAll(filepath.Join(r.Dir, file)))
+	}
+}

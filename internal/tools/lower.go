@@ -1,0 +1,124 @@
+package tools
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/wasmharness/harness/internal/suggest"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// A Call is a tool call that has been checked and lowered.
+type Call struct {
+	Tool      string
+	Arguments map[string]string
+	// Action lacks its refs: Target and To are each a ref or a CSS selector,
+	// for the host to resolve.
+	Action     sdk.Action
+	Target, To string
+
+	// For the tools that read and wait.
+	Full      bool
+	Search    string
+	Part      int
+	State     string
+	TimeoutMS int
+}
+
+// maxArgument bounds one argument, in bytes.
+const maxArgument = 100_000
+
+// Lower checks a call against its tool. Any argument may be given as a string.
+func (s Set) Lower(call sdk.ToolCall) (Call, *sdk.Failure) {
+	tool, failure := s.find(call.Name)
+	if failure != nil {
+		return Call{}, failure
+	}
+	c := Call{Tool: tool.Name, Action: sdk.Action{Kind: tool.Kind}}
+	if c.Arguments, failure = arguments(call.Arguments); failure != nil {
+		return c, failure
+	}
+	var names, missing []string
+	for _, p := range tool.Params {
+		names = append(names, p.Name)
+		value, given := c.Arguments[p.Name]
+		switch {
+		case value != "":
+			if value, failure = p.check(value); failure != nil {
+				return c, failure
+			}
+			p.set(&c, value)
+		case p.Required && (!given || !p.MayBeEmpty):
+			missing = append(missing, p.Name)
+		}
+	}
+	if len(missing) > 0 {
+		return c, badCall("missing required argument(s): %s", strings.Join(missing, ", "))
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Arguments)) {
+		if !slices.Contains(names, name) {
+			return c, badCall("%s has no argument %s; %s", tool.Name, sdk.Quote(name), suggest.Choices(name, names))
+		}
+	}
+	if c.Action.Kind == sdk.Scroll && c.Target == "" {
+		c.Action.Direction = cmp.Or(c.Action.Direction, "down")
+	}
+	return c, nil
+}
+
+// arguments reads a JSON object with its values as text. A null is absent.
+func arguments(data json.RawMessage) (map[string]string, *sdk.Failure) {
+	var values map[string]json.RawMessage
+	if len(data) > 0 && json.Unmarshal(data, &values) != nil {
+		return nil, badCall("the arguments must be a JSON object")
+	}
+	args := map[string]string{}
+	for name, value := range values {
+		text := string(value)
+		switch value[0] {
+		case 'n':
+			continue
+		case '[', '{':
+			return nil, badCall("the argument %s must be a string, not a list or an object", sdk.Quote(name))
+		case '"':
+			_ = json.Unmarshal(value, &text) // it has been read once already
+		}
+		if len(text) > maxArgument {
+			return nil, badCall("the argument %s is longer than %d bytes", sdk.Quote(name), maxArgument)
+		}
+		args[name] = text
+	}
+	return args, nil
+}
+
+// check returns the value in its canonical form.
+func (p Param) check(value string) (string, *sdk.Failure) {
+	allowed, folded := p.Enum, strings.ToLower(strings.TrimSpace(value))
+	switch {
+	case p.Type == integer && number(folded) < 0:
+		return "", badCall("%s must be a whole number, zero or more", p.Name)
+	case p.Type == integer:
+		return folded, nil
+	case p.Type == boolean:
+		allowed = []string{"true", "false"}
+	case allowed == nil:
+		return value, nil
+	}
+	if !slices.Contains(allowed, folded) {
+		return "", badCall("%s must be one of %s", p.Name, strings.Join(allowed, ", "))
+	}
+	return folded, nil
+}
+
+// number reads a whole number, or returns -1.
+func number(s string) int {
+	n, err := strconv.ParseUint(strings.TrimSuffix(s, ".0"), 10, 31)
+	if err != nil {
+		return -1
+	}
+	return int(n)
+}
