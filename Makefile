@@ -1,0 +1,39 @@
+# Each target gets what it needs; see scripts/setup.sh.
+
+ROLES := settle inject distill plan verify judge
+WASM  := GOOS=wasip1 GOARCH=wasm
+
+.PHONY: run build plugins generate lint test
+
+# The demo, which needs no key and no outside network.
+run: build
+	@scripts/setup.sh chromium
+	bin/harness run
+
+build:
+	go build -o bin/ ./cmd/harness
+
+# Each role's built-in strategies as a file of their own, for --plugin ROLE=PATH.
+plugins:
+	for role in $(ROLES); do \
+		$(WASM) go build -buildmode=c-shared -trimpath -ldflags='-s -w' -o bin/plugins/$$role.wasm ./plugins/$$role/wasm || exit; \
+	done
+
+# The embedded module, after a change in plugins/ or sdk/.
+generate:
+	go generate ./...
+
+# A whole cross build takes minutes, so other systems get only the browser's process code vetted.
+lint:
+	@scripts/setup.sh golangci-lint typescript
+	go vet ./...
+	$(WASM) go vet ./sdk/... ./plugins/...
+	GOOS=windows go vet ./internal/browser/chromium
+	GOOS=darwin go vet ./internal/browser/chromium
+	.tools/golangci-lint/golangci-lint run --allow-parallel-runners
+	node .tools/typescript/bin/tsc -p internal/browser/script
+
+# One package at a time: browsers that fight over two cores miss their deadlines.
+test: lint
+	@scripts/setup.sh chromium todomvc swagger python
+	go test -p 1 ./...

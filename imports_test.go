@@ -1,0 +1,116 @@
+package harness_test
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+const (
+	module = "github.com/wasmharness/harness/"
+	// outside stands for any other module. The standard library is always allowed.
+	outside = "other modules"
+)
+
+var machinery = []string{
+	"internal/browser", "internal/config", "internal/memory", "internal/model",
+	"internal/record", "internal/suggest", "internal/tools", "internal/wasm",
+}
+
+// A layer is a folder with all below it, and what its code may import besides itself.
+type layer struct {
+	dir       string
+	may, nots []string
+}
+
+// The first layer that holds a file is its own. No layer but plugins may import
+// plugins, so the host cannot link a strategy's Go code at any remove.
+var layers = func() []layer {
+	all := []layer{
+		{dir: "sdk"},
+		{dir: "plugins", may: []string{"sdk", "golang.org/x/text"}},
+		{dir: "guard", may: []string{"sdk", "golang.org/x"}, nots: []string{"sdk/guest"}},
+		{dir: "host", may: append([]string{"sdk", "guard", outside}, machinery...), nots: []string{"sdk/guest", "github.com/chromedp"}},
+		{dir: "internal/front", may: append([]string{"sdk", "guard", "host", outside}, machinery...), nots: []string{"internal/browser", "github.com/chromedp"}},
+		{dir: "internal/testkit", may: []string{"sdk", outside}},
+		{dir: "cmd", may: []string{"sdk", "guard", "host", "internal", "examples/demo", outside}, nots: []string{"internal/testkit"}},
+		{dir: "examples", may: []string{"sdk", "guard", "host"}},
+		{dir: "bench", may: []string{"sdk", "guard", "host", "internal", outside}},
+	}
+	for _, dir := range machinery {
+		all = append(all, layer{dir: dir, may: append([]string{"sdk", "guard", outside}, machinery...)})
+	}
+	return all
+}()
+
+func within(name string, dirs ...string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool { return name == dir || strings.HasPrefix(name, dir+"/") })
+}
+
+func mayImport(dir, imported string) bool {
+	at := slices.IndexFunc(layers, func(l layer) bool { return within(dir, l.dir) })
+	if at < 0 {
+		return false
+	}
+	l := layers[at]
+	name, ours := strings.CutPrefix(imported, module)
+	if first, _, _ := strings.Cut(name, "/"); !ours && !strings.Contains(first, ".") {
+		return name != "C"
+	}
+	return !within(name, l.nots...) && (within(name, l.dir) || within(name, l.may...) || !ours && slices.Contains(l.may, outside))
+}
+
+// TestImports reads the files themselves, so it sees those of every system.
+func TestImports(t *testing.T) {
+	err := filepath.WalkDir(".", func(name string, entry fs.DirEntry, err error) error {
+		switch base := filepath.Base(name); {
+		case err != nil:
+			return err
+		case entry.IsDir() && name != "." && (base[0] == '.' || base == "testdata" || base == "node_modules"):
+			return fs.SkipDir
+		case filepath.Ext(base) != ".go" || strings.HasSuffix(base, "_test.go"):
+			return nil
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ImportsOnly)
+		if err != nil {
+			return err
+		}
+		for _, spec := range file.Imports {
+			if imported, _ := strconv.Unquote(spec.Path.Value); !mayImport(path.Dir(filepath.ToSlash(name)), imported) {
+				t.Errorf("%s may not import %s; the layers are in imports_test.go", name, imported)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestLayersForbid(t *testing.T) {
+	for _, tc := range []struct{ dir, imported string }{
+		{"sdk/guest", "golang.org/x/text/unicode/norm"},
+		{"plugins/plan", module + "guard"},
+		{"plugins/plan", "github.com/google/go-cmp/cmp"},
+		{"guard", module + "internal/browser"},
+		{"internal/wasm", module + "host"},
+		{"internal/wasm/builtin", module + "plugins/plan"},
+		{"host", module + "plugins/distill"},
+		{"host", "github.com/chromedp/chromedp"},
+		{"host", "C"},
+		{"internal/front/terminal", module + "internal/browser/chromium"},
+		{"cmd/harness", module + "plugins"},
+		{"examples/run", module + "internal/config"},
+		{"somewhere/new", "fmt"},
+	} {
+		if mayImport(tc.dir, tc.imported) {
+			t.Errorf("%s may import %s", tc.dir, tc.imported)
+		}
+	}
+}

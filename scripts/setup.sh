@@ -1,0 +1,125 @@
+#!/bin/sh
+# Gets what the demo and the tests need, if it is missing.
+#
+#   scripts/setup.sh NAME...
+#
+# chromium and node are installed with apt-get. The rest are downloaded into a
+# cache that all checkouts share, and linked as .tools/NAME:
+# golangci-lint, typescript, and the sites todomvc, swagger and python.
+set -eu
+
+GOLANGCI_LINT=2.15.0
+TYPESCRIPT=5.9.3
+TODOMVC=0.1.1
+SWAGGER_UI=5.36.0
+
+tools=$(cd "$(dirname "$0")/.." && pwd)/.tools
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/harness-dev
+
+have() { command -v "$1" >/dev/null 2>&1; }
+say() { echo "setup: $*" >&2; }
+die() { say "$@"; exit 1; }
+
+as_root() {
+	if [ "$(id -u)" = 0 ]; then
+		"$@"
+	elif have sudo; then
+		sudo "$@"
+	else
+		die "there is no sudo; run this as root, then try again: $*"
+	fi
+}
+
+# apt_install ADVICE PACKAGE... gives the advice where there is no apt-get.
+apt_install() {
+	have apt-get || die "$1"
+	shift
+	say "installing $*"
+	as_root apt-get update -qq
+	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@" >/dev/null
+}
+
+need_chromium() {
+	for program in "${HARNESS_BROWSER:-}" chromium chromium-browser google-chrome-stable google-chrome \
+		microsoft-edge-stable microsoft-edge "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" \
+		/Applications/Chromium.app/Contents/MacOS/Chromium "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge"; do
+		if [ -n "$program" ] && have "$program"; then return; fi
+	done
+	apt_install "install Chrome, Chromium or Edge (macOS: brew install --cask google-chrome; Fedora: sudo dnf install chromium), or set HARNESS_BROWSER to its path" \
+		chromium fonts-liberation
+}
+
+need_node() {
+	if have node && have npm; then return; fi
+	apt_install "install Node.js and npm (macOS: brew install node; Fedora: sudo dnf install nodejs npm)" nodejs npm
+}
+
+# Each fetch_ function fills the current folder, and leaves what is wanted at ./package.
+
+fetch_npm() {
+	need_node
+	npm pack --loglevel=error "$1" >/dev/null
+	tar -xzf ./*.tgz
+	rm ./*.tgz
+	chmod -R u+rwX package
+}
+
+fetch_linter() {
+	mkdir package
+	if have golangci-lint && [ "$(golangci-lint version --short 2>/dev/null)" = "$GOLANGCI_LINT" ]; then
+		cp "$(command -v golangci-lint)" package/
+	else
+		GOBIN=$PWD/package go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$GOLANGCI_LINT"
+	fi
+}
+
+# The manual is unpacked, not installed, since slim images drop /usr/share/doc.
+fetch_python() {
+	have apt-get || die "the Python manual comes from Debian's python3.11-doc; without apt-get, unpack the manual's HTML into $tools/python"
+	download_python 2>/dev/null || { as_root apt-get update -qq && download_python; }
+	for deb in ./*.deb; do dpkg-deb -x "$deb" . && rm "$deb"; done
+	ln -s "$(dirname usr/share/doc/python3*[0-9]/html/search.html)" package
+}
+
+download_python() {
+	manual=python3.11-doc
+	if ! apt-cache show $manual 2>/dev/null | grep -q '^Filename:'; then
+		manual=$(apt-cache depends python3-doc | sed -n 's/.*Depends: \(python3\.[0-9]*-doc\)$/\1/p')
+	fi
+	[ -n "$manual" ] && apt-get download -qq "$manual" libjs-jquery libjs-underscore libjs-sphinxdoc
+}
+
+# provide NAME VERSION FETCH... links .tools/NAME. A download is published by
+# one link, so that one which is cut short or races another does no harm.
+provide() {
+	name=$1 entry=$cache/$1-$2
+	shift 2
+	if [ -d "$tools/$name" ] && [ ! -L "$tools/$name" ]; then return; fi # put there by hand
+	mkdir -p "$cache" "$tools"
+	if [ ! -d "$entry" ]; then
+		say "fetching $name"
+		stage=$(mktemp -d "$entry.XXXXXX")
+		trap 'rm -rf "$stage"' EXIT
+		(cd "$stage"; "$@")
+		if [ ! -d "$entry" ]; then
+			ln -sfn "$stage/package" "$entry"
+			stage=
+		fi
+		rm -rf "$stage"
+	fi
+	[ "$(readlink "$tools/$name")" = "$entry" ] || ln -sfn "$entry" "$tools/$name"
+}
+
+[ $# -gt 0 ] || die "usage: $0 chromium|node|golangci-lint|typescript|todomvc|swagger|python..."
+for wanted; do
+	case $wanted in
+	chromium) need_chromium ;;
+	node) need_node ;;
+	golangci-lint) provide golangci-lint $GOLANGCI_LINT fetch_linter ;;
+	typescript) need_node; provide typescript $TYPESCRIPT fetch_npm typescript@$TYPESCRIPT ;;
+	todomvc) provide todomvc $TODOMVC fetch_npm todomvc@$TODOMVC ;;
+	swagger) provide swagger $SWAGGER_UI fetch_npm swagger-ui-dist@$SWAGGER_UI ;;
+	python) provide python debian fetch_python ;;
+	*) die "there is no $wanted; the names are at the top of $0" ;;
+	esac
+done
