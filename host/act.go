@@ -174,6 +174,11 @@ func (s *Session) aim(ctx context.Context, m *move) error {
 		m.notes = []string{fmt.Sprintf("The page had redrawn %s, which was found again as %s.", asked, refs[0])}
 	}
 	m.Action.Ref, m.Action.To = recipient(now.page, refs[0], m.Action.Kind), refs[1]
+	if i := now.page.Index(m.Action.Ref); i >= 0 && m.Action.Kind == sdk.Click && now.page.Nodes[i].Tag == "option" {
+		// A select draws its options outside the page, where no click can reach.
+		option := now.page.Nodes[i]
+		m.Action = sdk.Action{Kind: sdk.Select, Ref: now.page.Nodes[option.Parent].Ref, Option: option.Name}
+	}
 	if i := now.page.Index(m.Action.Ref); i >= 0 {
 		n := now.safe.Nodes[i]
 		n.Name = clip(n.Name, 120)

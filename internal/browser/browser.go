@@ -79,7 +79,7 @@ func (b *Browser) connect(ctx context.Context) error {
 	b.root = b.conn.Session("")
 	b.root.Listen(h)
 
-	attaching := autoAttach(b.root, "page")
+	attaching := autoAttach(b.root, target.Filter{{Type: "page"}})
 	version, err := wire.Call(ctx, b.root, cdpbrowser.GetVersion, cdp.Empty{})
 	if err != nil {
 		return err
@@ -90,9 +90,9 @@ func (b *Browser) connect(ctx context.Context) error {
 
 // autoAttach has new targets wait at their start, so that none runs a script
 // or sends a request before it is set up.
-func autoAttach(s wire.Session, kind string) wire.Pending[cdp.Empty] {
+func autoAttach(s wire.Session, filter target.Filter) wire.Pending[cdp.Empty] {
 	return wire.Send(s, target.SetAutoAttach, target.SetAutoAttachParams{
-		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: kind}},
+		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: filter,
 	})
 }
 

@@ -53,27 +53,24 @@ type reply struct {
 	wire.Pending[runtime.CallFunctionOnResult]
 }
 
-// send calls a function of world/main.js without waiting. An argument is a
-// remote object, or anything that is JSON.
+// send calls a function of world/main.js without waiting.
 func (d *document) send(function string, args ...any) reply {
 	return d.invoke(function, true, args)
 }
 
-func (d *document) invoke(function string, byValue bool, args []any) reply {
+// invoke passes the arguments as JSON, and any remote objects after them.
+func (d *document) invoke(function string, byValue bool, args []any, objects ...runtime.RemoteObjectID) reply {
+	list, _ := json.Marshal(args)
 	params := runtime.CallFunctionOnParams{
-		FunctionDeclaration: fmt.Sprintf("(...args) => %s.%s(...args)", script.API, function),
+		FunctionDeclaration: fmt.Sprintf("(args, ...objects) => %s.%s(...(args ?? []), ...objects)", script.API, function),
+		Arguments:           []*runtime.CallArgument{{Value: list}},
 		UniqueContextID:     d.worldKey,
 		ReturnByValue:       &byValue,
 		AwaitPromise:        new(true),
 		ObjectGroup:         scratchObjects,
 	}
-	for _, arg := range args {
-		if object, ok := arg.(runtime.RemoteObjectID); ok {
-			params.Arguments = append(params.Arguments, &runtime.CallArgument{ObjectID: object})
-		} else {
-			value, _ := json.Marshal(arg)
-			params.Arguments = append(params.Arguments, &runtime.CallArgument{Value: value})
-		}
+	for _, object := range objects {
+		params.Arguments = append(params.Arguments, &runtime.CallArgument{ObjectID: object})
 	}
 	return reply{wire.Send(d.session, runtime.CallFunctionOn, params)}
 }

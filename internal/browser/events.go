@@ -28,11 +28,7 @@ func on[E, P any](t *tab, h wire.Handlers, event cdp.Event[E], handle func(P)) {
 func (t *tab) handlers(s wire.Session) wire.Handlers {
 	h := wire.Handlers{}
 
-	on(t, h, target.AttachedToTarget, func(e target.EventAttachedToTarget) {
-		child := t.c.browser.conn.Session(e.SessionID)
-		t.watch(child)
-		wire.Send(child, runtime.RunIfWaitingForDebugger, cdp.Empty{})
-	})
+	on(t, h, target.AttachedToTarget, func(e target.EventAttachedToTarget) { t.childStarted(s, e) })
 	on(t, h, target.DetachedFromTarget, func(e target.EventDetachedFromTarget) {
 		child := t.c.browser.conn.Session(e.SessionID)
 		child.Drop()

@@ -17,6 +17,7 @@ type frame struct {
 	doc        *document // nil between two
 	pageKey    string    // of the page's own world, which comes just before ours
 	navigation navigation
+	committed  time.Time // when the latest document began
 	// status is the HTTP status of the document, and unreachable its URL if
 	// the browser shows an error page in its place.
 	status      int
@@ -67,7 +68,7 @@ func (t *tab) navigationStarted(e frameEvent) {
 func (t *tab) navigationCommitted(e frameEvent) {
 	f := t.frame(e.Frame.ID)
 	f.status, f.posted, f.unreachable = f.navigation.status, f.navigation.posts, e.Frame.UnreachableURL
-	f.navigation = navigation{}
+	f.navigation, f.committed = navigation{}, time.Now()
 	if f == t.main {
 		if t.unproven {
 			t.c.notice("opened %s in tab %d, which is now the active one", quote(e.Frame.URL), t.number)

@@ -14,6 +14,7 @@ import (
 type requestEvent struct {
 	RequestID network.RequestID `json:"requestId"`
 	FrameID   cdp.FrameID       `json:"frameId"`
+	LoaderID  string            `json:"loaderId"`
 	Type      string            `json:"type"`
 	Request   struct {
 		URL    string `json:"url"`
@@ -47,7 +48,7 @@ func (t *tab) requestSent(e requestEvent) {
 		f.navigation.posts = e.Request.Method == http.MethodPost
 	}
 	r := &resource{url: e.Request.URL, began: time.Now()}
-	if e.Type == "Script" || e.Type == "Stylesheet" {
+	if (e.Type == "Script" || e.Type == "Stylesheet") && e.LoaderID != "" { // a worker's has none
 		r.work = sdk.RequestWork
 	}
 	t.loading[e.RequestID] = r

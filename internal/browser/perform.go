@@ -117,7 +117,7 @@ func failedWith(err error, codes ...sdk.FailureCode) bool {
 // afterInput reads the error of a call that follows input. If the document or
 // the tab has gone, the input is what did it.
 func afterInput(err error) error {
-	if failedWith(goneIfRefused(err), sdk.Stale) {
+	if failedWith(err, sdk.Stale) || errors.Is(err, wire.ErrDetached) {
 		return nil
 	}
 	return err

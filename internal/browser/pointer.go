@@ -126,6 +126,9 @@ func (t *tab) check(ctx context.Context, el element, want bool) error {
 	return t.click(ctx, el, false)
 }
 
+// turnWheel takes a map, since the typed command leaves out a delta of zero, and both are required.
+var turnWheel = cdp.Command[map[string]any, cdp.Empty]{Method: input.DispatchMouseEvent.Method}
+
 func (t *tab) scroll(ctx context.Context, el element, direction string) error {
 	var result struct {
 		Native bool `json:"native"`
@@ -157,7 +160,9 @@ func (t *tab) scroll(ctx context.Context, el element, direction string) error {
 		"up": {0, -height / 2}, "down": {0, height / 2}, "left": {-width / 2, 0}, "right": {width / 2, 0},
 		"top": {0, -1e6}, "bottom": {0, 1e6},
 	}[direction]
-	return afterInput(wire.Send(t.session, input.DispatchMouseEvent, input.DispatchMouseEventParams{
-		Type: input.DispatchMouseEventTypeMouseWheel, X: at.X, Y: at.Y, DeltaX: by.X, DeltaY: by.Y,
-	}).Err(ctx))
+	err := wire.Send(t.session, turnWheel, map[string]any{"type": "mouseWheel", "x": at.X, "y": at.Y, "deltaX": by.X, "deltaY": by.Y}).Err(ctx)
+	if err == nil {
+		err = el.doc.call(ctx, nil, "nextFrame") // the page hears of the wheel after the browser has answered
+	}
+	return afterInput(err)
 }

@@ -78,13 +78,14 @@ func (d *document) adopt(ctx context.Context, nodes map[cdp.BackendNodeID]string
 			BackendNodeID: node, ExecutionContextID: d.world, ObjectGroup: scratchObjects,
 		})
 	}
-	var args []any
+	var kinds []string
+	var objects []runtime.RemoteObjectID
 	for node, pending := range resolving {
 		if resolved, err := pending.Wait(ctx); err == nil && resolved.Object.ObjectID != "" {
-			args = append(args, resolved.Object.ObjectID, nodes[node])
+			kinds, objects = append(kinds, nodes[node]), append(objects, resolved.Object.ObjectID)
 		}
 	}
-	return d.call(ctx, nil, "adopt", args...)
+	return d.invoke("adopt", true, []any{kinds}, objects...).into(ctx, nil)
 }
 
 func (d *document) releaseObjects() {

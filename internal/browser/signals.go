@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/chromedp/cdproto/input"
@@ -65,7 +66,8 @@ func (c *Context) Signals(ctx context.Context) (sdk.Signals, error) {
 	c.mu.Unlock()
 
 	s := sdk.Signals{Load: "navigating"}
-	if docs := t.documents(); !locked(c, t.navigating) {
+	docs := t.documents()
+	if !locked(c, t.navigating) {
 		s, err = t.askFrames(ctx, docs)
 		// A message from one frame to another is seen by neither while it is on its way.
 		if err == nil && len(docs) > 1 && len(s.Work) == 0 && !s.Reacting {
@@ -79,7 +81,7 @@ func (c *Context) Signals(ctx context.Context) (sdk.Signals, error) {
 		s.Load = "navigating"
 	}
 	if t.parsing = s.Load == "loading"; !t.parsing {
-		s.Work = append(t.networkWork(), s.Work...)
+		s.Work = append(t.networkWork(docs), s.Work...)
 	}
 	s.Work = s.Work[:min(len(s.Work), maxWork)]
 	s.ElapsedMS = sinceMS(c.action.began)
@@ -124,11 +126,16 @@ func (t *tab) askFrames(ctx context.Context, docs []*document) (sdk.Signals, err
 }
 
 // networkWork lists the frames, scripts and styles that the action has set loading.
-func (t *tab) networkWork() (work []sdk.Work) {
+func (t *tab) networkWork(asked []*document) (work []sdk.Work) {
 	since := t.c.action.began
 	for _, f := range t.frames {
-		if f != t.main && f.navigation.pending() && f.navigation.began.After(since) {
+		switch {
+		case f == t.main:
+		case f.navigation.pending() && f.navigation.began.After(since):
 			work = append(work, sdk.Work{Kind: sdk.FrameWork, AgeMS: sinceMS(f.navigation.began)})
+		case f.committed.After(since) && !slices.Contains(asked, f.doc):
+			// It is too new to have been asked. A PDF never gets a document that can be.
+			work = append(work, sdk.Work{Kind: sdk.LoadWork, AgeMS: sinceMS(f.committed)})
 		}
 	}
 	for _, r := range t.loading {

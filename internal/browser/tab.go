@@ -121,8 +121,24 @@ func (t *tab) watch(s wire.Session) wire.Batch {
 			Source: b.hook, RunImmediately: new(true),
 		}),
 		wire.Send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true}),
-		autoAttach(s, "iframe"),
+		autoAttach(s, nil),
 	}
+}
+
+// childStarted sets up a frame in another process, or lets a worker go. A worker
+// waits at its start even if it is not attached to.
+func (t *tab) childStarted(parent wire.Session, e target.EventAttachedToTarget) {
+	child := t.c.browser.conn.Session(e.SessionID)
+	if e.TargetInfo.Type == "iframe" {
+		t.watch(child)
+		if f := t.frame(cdp.FrameID(e.TargetInfo.TargetID)); !e.WaitingForDebugger {
+			f.navigation, f.committed = navigation{}, time.Now() // one that needs no request is not held back
+		}
+	} else {
+		child.Listen(nil)
+		defer wire.Send(parent, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: child.ID})
+	}
+	wire.Send(child, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 }
 
 func (t *tab) close() wire.Pending[cdp.Empty] {

@@ -310,11 +310,11 @@ function capture(hasLast) {
   };
 }
 
-/** Takes in nodes that the host found over the protocol, each followed by its kind of listener. @param {any[]} found */
-function adopt(...found) {
-  for (let i = 0; i < found.length; i += 2) {
-    const [node, listener] = [found[i], found[i + 1]];
-    if (node instanceof Element && listener) listening.set(node, listener);
+/** Takes in nodes that the host found over the protocol, with their kinds of listener. @type {(listeners: string[], ...nodes: Node[]) => void} */
+function adopt(listeners, ...nodes) {
+  for (const [i, node] of nodes.entries()) {
+    if (documentOf(node) !== document) continue;
+    if (native(node) instanceof Element && listeners[i]) listening.set(/** @type {Element} */ (node), listeners[i]);
     for (let root = rootOf(node); root instanceof ShadowRoot; root = rootOf(root.host)) {
       // The browser's own roots, as in a video's controls, are not the page's.
       if (!root.host.shadowRoot && (HOST_TAGS.has(tagOf(root.host)) || tagOf(root.host).includes('-'))) closedShadows.set(root.host, root);

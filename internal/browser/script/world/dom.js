@@ -15,6 +15,8 @@ const nextSibling = unshadowed(Node.prototype, 'nextSibling');
 const parentNode = unshadowed(Node.prototype, 'parentNode');
 /** @type {(node: Node) => Document | ShadowRoot} */
 const rootOf = unshadowed(Node.prototype, 'getRootNode');
+/** @type {(node: Node) => Document | null} */
+const documentOf = unshadowed(Node.prototype, 'ownerDocument');
 /** @type {(el: Element) => string} */
 const tagOf = unshadowed(Element.prototype, 'localName');
 /** @type {(el: Element, name: string) => string | null} */
@@ -34,15 +36,25 @@ const closedShadows = new WeakMap();
 /** @type {(el: Element) => ShadowRoot | null} */
 const shadowOf = (el) => openShadowOf(el) ?? closedShadows.get(el) ?? null;
 
+/**
+ * Makes `instanceof` work on a node that this world first met in another frame.
+ * @type {(node: Node) => Node}
+ */
+function native(node) {
+  if (node instanceof Node) return node;
+  const kind = /** @type {any} */ (globalThis)[Object.getPrototypeOf(node).constructor.name];
+  return Object.setPrototypeOf(node, kind.prototype);
+}
+
 /** @type {(el: Element, tag: string, visit: (child: Node) => void) => void} */
 function eachChild(el, tag, visit) {
   const assigned = tag === 'slot' && el instanceof HTMLSlotElement && el.assignedNodes();
-  if (assigned && assigned.length) return assigned.forEach(visit);
+  if (assigned && assigned.length) return assigned.forEach((node) => visit(native(node)));
   if (tag === 'details' && attr(el, 'open') === null) {
     const summary = el.querySelector(':scope > summary');
-    return void (summary && visit(summary));
+    return void (summary && visit(native(summary)));
   }
-  for (let child = firstChild(shadowOf(el) ?? el); child; child = nextSibling(child)) visit(child);
+  for (let child = firstChild(shadowOf(el) ?? el); child; child = nextSibling(child)) visit(native(child));
 }
 
 /** @type {(node: Node) => Element | null} */

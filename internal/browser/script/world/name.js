@@ -34,7 +34,8 @@ function nameOf(el, tag, role) {
     (NAMED_BY_CONTENT.has(role) && contentText(el, el).trim()) ||
     attr(el, 'title')?.trim() ||
     attr(el, 'placeholder') ||
-    attr(el, 'aria-placeholder');
+    attr(el, 'aria-placeholder') ||
+    (tag === 'body' && window.frameElement?.getAttribute('title'));
   return name ? collapse(name).trim().slice(0, MAX_NAME) : '';
 }
 

@@ -57,6 +57,9 @@ function nativeRole(el, tag) {
       return attr(el, 'alt') === '' && !isLabelled(el) ? 'generic' : 'image';
     case 'svg':
       return isLabelled(el) || el.querySelector(':scope > title') ? 'image' : 'generic';
+    case 'body':
+      if (document.designMode === 'on') return 'textbox';
+      break;
     case 'section':
       return isLabelled(el) ? 'region' : 'generic';
     case 'header':
