@@ -6,7 +6,7 @@ type ActionKind string
 
 // The kinds of action, with the fields of [Action] that each one reads.
 const (
-	Navigate ActionKind = "navigate" // URL
+	Navigate ActionKind = "navigate" // URL, NewTab
 	Back     ActionKind = "back"
 	Forward  ActionKind = "forward"
 	Reload   ActionKind = "reload"
@@ -21,6 +21,15 @@ const (
 	Hover   ActionKind = "hover"   // Ref
 	Scroll  ActionKind = "scroll"  // Direction, Ref (optional); with no Direction, Ref is brought into view
 	Drag    ActionKind = "drag"    // Ref, To
+
+	// These two are off until the user turns them on.
+	Evaluate ActionKind = "evaluate" // Script
+	Upload   ActionKind = "upload"   // Ref, File
+
+	OpenTab   ActionKind = "tab_new"    // a blank one; with a URL it is a Navigate
+	SwitchTab ActionKind = "tab_switch" // Tab
+	CloseTab  ActionKind = "tab_close"  // Tab, or zero for the active one
+	Close     ActionKind = "close"      // every tab, with the cookies
 
 	Wait       ActionKind = "wait"
 	Read       ActionKind = "read" // anything that only looks at the page
@@ -38,10 +47,19 @@ type Action struct {
 	Key       string     `json:"key,omitempty"`       // such as "Enter" or "Control+a"
 	Direction string     `json:"direction,omitempty"` // up, down, left, right, top or bottom
 	Double    bool       `json:"double,omitempty"`
+	NewTab    bool       `json:"new_tab,omitempty"`
+	Tab       int        `json:"tab,omitempty"`
+	Script    string     `json:"script,omitempty"`
+	File      string     `json:"file,omitempty"`
 }
 
 // Passive reports whether the action only looks or waits.
 func (k ActionKind) Passive() bool { return k == Wait || k == Read || k == Screenshot }
+
+// OnTabs reports whether the action concerns tabs, and not what is in them.
+func (k ActionKind) OnTabs() bool {
+	return k == OpenTab || k == SwitchTab || k == CloseTab || k == Close
+}
 
 // A Step is a tool call with what came of it.
 type Step struct {

@@ -31,8 +31,8 @@ const (
 )
 
 // InjectRequest asks for the text on [Request.Page] that tries to instruct an
-// agent. After a document's first scan the page is partial: the nodes whose
-// text is new, their neighbours, and their ancestors.
+// agent. While a document has no findings, the page is partial after its first
+// scan: the nodes whose text is new, their neighbours, and their ancestors.
 type InjectRequest struct {
 	Request
 }
@@ -48,6 +48,7 @@ type InjectReply struct {
 type Finding struct {
 	Ref Ref `json:"ref"`
 	// Field is "name", "value", or the key of one of the node's attributes.
+	// The first two mean the attribute only where the node's own field is empty.
 	// The page's title is the name of its root.
 	Field string `json:"field"`
 	// Start and End are byte offsets into the field.

@@ -30,9 +30,12 @@ func (r *Record) storeCapture(packed []byte) string {
 	return file
 }
 
+// ownAttrs hold keywords and numbers: type="password" stays, whatever the password.
+var ownAttrs = set("type method autocomplete for level colspan rowspan scroll")
+
 // inPage makes the record's replacements in a packed page.
 func (r *Record) inPage(packed []byte) (_ []byte, changed bool) {
-	if !r.stored.occursIn(packed) {
+	if !r.stored.mayOccurIn(packed) {
 		return packed, false
 	}
 	p, err := sdk.Unpack(string(packed))
@@ -41,7 +44,7 @@ func (r *Record) inPage(packed []byte) (_ []byte, changed bool) {
 	}
 	replace := func(s *string) {
 		was := *s
-		*s = r.stored.Replace(was)
+		*s = r.stored.replace(was)
 		changed = changed || *s != was
 	}
 	replace(&p.URL)
@@ -54,7 +57,9 @@ func (r *Record) inPage(packed []byte) (_ []byte, changed bool) {
 		replace(&n.Name)
 		replace(&n.Value)
 		for j := range n.Attrs {
-			replace(&n.Attrs[j].Value)
+			if !ownAttrs[n.Attrs[j].Key] {
+				replace(&n.Attrs[j].Value)
+			}
 		}
 	}
 	return p.Pack(), changed

@@ -39,7 +39,7 @@ type Record struct {
 
 	// stored is what every file has replaced: secrets and the served origin.
 	// typed is what events have replaced as well.
-	stored, typed Replacer
+	stored, typed replacer
 	captures      map[[32]byte]string // the name of each, by the hash of what was given
 	trace         Trace
 	err           error

@@ -2,102 +2,151 @@ package record
 
 import (
 	"bytes"
-	"encoding/json"
-	"net/url"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/wasmharness/harness/sdk"
 )
 
-// A Replacer replaces texts, also where they are quoted or part of a URL. The
-// zero value replaces nothing.
-type Replacer struct {
+// A replacer replaces texts, also where they are quoted, part of a URL or cut
+// short. The zero value replaces nothing.
+type replacer struct {
 	rules []rule // the longest first
 }
 
 type rule struct {
-	old, with string
-	// plain and inJSON are what to look for before decoding anything.
-	plain, inJSON []byte
+	text, with string
+	// chars holds the ways to spell each character. Encoders differ in which
+	// ones they escape, so any mixture counts.
+	chars [][]string
+	// anchor is a part of the text that is the same in every spelling.
+	anchor string
 }
 
 // shortText is the length under which a text is replaced only as a whole word:
 // "an" must not eat into every other word of the record.
 const shortText = 8
 
-// Add adds a replacement, and reports whether it is new.
-func (r *Replacer) Add(text, with string) (added bool) {
-	if strings.TrimSpace(text) == "" {
+// ellipsis ends a text that was cut to fit a line.
+const ellipsis = "…"
+
+// add adds a replacement, and reports whether it is new.
+func (r *replacer) add(text, with string) bool {
+	if strings.TrimSpace(text) == "" || slices.ContainsFunc(r.rules, func(other rule) bool { return other.text == text }) {
 		return false
 	}
-	forms := []string{text, unquoted(sdk.Quote(text)), unquoted(string(jsonString(text))), url.QueryEscape(text), url.PathEscape(text)}
-	for _, form := range forms {
-		if !slices.ContainsFunc(r.rules, func(other rule) bool { return other.old == form }) {
-			r.rules = append(r.rules, rule{form, with, []byte(form), []byte(longestPlainRun(form))})
-			added = true
+	added, known := rule{text: text, with: with}, map[rune][]string{}
+	for _, c := range text {
+		if known[c] == nil {
+			known[c] = spellings(c)
+		}
+		added.chars = append(added.chars, known[c])
+	}
+	for run := range strings.FieldsFuncSeq(text[:min(len(text), shortText)], escapable) {
+		if len(run) > len(added.anchor) {
+			added.anchor = run
 		}
 	}
-	slices.SortStableFunc(r.rules, func(a, b rule) int { return len(b.old) - len(a.old) })
-	return added
+	r.rules = append(r.rules, added)
+	slices.SortStableFunc(r.rules, func(a, b rule) int { return len(b.text) - len(a.text) })
+	return true
 }
 
-func unquoted(s string) string { return s[1 : len(s)-1] }
+func escapable(c rune) bool { return c >= utf8.RuneSelf || !unicode.IsLetter(c) && !unicode.IsDigit(c) }
 
-func jsonString(s string) []byte {
-	var out bytes.Buffer
-	enc := json.NewEncoder(&out)
-	enc.SetEscapeHTML(false)
-	_ = enc.Encode(s)
-	return bytes.TrimSpace(out.Bytes())
-}
-
-// longestPlainRun returns the longest part of s that no JSON encoder escapes.
-func longestPlainRun(s string) (longest string) {
-	escapable := func(r rune) bool { return r < ' ' || r > '~' || strings.ContainsRune(`"\/<>&'`, r) }
-	for run := range strings.FieldsFuncSeq(s, escapable) {
-		if len(run) > len(longest) {
-			longest = run
-		}
+// spellings lists the forms of a character in text, quotes, JSON and URLs, and
+// in one of those within another.
+func spellings(c rune) []string {
+	plain := string(c)
+	forms := []string{plain}
+	if !escapable(c) {
+		return forms
 	}
-	return longest
+	quoted := sdk.Quote(plain)
+	forms = append(forms, quoted[1:len(quoted)-1], `\`+plain, `\\\`+plain)
+	if unicode.IsSpace(c) {
+		forms = append(forms, " ", "+")
+	}
+	for _, format := range []string{"%%%02X", "%%%02x", "%%25%02X"} {
+		forms = append(forms, escapeEach(format, []byte(plain)))
+	}
+	return append(forms, escapeEach(`\u%04x`, utf16.Encode([]rune{c})), escapeEach(`\u%04X`, utf16.Encode([]rune{c})))
 }
 
-// Replace returns s with the replacements made. What it puts in is left alone
-// by later rules, and by a second call.
-func (r *Replacer) Replace(s string) string {
-	var present []rule
-	for _, rule := range r.rules {
-		if strings.Contains(s, rule.old) {
-			present = append(present, rule)
-		}
+func escapeEach[Unit any](format string, units []Unit) (escaped string) {
+	for _, unit := range units {
+		escaped += fmt.Sprintf(format, unit)
 	}
-	if present == nil {
+	return escaped
+}
+
+// length returns how many bytes at the start of s spell the text, or zero.
+func (r *rule) length(s string) int {
+	if c := s[0]; c != r.text[0] && !strings.ContainsRune(`%\+ `, rune(c)) {
+		return 0
+	}
+	ends := []int{0}
+	for i, forms := range r.chars {
+		var next []int
+		for _, end := range ends {
+			for _, form := range forms {
+				if strings.HasPrefix(s[end:], form) && !slices.Contains(next, end+len(form)) {
+					next = append(next, end+len(form))
+				}
+			}
+		}
+		if next == nil {
+			if end := slices.Max(ends); i >= shortText && strings.HasPrefix(s[end:], ellipsis) {
+				return end
+			}
+			return 0
+		}
+		ends = next
+	}
+	return slices.Max(ends)
+}
+
+// standIn matches what any replacer puts in.
+var standIn = regexp.MustCompile(`\{\{secret:\w+\}\}|` + regexp.QuoteMeta(ServedHost) + "|" + regexp.QuoteMeta(typedText))
+
+// replace returns s with the replacements made. It leaves alone what this or an
+// earlier call put in.
+func (r *replacer) replace(s string) string {
+	if !slices.ContainsFunc(r.rules, func(rule rule) bool { return strings.Contains(s, rule.anchor) }) {
 		return s
 	}
 	var out strings.Builder
+	var standIns [][]int // found only when they matter
+	copied := 0
 	for at := 0; at < len(s); {
-		taken, put := match(s, at, present)
-		out.WriteString(put)
-		at += taken
+		end, with := r.match(s, at)
+		if with != "" && standIns == nil {
+			standIns = append([][]int{}, standIn.FindAllStringIndex(s, -1)...)
+		}
+		if with == "" || slices.ContainsFunc(standIns, func(span []int) bool { return span[0] <= at && end <= span[1] }) {
+			at++
+			continue
+		}
+		out.WriteString(s[copied:at] + with)
+		at, copied = end, end
 	}
-	return out.String()
+	return out.String() + s[copied:]
 }
 
-func match(s string, at int, rules []rule) (taken int, put string) {
-	for _, rule := range rules {
-		end := at + len(rule.old)
-		switch {
-		case strings.HasPrefix(s[at:], rule.with):
-			return len(rule.with), rule.with
-		case !strings.HasPrefix(s[at:], rule.old):
-		case len(rule.old) >= shortText || !withinWord(s, at) && !withinWord(s, end):
-			return len(rule.old), rule.with
+func (r *replacer) match(s string, at int) (end int, with string) {
+	for i := range r.rules {
+		rule := &r.rules[i]
+		end := at + rule.length(s[at:])
+		if end > at && (len(rule.text) >= shortText || (!withinWord(s, at) || afterEscape(s[:at])) && !withinWord(s, end)) {
+			return end, rule.with
 		}
 	}
-	return 1, s[at : at+1]
+	return 0, ""
 }
 
 // withinWord reports whether there is a letter or digit on both sides of s[at],
@@ -109,49 +158,13 @@ func withinWord(s string, at int) bool {
 	return joins(before) && joins(after)
 }
 
-func (r *Replacer) occursIn(data []byte) bool {
-	return slices.ContainsFunc(r.rules, func(rule rule) bool { return bytes.Contains(data, rule.plain) })
-}
+var escapeAtEnd = regexp.MustCompile(`(%(25)?[[:xdigit:]]{2}|\\[nrt]|\\u[[:xdigit:]]{4})$`)
 
-// structural holds the keys whose values are the host's own words. A password
-// of "click" or "2026" must not change what a record means.
-var structural = map[string]bool{
-	"time": true, "timestamp": true, "started_at": true, "ended_at": true, "approved_at": true, "expires_at": true,
-	"run_id": true, "trace_id": true, "edge_id": true, "dir": true, "type": true, "tool": true, "kind": true,
-	"role": true, "strategy": true, "status": true, "outcome": true, "effect": true, "code": true, "verdict": true,
-}
+// afterEscape reports whether s ends in an escape such as %20, whose digits are
+// no part of the word that follows.
+func afterEscape(s string) bool { return escapeAtEnd.MatchString(s[max(0, len(s)-len(`\u0000`)):]) }
 
-// inJSON makes the replacements in the string values of JSON text, and leaves
-// all else as it is.
-func (r *Replacer) inJSON(data []byte) []byte {
-	if !slices.ContainsFunc(r.rules, func(rule rule) bool { return bytes.Contains(data, rule.inJSON) }) {
-		return data
-	}
-	out, key := make([]byte, 0, len(data)), ""
-	for {
-		start := bytes.IndexByte(data, '"')
-		if start < 0 {
-			return append(out, data...)
-		}
-		end := start + 1
-		for ; end < len(data) && data[end] != '"'; end++ {
-			if data[end] == '\\' {
-				end++
-			}
-		}
-		end = min(end+1, len(data))
-		literal, rest := data[start:end], data[end:]
-		out = append(out, data[:start]...)
-		data = rest
-
-		var text string
-		if json.Unmarshal(literal, &text) == nil {
-			if bytes.HasPrefix(rest, []byte(":")) {
-				key = text
-			} else if replaced := r.Replace(text); replaced != text && !structural[key] {
-				literal = jsonString(replaced)
-			}
-		}
-		out = append(out, literal...)
-	}
+// mayOccurIn is a quick test of text, JSON or a packed page.
+func (r *replacer) mayOccurIn(data []byte) bool {
+	return slices.ContainsFunc(r.rules, func(rule rule) bool { return bytes.Contains(data, []byte(rule.anchor)) })
 }

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -11,31 +12,31 @@ import (
 // differs from run to run.
 const ServedHost = "serve.invalid"
 
+const typedText = "[typed text]"
+
 // Served has the record store the served address by name.
-func (r *Record) Served(address string) { r.stored.Add(address, ServedHost) }
+func (r *Record) Served(address string) { r.stored.add(address, ServedHost) }
 
 // Typed keeps a text that is about to be typed out of events.
-func (r *Record) Typed(text string) { r.typed.Add(text, "[typed text]") }
+func (r *Record) Typed(text string) { r.typed.add(text, typedText) }
 
 // WithoutTyped returns s with nothing in it that has been typed.
-func (r *Record) WithoutTyped(s string) string { return r.typed.Replace(s) }
+func (r *Record) WithoutTyped(s string) string { return r.typed.replace(s) }
 
 // Secret replaces a text with {{secret:NAME}} throughout the record: from now
 // on, and in what has been written, since a goal gives it before any field shows
 // it to be sensitive.
 func (r *Record) Secret(name, text string) {
-	if !r.stored.Add(text, "{{secret:"+name+"}}") || r.Dir == "" {
+	if !r.stored.add(text, "{{secret:"+name+"}}") || r.Dir == "" {
 		return
 	}
-	var renamed Replacer
-	var outdated []string
+	renamed := map[string]string{}
 	for given, file := range r.captures {
 		packed, err := os.ReadFile(filepath.Join(r.Dir, file))
 		r.check(err)
 		if _, changed := r.inPage(packed); changed {
 			r.captures[given] = r.storeCapture(packed)
-			renamed.Add(file, r.captures[given])
-			outdated = append(outdated, file)
+			renamed[file] = r.captures[given]
 		}
 	}
 	for _, file := range []string{RunFile, EventsFile, CallsFile, ModelFile, StateFile, TraceFile} {
@@ -43,11 +44,14 @@ func (r *Record) Secret(name, text string) {
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
+		for was, is := range renamed {
+			data = bytes.ReplaceAll(data, []byte(was), []byte(is))
+		}
 		if r.check(err); err == nil {
-			r.replace(file, renamed.inJSON(r.stored.inJSON(data)))
+			r.replace(file, r.stored.inJSON(data))
 		}
 	}
-	for _, file := range outdated {
+	for file := range renamed {
 		r.check(os.RemoveAll(filepath.Join(r.Dir, file)))
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
@@ -40,7 +41,7 @@ type instance struct {
 	memory *memories
 	stdin  bytes.Reader
 	stdout cappedBuffer
-	stderr cappedBuffer
+	stderr logBuffer
 }
 
 func (m *Module) instantiate(ctx context.Context, limits Limits, log hclog.Logger) (_ *instance, err error) {
@@ -49,7 +50,7 @@ func (m *Module) instantiate(ctx context.Context, limits Limits, log hclog.Logge
 		log:    log,
 		memory: &memories{limit: uint64(limits.MemoryMB) << 20},
 		stdout: cappedBuffer{limit: limits.ReplyMB << 20},
-		stderr: cappedBuffer{limit: maxLog},
+		stderr: logBuffer{cappedBuffer{limit: maxLog}},
 	}
 	if m.initialMemory > in.memory.limit {
 		return nil, in.outOfMemory()
@@ -57,22 +58,33 @@ func (m *Module) instantiate(ctx context.Context, limits Limits, log hclog.Logge
 	// A start function runs here, so the limits apply already.
 	timed, cancel := context.WithTimeout(experimental.WithMemoryAllocator(ctx, in.memory), limits.Timeout)
 	defer cancel()
+	keepOutput()
 	config := wazero.NewModuleConfig().WithStdin(&in.stdin).WithStdout(&in.stdout).WithStderr(&in.stderr)
 	if in.plugin, err = m.compiled.Instance(timed, extism.PluginInstanceConfig{ModuleConfig: config}); err != nil {
 		in.memory.release()
-		return nil, fmt.Errorf("it cannot start: %s", firstLine(err.Error()))
+		return nil, fmt.Errorf("it cannot start: %s", sdk.Quote(firstLine(err.Error())))
 	}
-	in.plugin.SetLogger(func(level extism.LogLevel, line string) {
-		if level >= extism.LogLevelInfo { // Extism's own chatter is below that
-			_, _ = in.stderr.Write([]byte(line + "\n"))
-		}
+	if in.memory.used > in.memory.limit {
+		in.close()
+		return nil, in.outOfMemory()
+	}
+	in.plugin.SetLogger(func(_ extism.LogLevel, line string) {
+		_, _ = in.stderr.Write([]byte(line + "\n"))
 	})
 	return in, nil
 }
 
+// Extism drops what guests log until it is given a level, which is global.
+func init() { extism.SetLogLevel(extism.LogLevelInfo) }
+
+// keepOutput unsets a variable with which Extism hands a guest's standard
+// output, and so its replies, to ours.
+func keepOutput() { _ = os.Unsetenv("EXTISM_ENABLE_WASI_OUTPUT") }
+
 // call runs an export, with input for Extism's channel or stdin for WASI's.
 // Its errors read as what the plugin did.
 func (in *instance) call(ctx context.Context, export string, input, stdin []byte) ([]byte, error) {
+	in.memory.refused, in.stderr.limit = false, maxLog
 	in.stdin.Reset(stdin)
 	defer in.stdin.Reset(nil)
 	timed, cancel := context.WithTimeout(ctx, in.limits.Timeout)
@@ -82,7 +94,7 @@ func (in *instance) call(ctx context.Context, export string, input, stdin []byte
 	printed, overflowed := in.stdout.take()
 	logged, _ := in.stderr.take()
 	for line := range strings.Lines(string(logged)) {
-		in.log.Debug("plugin log", "line", sdk.Quote(strings.TrimSpace(line)))
+		in.log.Debug("plugin log", "line", hclog.Quote(strings.TrimSpace(line)))
 	}
 	if len(reply) == 0 {
 		reply = printed
@@ -112,7 +124,7 @@ func failure(code uint32, err error, logged string) error {
 	if err != nil {
 		message = "failed: " + sdk.Quote(firstLine(err.Error()))
 	}
-	if _, panicked, ok := strings.Cut(logged, "panic: "); ok {
+	if _, panicked, ok := strings.Cut(logged, panicMark); ok {
 		message = "panicked: " + sdk.Quote(firstLine(panicked))
 	} else if logged != "" {
 		message += "; it logged " + sdk.Quote(firstLine(logged))
@@ -142,6 +154,18 @@ func (b *cappedBuffer) Write(p []byte) (int, error) {
 	b.data = append(b.data, p[:min(len(p), room)]...)
 	b.overflowed = b.overflowed || len(p) > room
 	return len(p), nil
+}
+
+// A logBuffer has room for a panic's message, however much came before it.
+type logBuffer struct{ cappedBuffer }
+
+const panicMark = "panic: "
+
+func (b *logBuffer) Write(p []byte) (int, error) {
+	if bytes.HasPrefix(p, []byte(panicMark)) {
+		b.limit = 2 * maxLog
+	}
+	return b.cappedBuffer.Write(p)
 }
 
 func (b *cappedBuffer) take() (data []byte, overflowed bool) {

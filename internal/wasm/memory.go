@@ -7,7 +7,8 @@ import "github.com/tetratelabs/wazero/experimental"
 // per memory, and does not tell when it was hit.
 type memories struct {
 	limit, used uint64
-	refused     bool
+	refused     bool // in the current call
+	freed       bool // the guest has exited
 	all         []*memory
 }
 
@@ -15,6 +16,7 @@ type memory struct {
 	owner *memories
 	data  []byte
 	unmap func()
+	sized bool
 }
 
 // Allocate implements [experimental.MemoryAllocator].
@@ -26,14 +28,14 @@ func (ms *memories) Allocate(initial, most uint64) experimental.LinearMemory {
 }
 
 // Reallocate grows the memory, or returns nil. wazero cannot take a refusal of
-// the initial size, so that is checked before the instance is made.
+// the initial size, so that is checked when the instance is made.
 func (m *memory) Reallocate(size uint64) []byte {
 	more := size - uint64(len(m.data))
-	if len(m.data) > 0 && m.owner.used+more > m.owner.limit || len(m.data) == 0 && size > m.owner.limit {
+	if m.sized && m.owner.used+more > m.owner.limit {
 		m.owner.refused = true
 		return nil
 	}
-	m.owner.used += more
+	m.owner.used, m.sized = m.owner.used+more, true
 	if size <= uint64(cap(m.data)) {
 		m.data = m.data[:size]
 	} else {
@@ -42,9 +44,9 @@ func (m *memory) Reallocate(size uint64) []byte {
 	return m.data
 }
 
-// Free does nothing: a guest can close itself while Extism still reads its
+// Free frees nothing: a guest can close itself while Extism still reads its
 // memory, so that goes only with [memories.release].
-func (m *memory) Free() {}
+func (m *memory) Free() { m.owner.freed = true }
 
 func (ms *memories) release() {
 	for _, m := range ms.all {

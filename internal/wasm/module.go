@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"runtime"
 	"slices"
 
@@ -70,21 +71,40 @@ func (m *Module) load(ctx context.Context, code []byte, cacheDir string) error {
 		return err
 	}
 	m.initialMemory = metered.Memory
-	if err = m.compile(ctx, metered, cacheDir); err != nil && cacheDir != "" && ctx.Err() == nil {
-		// A damaged or unwritable cache costs time, and nothing else.
-		m.Close()
-		cacheErr := err
-		if err = m.compile(ctx, metered, ""); err == nil {
-			m.log.Warn("cannot use the cache of compiled plugins; deleting it may help", "dir", cacheDir, "error", cacheErr)
+	for name := range metered.Imports {
+		if name != extismImports && name != wasi_snapshot_preview1.ModuleName {
+			return fmt.Errorf("it imports from %s; the host offers only WASI preview 1 and Extism", sdk.Quote(name))
 		}
 	}
-	if err != nil {
-		return fmt.Errorf("it does not compile: %w", err)
+	if err := m.compileCached(ctx, metered, cacheDir); err != nil {
+		return fmt.Errorf("it does not compile: %s", sdk.Quote(firstLine(err.Error())))
 	}
 	return m.readManifest(ctx)
 }
 
+// compileCached sees to it that a damaged or unwritable cache costs only time.
+func (m *Module) compileCached(ctx context.Context, metered *meter.Module, cacheDir string) error {
+	if cacheDir == "" {
+		return m.compile(ctx, metered, "")
+	}
+	folder := m.cacheFolder(cacheDir)
+	cacheErr := m.compile(ctx, metered, folder)
+	if cacheErr == nil || ctx.Err() != nil {
+		return cacheErr
+	}
+	if _ = os.RemoveAll(folder); m.compile(ctx, metered, folder) == nil {
+		return nil
+	}
+	_ = os.RemoveAll(folder)
+	err := m.compile(ctx, metered, "")
+	if err == nil {
+		m.log.Warn("cannot use the cache of compiled plugins, so each start is slower", "dir", cacheDir, "error", cacheErr)
+	}
+	return err
+}
+
 func (m *Module) compile(ctx context.Context, metered *meter.Module, cacheDir string) (err error) {
+	m.Close() // what an earlier attempt left
 	// Extism's kernel is not metered, and a guest that imports it can corrupt it
 	// into a loop. Only those guests pay for wazero's own checks.
 	config := wazero.NewRuntimeConfig().WithCloseOnContextDone(metered.Imports[extismImports])
@@ -96,9 +116,6 @@ func (m *Module) compile(ctx context.Context, metered *meter.Module, cacheDir st
 	}
 	ctx = experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0))
 	ctx = experimental.WithFunctionListenerFactory(ctx, checkpoints(metered.Checkpoint))
-	// If set, this hands the guest's standard output, and so its replies, to ours.
-	_ = os.Unsetenv("EXTISM_ENABLE_WASI_OUTPUT")
-
 	m.compiled, err = extism.NewCompiledPlugin(ctx,
 		extism.Manifest{Wasm: []extism.Wasm{extism.WasmData{Data: metered.Code}}},
 		extism.PluginConfig{RuntimeConfig: config, EnableWasi: true}, nil)
@@ -148,8 +165,21 @@ func (m *Module) readManifest(ctx context.Context) error {
 	case len(manifest.Strategies) == 0:
 		return errors.New("its manifest lists no strategies")
 	}
-	for _, s := range m.Manifest.Strategies {
-		if slices.Contains(sdk.Roles(), s.Role) && !in.plugin.FunctionExists(s.Role.Export()) {
+	return checkStrategies(m.Manifest.Strategies, in.plugin.FunctionExists)
+}
+
+// A strategy's name must be fit for a flag, a TOML key and a terminal.
+var strategyName = regexp.MustCompile(`^[\pL\pN_.-]+$`)
+
+func checkStrategies(all []sdk.Strategy, exports func(string) bool) error {
+	for i, s := range all {
+		switch {
+		case !slices.Contains(sdk.Roles(), s.Role): // a later contract's
+		case !strategyName.MatchString(s.Name):
+			return fmt.Errorf("its manifest names a %s strategy %q; use letters, digits and hyphens", s.Role, s.Name)
+		case slices.ContainsFunc(all[:i], func(other sdk.Strategy) bool { return other.Role == s.Role && other.Name == s.Name }):
+			return fmt.Errorf("its manifest lists the %s strategy %q twice", s.Role, s.Name)
+		case !exports(s.Role.Export()):
 			return fmt.Errorf("its manifest lists the %s strategy %q, but it does not export %s", s.Role, s.Name, s.Role.Export())
 		}
 	}

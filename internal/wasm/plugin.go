@@ -93,10 +93,12 @@ func (p *Plugin) Call(ctx context.Context, req Request, reply Reply) (x Exchange
 	if err == nil {
 		err = decode(x.Reply, reply)
 	}
+	if err != nil || p.instance.memory.freed {
+		p.discard()
+	}
 	if err == nil {
 		return x, nil
 	}
-	p.discard()
 	if ctx.Err() != nil {
 		return x, context.Cause(ctx)
 	}

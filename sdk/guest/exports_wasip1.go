@@ -3,18 +3,11 @@ package guest
 import (
 	"encoding/binary"
 	"errors"
-	"runtime/debug"
 	"syscall"
 	"unsafe"
 
 	"github.com/wasmharness/harness/sdk"
 )
-
-func init() {
-	// Next to nothing outlives a call, so the default pace would collect
-	// several times in each one.
-	debug.SetGCPercent(150)
-}
 
 //go:wasmexport harness_manifest
 func exportManifest() int32 { return respond(manifest()) }
@@ -38,6 +31,7 @@ func exportVerify() int32 { return call(sdk.Verify, new(sdk.VerifyRequest)) }
 func exportJudge() int32 { return call(sdk.Judge, new(sdk.JudgeRequest)) }
 
 func call(role sdk.Role, req request) int32 {
+	collect()
 	frame, err := readInput()
 	if err != nil {
 		return respond(nil, err)

@@ -2,6 +2,7 @@ package meter
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 )
 
@@ -22,9 +23,9 @@ var (
 type fuel struct {
 	global   uint32
 	get, set []byte
-	// refuel calls the checkpoint if the fuel has run out, tick spends one unit
-	// first, and burn spends in step with the length on top of the stack.
-	refuel, tick, burn []byte
+	// refuel calls the checkpoint if the fuel has run out, and burn first spends
+	// in step with the length on top of the stack.
+	refuel, burn []byte
 }
 
 func newFuel(global, checkpoint uint32) *fuel {
@@ -36,8 +37,17 @@ func newFuel(global, checkpoint uint32) *fuel {
 	}
 	f.refuel = slices.Concat(f.get, []byte{opI32Const, 0, opI32LessThan, opIf, emptyType},
 		appendIndex([]byte{opCall}, checkpoint), []byte{opEnd})
-	f.tick = slices.Concat(f.get, []byte{opI32Const, 1, opI32Sub}, f.set, f.refuel)
 	return f
+}
+
+// bytesPerUnit is how much code may run for one unit of fuel.
+const bytesPerUnit = 512
+
+// tick spends what a function of this size can run through between two ticks.
+func (f *fuel) tick(size int) []byte {
+	units := min(1+size/bytesPerUnit, 1<<20-1) // three bytes of signed LEB128
+	cost := []byte{opI32Const, byte(units) | 0x80, byte(units>>7) | 0x80, byte(units >> 14), opI32Sub}
+	return slices.Concat(f.get, cost, f.set, f.refuel)
 }
 
 func (f *fuel) checkpointBody() []byte {
@@ -64,26 +74,35 @@ func (f *fuel) meterBodies(section []byte) ([]byte, error) {
 }
 
 // meterBody appends a function's body with a tick at the head of each loop, and
-// one before its first branch or call unless a loop comes sooner.
+// one before its first branch or call, or after a stretch of code with neither,
+// unless a loop comes sooner.
 func (f *fuel) meterBody(out, body []byte) ([]byte, error) {
 	r := &reader{data: body}
+	locals := uint64(0)
 	for n := r.index(); n > 0 && r.err == nil; n-- {
-		r.index()
+		locals += uint64(r.index())
 		r.byte()
 	}
-	copied, ticked := 0, false
+	if locals > maxLocals {
+		return nil, fmt.Errorf("a function has %d locals; the limit is %d", locals, maxLocals)
+	}
+	tick, copied, ticked := f.tick(len(body)), 0, false
 	insert := func(at int, code []byte) {
 		out, copied = append(append(out, body[copied:at]...), code...), at
 	}
-	for r.more() {
+	for first := r.at; r.more(); {
 		start := r.at
+		if !ticked && start-first > bytesPerUnit/4 {
+			insert(start, tick)
+			ticked = true
+		}
 		switch kind, operand := r.instruction(); kind {
 		case loops:
-			insert(r.at, f.tick)
+			insert(r.at, tick)
 			ticked = true
 		case transfers:
 			if !ticked {
-				insert(start, f.tick)
+				insert(start, tick)
 				ticked = true
 			}
 		case movesBulk:

@@ -32,14 +32,16 @@ const header = "\x00asm\x01\x00\x00\x00"
 
 // Section ids.
 const (
-	customSection   = 0
-	typeSection     = 1
-	importSection   = 2
-	functionSection = 3
-	tableSection    = 4
-	memorySection   = 5
-	globalSection   = 6
-	codeSection     = 10
+	customSection    = 0
+	typeSection      = 1
+	importSection    = 2
+	functionSection  = 3
+	tableSection     = 4
+	memorySection    = 5
+	globalSection    = 6
+	startSection     = 8
+	codeSection      = 10
+	dataCountSection = 12
 )
 
 // sectionOrder is the order in which sections must stand.
@@ -48,6 +50,7 @@ var sectionOrder = []byte{1, 2, 3, 4, 5, 6, 7, 8, 9, 12, 10, 11}
 const (
 	pageSize     = 64 << 10
 	maxTableSize = 1 << 20 // tables lie outside the memory limit
+	maxLocals    = 50_000  // as in browsers
 )
 
 // Rewrite adds the metering. It only appends types, functions and a global,
@@ -56,7 +59,7 @@ func Rewrite(code []byte) (*Module, error) {
 	if !bytes.HasPrefix(code, []byte(header)) {
 		return nil, ErrNotWasm
 	}
-	sections, names, err := split(code[len(header):])
+	sections, err := split(code[len(header):])
 	if err != nil {
 		return nil, err
 	}
@@ -80,39 +83,35 @@ func Rewrite(code []byte) (*Module, error) {
 	sections[globalSection] = extend(sections[globalSection], fuelGlobal)
 	sections[codeSection] = extend(sections[codeSection], fuel.checkpointBody(), fuel.burnBody())
 
-	m.Code = append(make([]byte, 0, 2*len(code)), header...)
+	m.Code = append(make([]byte, 0, len(code)+len(sections[codeSection])/4), header...)
 	for _, id := range sectionOrder {
 		if body, ok := sections[id]; ok {
 			m.Code = appendSized(append(m.Code, id), body)
 		}
 	}
-	if names != nil {
-		m.Code = appendSized(append(m.Code, customSection), names)
-	}
 	return m, nil
 }
 
-// split takes a module apart. Of the custom sections it keeps the names, for
-// stack traces; debug information would point at the wrong bytes.
-func split(data []byte) (sections map[byte][]byte, names []byte, err error) {
+// split takes a module apart. It drops the custom sections, which only stack
+// traces would use.
+func split(data []byte) (sections map[byte][]byte, err error) {
 	sections = map[byte][]byte{}
 	for r := (&reader{data: data}); r.more(); {
 		id, body := r.byte(), r.sized()
 		_, twice := sections[id]
 		switch {
 		case r.err != nil:
-			return nil, nil, r.err
+			return nil, r.err
 		case id == customSection:
-			if bytes.HasPrefix(body, []byte("\x04name")) {
-				names = body
-			}
 		case twice || bytes.IndexByte(sectionOrder, id) < 0:
-			return nil, nil, fmt.Errorf("section %d is repeated or not supported", id)
+			return nil, fmt.Errorf("section %d is repeated or not supported", id)
+		case id != startSection && id != dataCountSection && uint64(count(body)) > uint64(len(body)):
+			return nil, errCutShort // wazero would allocate for them all
 		default:
 			sections[id] = body
 		}
 	}
-	return sections, names, nil
+	return sections, nil
 }
 
 // readImports returns the number of imported functions. The host offers

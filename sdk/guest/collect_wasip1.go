@@ -1,0 +1,36 @@
+package guest
+
+import (
+	"runtime"
+	"runtime/debug"
+)
+
+// Next to nothing outlives a call. A collection is therefore cheap between two
+// calls, and dear within one, where it has a whole page to mark. So the kit
+// collects between calls, and has the runtime wait longer than it would.
+const (
+	spareGarbage = 1 << 20 // bytes that are not worth a collection
+	// lazyPace lets a call allocate 12 MB before it is interrupted. A heap past
+	// largeHeap gets Go's usual pace, to stay clear of the memory limit.
+	lazyPace, usualPace = 300, 100
+	largeHeap           = 32 << 20
+)
+
+var (
+	heap runtime.MemStats
+	live uint64 // after the last collection between calls
+)
+
+func init() { debug.SetGCPercent(lazyPace) }
+
+// collect frees what earlier calls left behind, if that is worth the time.
+func collect() {
+	if runtime.ReadMemStats(&heap); heap.HeapAlloc < 2*live+spareGarbage {
+		return
+	}
+	runtime.GC()
+	runtime.ReadMemStats(&heap)
+	if live = heap.HeapAlloc; heap.HeapSys > largeHeap {
+		debug.SetGCPercent(usualPace)
+	}
+}
