@@ -3,6 +3,8 @@ package locate
 import (
 	"cmp"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/wasmharness/harness/plugins/plan/internal/script"
 	"github.com/wasmharness/harness/sdk"
@@ -23,7 +25,9 @@ func (p *Page) Label(i int) (role, name string) {
 // Surroundings returns the closest text that is not node i's own.
 func (p *Page) Surroundings(i int) string {
 	for within := p.Nodes[i].Parent; within >= 0; within = p.Nodes[within].Parent {
-		usable := func(j int) bool { return p.showsText(j) && p.keys[j] != p.keys[i] && !p.contains(i, j) }
+		usable := func(j int) bool {
+			return p.showsText(j) && p.keys[j] != p.keys[i] && !p.contains(i, j) && strings.ContainsFunc(p.keys[j], isWordy)
+		}
 		if !isRow(&p.Nodes[within]) && !isCheckable(&p.Nodes[i]) {
 			for j := i - 1; j > within; j-- {
 				if usable(j) && p.isLabelText(j) {
@@ -42,6 +46,8 @@ func (p *Page) Surroundings(i int) string {
 	}
 	return ""
 }
+
+func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }
 
 // Behind reports whether the target would be found but for a modal dialog.
 func (p *Page) Behind(t *script.Target) bool {

@@ -2,7 +2,6 @@ package locate
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/wasmharness/harness/plugins/plan/internal/script"
 	"github.com/wasmharness/harness/sdk"
@@ -72,8 +71,8 @@ func (p *Page) choose(candidates []candidate, r script.Reading, u Purpose) Match
 			if m.Nodes = nth(m.Nodes, r.Ordinal); len(m.Nodes) == 1 && p.isOpposite(m.Nodes[0], r) {
 				return Match{}
 			}
-		} else if u != toAnchor && u != toFollow && p.sameLink(m.Nodes, u) {
-			m.Nodes = m.Nodes[:1]
+		} else if u != toAnchor && u != toFollow && len(m.Nodes) > 1 {
+			m.Nodes = p.breakTie(m.Nodes, u)
 		}
 		return m
 	}
@@ -129,19 +128,6 @@ func nth(nodes []int, ordinal int) []int {
 func (p *Page) isOpposite(i int, r script.Reading) bool {
 	return r.Ordinal == script.Last && p.keys[i] == "first "+key(r.Name) ||
 		r.Ordinal == 1 && p.keys[i] == "last "+key(r.Name)
-}
-
-// sameLink reports whether it makes no difference which of the nodes is taken.
-// Links to "#" or to a script all look alike, but each does its own thing.
-func (p *Page) sameLink(nodes []int, u Purpose) bool {
-	first := &p.Nodes[nodes[0]]
-	href := first.Attr("href")
-	if href == "" || strings.HasSuffix(href, "#") || strings.HasSuffix(href, "#!") || strings.HasPrefix(href, "javascript:") {
-		return false
-	}
-	return !slices.ContainsFunc(nodes, func(i int) bool {
-		return p.Nodes[i].Attr("href") != href || u == ToRead && p.Nodes[i].Name != first.Name
-	})
 }
 
 // rank weighs the quality of a name, then the kind of element, then whether

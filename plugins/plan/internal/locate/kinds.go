@@ -123,6 +123,8 @@ func isCell(n *sdk.Node) bool {
 	return n.Role == "cell" || n.Role == "gridcell" || n.Role == "rowheader" || n.Role == "columnheader"
 }
 
+func isForm(n *sdk.Node) bool    { return hasRole(n, "form") }
+func isSearch(n *sdk.Node) bool  { return n.Role == "search" || n.Role == "searchbox" }
 func isHeading(n *sdk.Node) bool { return n.Role == "heading" }
 func isTerm(n *sdk.Node) bool    { return n.Role == "term" || n.Tag == "dt" }
 func isControl(n *sdk.Node) bool { return n.Is(sdk.Interactive) && !n.Is(sdk.Clickable) }

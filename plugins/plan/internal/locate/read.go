@@ -15,7 +15,7 @@ func (p *Page) Read(t *script.Target) (string, Match) {
 	for _, r := range t.Readings {
 		if r.Role == script.Text && r.Name == "" && r.Ordinal == 0 && (r.Relation == script.After || r.Relation == script.Near) {
 			if m := p.Find(r.Anchor, toFollow); len(m.Nodes) == 1 {
-				if value := valueAfter(p.textOf(p.lines[m.Nodes[0]]), m.reading.Name); value != "" {
+				if value := valueAfter(p.lineWith(m.Nodes[0], m.reading.Name), m.reading.Name); value != "" {
 					return value, m
 				}
 			}
@@ -31,7 +31,7 @@ func (p *Page) Read(t *script.Target) (string, Match) {
 	if !isLabel || n.Role != "text" && p.keys[i] != "" && compare(key(p.Text(i)), p.keys[i]) == noMatch {
 		return p.Content(i), m
 	}
-	line := p.textOf(p.lines[i])
+	line := p.lineWith(i, m.reading.Name)
 	if value := valueAfter(line, m.reading.Name); value != "" {
 		return value, m
 	}
@@ -49,6 +49,25 @@ func (p *Page) Read(t *script.Target) (string, Match) {
 		return p.Content(i), m
 	}
 	return line, m
+}
+
+// lineWith returns node i's line or, if that has line breaks, the part with the
+// name. A name that stands alone there is joined to what follows, as its label.
+func (p *Page) lineWith(i int, name string) string {
+	line := p.textOf(p.lines[i])
+	parts := strings.Split(line, "\n")
+	best := noMatch
+	for k, part := range parts {
+		q := compare(key(part), key(name))
+		if q <= best {
+			continue
+		}
+		best, line = q, strings.TrimSpace(part)
+		if value, _, _ := strings.Cut(strings.Join(parts[k+1:], "\n"), "\n\n"); q == exact && value != "" {
+			line = strings.TrimRight(line, ":： ") + ": " + value
+		}
+	}
+	return line
 }
 
 // Content returns a control's value, or else the text of node i. A run stands

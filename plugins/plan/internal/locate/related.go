@@ -72,6 +72,9 @@ func (p *Page) near(nodes []int, anchor int, r script.Reading) span {
 	if r.Relation == script.In && p.surrounds(anchor) {
 		return span{} // it holds none of them
 	}
+	if row := p.enclosing(anchor, isRow); row >= 0 && r.Relation == script.Near && string(r.Role) == p.Nodes[row].Role {
+		return among(nodes, row, row+1) // "the row for Apples" is the one that says so
+	}
 	within, all := p.closest(nodes, anchor)
 	if all.empty() || isRow(&p.Nodes[within]) {
 		return all

@@ -42,6 +42,7 @@ func parseNode(line string) sdk.Node {
 	var n sdk.Node
 	if before, rest, found := strings.Cut(line, `"`); found {
 		n.Name, rest, _ = strings.Cut(rest, `"`)
+		n.Name = strings.ReplaceAll(n.Name, `\n`, "\n")
 		if before == "" {
 			before = "text"
 		}
@@ -213,4 +214,28 @@ button "Delete" +inert
 button "Help" +inert
 dialog "Really?" +modal
  button "Delete" @1
+`
+
+const searchPage = `
+search
+ form action=/search
+  textbox "Quick search" @1 name=q +submits
+  button "Go" @2 +submits
+form action=/cart
+ textbox "Amount" @3 name=n +submits
+ button "Add" @4 +submits
+ button "Clear"
+form action=/cart
+ textbox "Amount" @5 name=n +submits +focused
+ button "Add" @6 +submits
+ button "Clear"
+search
+ form action=/search
+  textbox "Quick search" name=q +submits
+  button "Go" +submits
+`
+
+const brokenLinesPage = `
+paragraph
+ "Total: 12 €\nTax: 2 €\nAddress\n1 Mill Lane\nLeeds\n\nUpdated on Friday\nThanks"
 `

@@ -12,6 +12,9 @@ import (
 // perform takes a step as far as this turn can. Here and below, a nil reply
 // means that the step is over and the next may start at once.
 func (r *run) perform(s *script.Step) *sdk.PlanReply {
+	if r.req.Page.URL == "about:blank" && s.Verb != script.Navigate && len(r.req.History) == 0 {
+		return r.giveUp(`no page is open; give a start URL, or begin with "go to URL"`)
+	}
 	switch s.Verb {
 	case script.Navigate, script.Back, script.Forward, script.Reload:
 		return r.call(string(s.Verb), arguments{URL: s.Arg})
@@ -120,7 +123,9 @@ func (r *run) read(s *script.Step) *sdk.PlanReply {
 	var answer string
 	switch s.Arg {
 	case "title":
-		answer = r.req.Page.Title
+		if answer = r.req.Page.Title; answer == "" {
+			return r.giveUp("the page has no title; try: read the first heading")
+		}
 	case "url":
 		answer = r.req.Page.URL
 	default:

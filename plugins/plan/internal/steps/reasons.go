@@ -43,7 +43,7 @@ func (r *run) rejection() string {
 			return fmt.Sprintf("step %d (%s): it is not true that %s", r.Step+1, s.Said, r.claim(s))
 		}
 	}
-	return "every step was carried out, but the judge found: " + r.typed.Mask(r.req.Rejection)
+	return r.typed.Mask(r.req.Rejection)
 }
 
 func (r *run) ambiguity(t *script.Target, m locate.Match) string {

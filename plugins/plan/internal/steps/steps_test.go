@@ -114,6 +114,13 @@ func TestActions(t *testing.T) {
 			`click the first link in the navigation`: "click{ref:1}",
 			`click Legal in Search results`:          "wait{}",
 		},
+		searchPage: {
+			`type "a" into Quick search`: "fill{ref:1,text:a}",
+			`click Go`:                   "click{ref:2}",
+			`click Add`:                  "click{ref:6}",
+			`type "2" into Amount`:       "",
+			`click Clear`:                "",
+		},
 		dialogPage: {`click Delete`: "click{ref:1}", `click Delete in the dialog`: "click{ref:1}"},
 	} {
 		for goal, want := range cases {
@@ -135,6 +142,8 @@ func TestRead(t *testing.T) {
 		{listPage, `read Total, read the text after Total savings, read Tax`, "12 €\n1 €\n2 €"},
 		{listPage, `read Delivery, read Price, read "savings"`, "Friday\n3 €, 4 €\nTotal savings: 1 €"},
 		{listPage, `read the second cell in the "Pears" row`, "4 €"},
+		{listPage, `read the row for Pears`, "Pears 4 € EditRemove"},
+		{brokenLinesPage, `read Total, read Tax, read Address, read Updated`, "12 €\n2 €\n1 Mill Lane Leeds\nUpdated on Friday"},
 		{"table\n row\n  rowheader \"Weight\"\n  cell \"2 kg\"", `read Weight`, "2 kg"},
 		{manualPage, `read the paragraph after "str.strip"`, "Trims both ends. See str.strip."},
 		{manualPage, `read the second paragraph after "str.strip", read Author`, "More.\nIda"},
@@ -143,6 +152,18 @@ func TestRead(t *testing.T) {
 		reply := visit(c.page).run(t, c.goal)
 		if diff := cmp.Diff(&sdk.Done{Answer: c.want}, reply.Done); diff != "" {
 			t.Errorf("%s: %s\n%s", c.goal, reply.GiveUp, diff)
+		}
+	}
+}
+
+func TestNothingToRead(t *testing.T) {
+	for want, page := range map[string]sdk.Page{
+		"no page is open":       {URL: "about:blank"},
+		"the page has no title": {URL: "https://shop.test/"},
+	} {
+		s := &site{pages: []*sdk.Page{&page}}
+		if got := s.run(t, "read the title").GiveUp; !strings.Contains(got, want) {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }
