@@ -120,8 +120,6 @@ func (a *Agent) turn(ctx context.Context) error {
 		return a.judge(ctx, *next.Done)
 	case next.HandOff != "":
 		a.end(Failed, "a person has to take over: "+next.HandOff)
-	case a.state.Rejection != "":
-		a.end(Failed, a.state.Rejection)
 	default:
 		a.end(Failed, next.GiveUp)
 	}
@@ -182,7 +180,11 @@ func (a *Agent) act(ctx context.Context, calls []sdk.ToolCall, byModel bool) err
 			continue
 		}
 		switch failure.Code {
-		case sdk.Blocked, sdk.Denied, sdk.OutcomeUnknown:
+		case sdk.Blocked, sdk.Denied:
+			state.Queue = nil
+			a.end(Blocked, failure.Message)
+			return nil
+		case sdk.OutcomeUnknown:
 			state.Queue = nil
 			return failure
 		case sdk.UnknownRef:
@@ -249,8 +251,7 @@ func (a *Agent) end(status Status, reason string) {
 	}
 	a.result.Status, a.result.Reason, a.result.Pending, a.result.BlockedHosts = status, printable(reason), a.state.Pending, []string{}
 	if s := a.session; s != nil {
-		a.result.Reason = s.record.WithoutTyped(a.result.Reason)
-		a.result = s.end(a.result)
+		a.result = s.end(a.result.masked(s.record.WithoutTyped))
 	}
 }
 

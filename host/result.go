@@ -3,6 +3,7 @@ package host
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/wasmharness/harness/sdk"
 )
@@ -19,7 +20,7 @@ const (
 	Cancelled        Status = "cancelled"
 )
 
-// A Result is how a run went.
+// A Result is how a run went. Only its Answer may hold text that was typed.
 type Result struct {
 	RunID  string `json:"run_id"`
 	Status Status `json:"status"`
@@ -40,6 +41,23 @@ type Result struct {
 	// Pending is the action that awaits approval.
 	Pending *Confirmation `json:"pending,omitempty"`
 	Usage   sdk.Usage     `json:"usage,omitzero"`
+}
+
+// masked returns the result without typed text, since results end up in logs.
+func (r Result) masked(mask func(string) string) Result {
+	r.Reason, r.Evidence = mask(r.Reason), slices.Clone(r.Evidence)
+	for i, line := range r.Evidence {
+		r.Evidence[i] = mask(line)
+	}
+	if r.Pending != nil {
+		p := *r.Pending
+		p.Element, p.Context, p.URL, p.Title, p.Action.URL = mask(p.Element), mask(p.Context), mask(p.URL), mask(p.Title), mask(p.Action.URL)
+		if p.Action.Text != "" {
+			p.Action.Text = "[typed text]"
+		}
+		r.Pending = &p
+	}
+	return r
 }
 
 // statusOf returns the status of a run that an error has ended.

@@ -16,13 +16,15 @@ var files embed.FS
 // them is there already, it writes nothing.
 func Write(dir string) (written []string, err error) {
 	err = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
+		if err != nil || name == "." {
 			return err
 		}
-		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+		if there, err := os.Lstat(filepath.Join(dir, name)); err == nil && (!entry.IsDir() || !there.IsDir()) {
 			return fmt.Errorf("%s exists already, so nothing was written; move it, or use an empty folder", name)
 		}
-		written = append(written, name)
+		if !entry.IsDir() {
+			written = append(written, name)
+		}
 		return nil
 	})
 	if err != nil {
