@@ -37,24 +37,20 @@ func doctorCommand() *cobra.Command {
 				c = &config.Config{}
 				_ = c.Resolve() // the defaults are valid
 			}
-			for _, check := range doctorChecks {
-				found, err := check.run(cmd.Context(), c)
-				say(check.part, found, err)
+			found, err := checkBrowser(cmd.Context(), c)
+			say("browser", found, err)
+			found, err = s.checkPlugins(cmd.Context(), c)
+			say("plugins", found, err)
+			found, err = checkModel(c)
+			say("model", found, err)
+			if err := cmd.Context().Err(); err != nil {
+				return err
 			}
 			return &exitError{code: code}
 		}),
 	}
 	s.addFlags(cmd.Flags())
 	return cmd
-}
-
-var doctorChecks = []struct {
-	part string
-	run  func(context.Context, *config.Config) (found string, err error)
-}{
-	{"browser", checkBrowser},
-	{"plugins", checkPlugins},
-	{"model", checkModel},
 }
 
 func describeConfig(c *config.Config) string {
@@ -79,13 +75,13 @@ func checkBrowser(ctx context.Context, c *config.Config) (string, error) {
 	return b.Version + " at " + path, nil
 }
 
-func checkPlugins(ctx context.Context, c *config.Config) (string, error) {
+func (s *settings) checkPlugins(ctx context.Context, c *config.Config) (string, error) {
 	h := host.New()
 	defer h.Close()
 	task, opts := forHost(c)
 	plugins, err := h.Check(ctx, task, opts)
 	if err != nil {
-		return "", fmt.Errorf("%s%w", locate(c, err), err)
+		return "", fmt.Errorf("%s%w", s.locate(c, err), err)
 	}
 	var names []string
 	for _, role := range sdk.Roles() {
@@ -94,7 +90,7 @@ func checkPlugins(ctx context.Context, c *config.Config) (string, error) {
 	return strings.Join(names, " "), nil
 }
 
-func checkModel(_ context.Context, c *config.Config) (string, error) {
+func checkModel(c *config.Config) (string, error) {
 	m := c.Model
 	switch {
 	case m.Provider == "":

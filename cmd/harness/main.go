@@ -10,9 +10,11 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/wasmharness/harness/internal/browser/chromium"
 	"github.com/wasmharness/harness/internal/front/terminal"
@@ -28,11 +30,13 @@ func execute(args []string) int {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
 	root := &cobra.Command{
-		Use:           "harness",
-		Short:         "A browser agent whose loop is made of sandboxed WebAssembly plugins",
-		Example:       "  harness init && harness run\n  harness run 'click Downloads, read the first heading' --url https://www.python.org",
-		SilenceErrors: true,
-		SilenceUsage:  true,
+		Use:               "harness",
+		Short:             "A browser agent whose loop is made of sandboxed WebAssembly plugins",
+		Example:           "  harness init && harness run\n  harness run 'read the first heading' --url example.com",
+		Version:           version(),
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		PersistentPreRunE: refuseEmptyFlags,
 	}
 	root.AddCommand(runCommand(), snapshotCommand(), initCommand(), checkCommand(), doctorCommand())
 	root.SetArgs(args)
@@ -49,6 +53,24 @@ func execute(args []string) int {
 		fmt.Fprintln(os.Stderr, "harness:", terminal.Safe(exit.err.Error()))
 	}
 	return exit.code
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// refuseEmptyFlags keeps a shell variable that is not set from selecting, in
+// silence, what harness.toml says.
+func refuseEmptyFlags(cmd *cobra.Command, _ []string) (err error) {
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if value := flag.Value.String(); value == "" || value == "[]" {
+			err = fmt.Errorf("--%s is empty; give it a value, or leave it out", flag.Name)
+		}
+	})
+	return err
 }
 
 func printJSON(out io.Writer, value any) error {

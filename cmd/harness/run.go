@@ -1,11 +1,15 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"net/url"
 	"os"
 	"slices"
+	"strconv"
+	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -39,6 +43,9 @@ config or plugin; 3 blocked; 4 awaiting approval; 130 interrupted.`,
 			if len(args) > 1 {
 				return fmt.Errorf("the goal came as %d arguments; put it in quotes", len(args))
 			}
+			if len(args) == 1 && strings.TrimSpace(args[0]) == "" {
+				return errors.New("the goal is empty; leave it out to run the one in harness.toml")
+			}
 			return nil
 		},
 		RunE: withExitCode(f.run),
@@ -68,20 +75,24 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	}
 
 	task, opts := forHost(c)
-	opts.Record.Out, opts.OnStep = f.out, terminal.Progress(stderr)
+	announce, progress := sync.OnceFunc(func() { announceAllowlist(stderr, c) }), terminal.Progress(stderr)
+	opts.Record.Out = f.out
+	opts.OnStep = func(p host.Progress) {
+		announce()
+		progress(p)
+	}
 	if f.approveAll {
 		opts.Confirm = host.ApproveAll
-	} else if term.IsTerminal(int(os.Stdin.Fd())) {
+	} else if isTerminal(os.Stdin) && isTerminal(os.Stderr) { // or the question would go unseen, into a log
 		opts.Confirm = terminal.Confirmer(os.Stdin, stderr)
 	}
-	announceAllowlist(stderr, c)
 	h := host.New()
 	defer h.Close()
 	result, err := h.Run(cmd.Context(), task, opts)
 
 	code := statusCodes[result.Status]
 	if err != nil && result.Status == host.Failed {
-		code, result.Reason = exitCode(err), locate(c, err)+result.Reason
+		code, result.Reason = exitCode(err), f.locate(c, err)+result.Reason
 	}
 	if f.asJSON {
 		_ = printJSON(stdout, result)
@@ -91,6 +102,8 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	terminal.Summary(stderr, result)
 	return &exitError{code: code}
 }
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
 func announceAllowlist(out io.Writer, c *config.Config) {
 	if len(c.Guard.Allow) > 0 {
@@ -112,7 +125,12 @@ func unstarted(err error) host.Result {
 
 // reportUnparsedRun keeps the promise of --json when the command line is wrong.
 func reportUnparsedRun(cmd *cobra.Command, args []string, err error) {
-	if cmd.Name() == "run" && slices.Contains(args, "--json") {
+	asksForJSON := func(arg string) bool {
+		value, found := strings.CutPrefix(arg, "--json=")
+		on, _ := strconv.ParseBool(value)
+		return arg == "--json" || found && on
+	}
+	if cmd.Name() == "run" && slices.ContainsFunc(args, asksForJSON) {
 		_ = printJSON(cmd.OutOrStdout(), unstarted(err))
 	}
 }

@@ -98,13 +98,24 @@ func (s *settings) override(c *config.Config) error {
 	return nil
 }
 
-// locate returns "file:line: " if the error is a plugin's complaint about a setting.
-func locate(c *config.Config, err error) string {
+// locate returns "file:line: " if the error is about a strategy or a setting that the file names.
+func (s *settings) locate(c *config.Config, err error) string {
 	fault, ok := errors.AsType[*wasm.Error](err)
-	if !ok || fault.Table == "" {
+	if !ok || fault.Role == "" {
 		return ""
 	}
-	file, line := c.Locate("plugins", string(fault.Role), fault.Table, fault.Setting)
+	key := []string{"plugins", string(fault.Role), fault.Table, fault.Setting}
+	if fault.Table == "" {
+		byFlag := slices.ContainsFunc(s.plugins, func(flag string) bool { return strings.HasPrefix(flag, string(fault.Role)+"=") })
+		if byFlag || fault.Strategy != "" {
+			return ""
+		}
+		key = append(key[:2], "use")
+	}
+	file, line := c.Locate(key...)
+	if line == 0 {
+		return ""
+	}
 	return fmt.Sprintf("%s:%d: ", file, line)
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -21,8 +22,13 @@ func snapshotCommand() *cobra.Command {
 		Use:     "snapshot URL",
 		Short:   "Print a page as a model would read it",
 		Example: "  harness snapshot example.com\n  harness snapshot example.com --plugin distill=./mine.wasm --budget 1000",
-		Args:    cobra.ExactArgs(1),
-		RunE:    withExitCode(f.run),
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 || args[0] == "" {
+				return errors.New("give one URL, as in: harness snapshot example.com")
+			}
+			return nil
+		},
+		RunE: withExitCode(f.run),
 	}
 	flags := cmd.Flags()
 	f.addFlags(flags)
@@ -37,8 +43,8 @@ func snapshotCommand() *cobra.Command {
 }
 
 func (f *snapshotFlags) run(cmd *cobra.Command, args []string) error {
-	if f.url = args[0]; f.url == "" || f.query.Budget < 0 || f.query.Part < 0 {
-		return usageError("give a URL, and no negative --budget or --part")
+	if f.url = args[0]; f.query.Budget < 0 || f.query.Part < 0 {
+		return usageError("--budget and --part cannot be negative")
 	}
 	c, err := f.load()
 	if err != nil {
@@ -51,17 +57,17 @@ func (f *snapshotFlags) run(cmd *cobra.Command, args []string) error {
 	defer h.Close()
 	session, err := h.NewSession(cmd.Context(), task, opts)
 	if err != nil {
-		return fmt.Errorf("%s%w", locate(c, err), err)
+		return fmt.Errorf("%s%w", f.locate(c, err), err)
 	}
 	defer session.Close()
 	seen, err := session.Observe(cmd.Context(), f.query)
 	if err != nil {
 		return err
 	}
-	defer terminal.BlockedHosts(cmd.ErrOrStderr(), session.BlockedHosts())
+	defer terminal.BlockedHosts(cmd.ErrOrStderr(), session.BlockedHosts()) // after the view, where it is seen
 	if f.asJSON {
 		return printJSON(cmd.OutOrStdout(), seen)
 	}
-	fmt.Fprintln(cmd.OutOrStdout(), seen)
+	fmt.Fprintln(cmd.OutOrStdout(), terminal.Safe(seen.String()))
 	return nil
 }

@@ -3,8 +3,6 @@ package terminal
 import (
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 	"unicode"
@@ -38,40 +36,6 @@ func outcome(p host.Progress) string {
 		return "ok"
 	}
 	return strings.ReplaceAll(string(p.Effect), "_", " ")
-}
-
-// Summary prints how a run ended, and what the person can do about it.
-func Summary(out io.Writer, r host.Result) {
-	fmt.Fprintf(out, "%s: %s\n", strings.ReplaceAll(string(r.Status), "_", " "), Safe(r.Reason))
-	if r.Pending != nil {
-		fmt.Fprintln(out, "To approve it, run at a terminal, add a [[guard.approve]] table to harness.toml, or pass --approve-all.")
-	}
-	BlockedHosts(out, r.BlockedHosts)
-	if r.Dir != "" {
-		fmt.Fprintln(out, "record:", nearby(r.Dir))
-	}
-}
-
-// BlockedHosts prints the hosts that were refused, with the line that allows them.
-func BlockedHosts(out io.Writer, hosts []string) {
-	if len(hosts) == 0 {
-		return
-	}
-	quoted := make([]string, len(hosts))
-	for i, name := range hosts {
-		quoted[i] = sdk.Quote(name)
-	}
-	fmt.Fprintf(out, "blocked hosts: to let pages load from them, add under [guard]: resources = [%s] (or allow, to open them)\n", strings.Join(quoted, ", "))
-}
-
-// nearby shortens a path that lies under the working folder.
-func nearby(path string) string {
-	if here, err := os.Getwd(); err == nil {
-		if relative, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(relative) {
-			return relative
-		}
-	}
-	return path
 }
 
 // Safe replaces the characters with which text could control a terminal.

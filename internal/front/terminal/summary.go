@@ -1,0 +1,65 @@
+package terminal
+
+import (
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/wasmharness/harness/host"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// Summary prints how a run ended, and what the person can do about it.
+func Summary(out io.Writer, r host.Result) {
+	if r.Status == host.AwaitingApproval && r.Pending != nil {
+		fmt.Fprintf(out, "awaiting approval: no one is there to confirm this, so it was not done\n%s\n", indent(r.Pending.String()))
+		fmt.Fprintln(out, approvalAdvice(r.Pending))
+	} else {
+		fmt.Fprintf(out, "%s: %s\n", r.Status, Safe(r.Reason))
+	}
+	BlockedHosts(out, r.BlockedHosts)
+	if r.Dir != "" {
+		fmt.Fprintln(out, "record:", Safe(nearby(r.Dir)))
+	}
+}
+
+// approvalAdvice spells out the standing approval, if the element's name has
+// come through whole and needs no escapes.
+func approvalAdvice(c *host.Confirmation) string {
+	const advice = "To approve it, run at a terminal, pass --approve-all, or add "
+	_, quoted, _ := strings.Cut(c.Element, " ")
+	name, nameErr := strconv.Unquote(quoted)
+	page, pageErr := url.Parse(c.URL)
+	if nameErr != nil || pageErr != nil || page.Hostname() == "" || strings.ContainsAny(quoted, `\…*`) || strings.Contains(name, "[typed text]") {
+		return advice + "a [[guard.approve]] table to harness.toml."
+	}
+	return advice + "to harness.toml:\n" + indent("[[guard.approve]]\nhost = "+sdk.Quote(page.Hostname())+"\nname = "+quoted)
+}
+
+// BlockedHosts prints the hosts that were refused, with the line that allows them.
+func BlockedHosts(out io.Writer, hosts []string) {
+	if len(hosts) == 0 {
+		return
+	}
+	quoted := make([]string, len(hosts))
+	for i, name := range hosts {
+		quoted[i] = sdk.Quote(name)
+	}
+	fmt.Fprintf(out, "blocked hosts: %s\n", Safe(strings.Join(hosts, ", ")))
+	fmt.Fprintf(out, "  To let pages load from them, add under [guard]: resources = [%s]\n", strings.Join(quoted, ", "))
+	fmt.Fprintln(out, "  To open them as pages, list them in allow, with the start URL's host.")
+}
+
+// nearby shortens a path that lies under the working folder.
+func nearby(path string) string {
+	if here, err := os.Getwd(); err == nil {
+		if relative, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(relative) {
+			return relative
+		}
+	}
+	return path
+}
