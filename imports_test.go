@@ -18,11 +18,6 @@ const (
 	outside = "other modules"
 )
 
-var machinery = []string{
-	"internal/browser", "internal/config", "internal/memory", "internal/model",
-	"internal/record", "internal/suggest", "internal/tools", "internal/wasm",
-}
-
 // A layer is a folder with all below it, and what its code may import besides itself.
 type layer struct {
 	dir       string
@@ -31,23 +26,17 @@ type layer struct {
 
 // The first layer that holds a file is its own. No layer but plugins may import
 // plugins, so the host cannot link a strategy's Go code at any remove.
-var layers = func() []layer {
-	all := []layer{
-		{dir: "sdk"},
-		{dir: "plugins", may: []string{"sdk", "golang.org/x/text"}},
-		{dir: "guard", may: []string{"sdk", "golang.org/x"}, nots: []string{"sdk/guest"}},
-		{dir: "host", may: append([]string{"sdk", "guard", outside}, machinery...), nots: []string{"sdk/guest", "github.com/chromedp"}},
-		{dir: "internal/front", may: append([]string{"sdk", "guard", "host", outside}, machinery...), nots: []string{"internal/browser", "github.com/chromedp"}},
-		{dir: "internal/testkit", may: []string{"sdk", outside}},
-		{dir: "cmd", may: []string{"sdk", "guard", "host", "internal", "examples/demo", outside}, nots: []string{"internal/testkit"}},
-		{dir: "examples", may: []string{"sdk", "guard", "host"}},
-		{dir: "bench", may: []string{"sdk", "guard", "host", "internal", outside}},
-	}
-	for _, dir := range machinery {
-		all = append(all, layer{dir: dir, may: append([]string{"sdk", "guard", outside}, machinery...)})
-	}
-	return all
-}()
+var layers = []layer{
+	{dir: "sdk"},
+	{dir: "plugins", may: []string{"sdk", "golang.org/x/text"}},
+	{dir: "guard", may: []string{"sdk", "golang.org/x"}, nots: []string{"sdk/guest"}},
+	{dir: "internal/front", may: []string{"sdk", "guard", "host", "internal", outside}, nots: []string{"internal/browser", "github.com/chromedp"}},
+	{dir: "internal", may: []string{"sdk", "guard", outside}, nots: []string{"internal/front"}},
+	{dir: "host", may: []string{"sdk", "guard", "internal", outside}, nots: []string{"internal/front", "internal/testkit", "sdk/guest", "github.com/chromedp"}},
+	{dir: "cmd", may: []string{"sdk", "guard", "host", "internal", "examples/demo", outside}, nots: []string{"internal/testkit"}},
+	{dir: "examples", may: []string{"sdk", "guard", "host"}},
+	{dir: "bench", may: []string{"sdk", "guard", "host", "internal", outside}},
+}
 
 func within(name string, dirs ...string) bool {
 	return slices.ContainsFunc(dirs, func(dir string) bool { return name == dir || strings.HasPrefix(name, dir+"/") })
@@ -100,6 +89,7 @@ func TestLayersForbid(t *testing.T) {
 		{"plugins/plan", "github.com/google/go-cmp/cmp"},
 		{"guard", module + "internal/browser"},
 		{"internal/wasm", module + "host"},
+		{"internal/wasm", module + "internal/front/terminal"},
 		{"internal/wasm/builtin", module + "plugins/plan"},
 		{"host", module + "plugins/distill"},
 		{"host", "github.com/chromedp/chromedp"},
