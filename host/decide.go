@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -25,8 +26,11 @@ func decide[R any, P interface {
 	wasm.Reply
 }](ctx context.Context, s *Session, p *wasm.Plugin, req wasm.Request, pages whole) (R, error) {
 	shared := req.Envelope()
-	if p.WholePage && pages.page != nil {
-		shared.Page, shared.Before = pages.page, pages.before
+	if pages.page == nil {
+		shared.Page = nil // what settle asked for before its last wait is out of date
+	}
+	if err := s.answer(ctx, p, &sdk.Ask{Page: p.WholePage}, shared, pages); err != nil {
+		return *new(R), err
 	}
 	for range maxAsks {
 		var reply R
@@ -45,8 +49,7 @@ func decide[R any, P interface {
 			return reply, err
 		}
 	}
-	var none R
-	return none, fault(p, "asked %d times without deciding", maxAsks)
+	return *new(R), fault(p, "asked %d times without deciding", maxAsks)
 }
 
 // fault blames a plugin for a reply that breaks the contract.
@@ -84,6 +87,9 @@ func (s *Session) answer(ctx context.Context, p *wasm.Plugin, ask *sdk.Ask, req 
 		req.Page, req.Before = pages.page, pages.before
 	}
 	if ask.Screenshot != "" {
+		if ask.Screenshot != sdk.Plain && ask.Screenshot != sdk.Marked {
+			return fault(p, "asked for the screenshot %s; the contract has plain and marked", sdk.Quote(string(ask.Screenshot)))
+		}
 		if req.Screenshot, err = s.screenshotHandle(ctx, ask.Screenshot == sdk.Marked); err != nil {
 			return err
 		}
@@ -103,13 +109,14 @@ func outOfBudget(key string, limit any) error {
 
 func (s *Session) askModel(ctx context.Context, p *wasm.Plugin, q sdk.Question) (*sdk.Completion, error) {
 	grant, used := s.config.Plugins[p.Role].ModelTokens, s.tokensByRole[p.Role]
+	size := sizeOf(q)
 	switch {
 	case !p.Model:
 		return nil, fault(p, "asked a model, though its manifest does not say that it may")
 	case s.opts.Model == nil:
 		return nil, fault(p, "it needs a model; set one under [model]")
-	case p.Module.Name != builtIn && used >= grant:
-		return nil, fault(p, "used up its grant of %d model tokens; to allow more, raise model_tokens under [plugins.%s]", grant, p.Role)
+	case p.Module.Name != builtIn && used+size > grant:
+		return nil, fault(p, "would exceed its grant of %d model tokens; to allow more, raise model_tokens under [plugins.%s]", grant, p.Role)
 	case s.usage.Input+s.usage.Output >= s.config.Budget.Tokens:
 		return nil, outOfBudget("tokens", fmt.Sprintf("%d model tokens", s.config.Budget.Tokens))
 	}
@@ -133,6 +140,12 @@ func (s *Session) askModel(ctx context.Context, p *wasm.Plugin, q sdk.Question) 
 
 	u := completion.Usage
 	s.usage = sdk.Usage{Input: s.usage.Input + u.Input, Cached: s.usage.Cached + u.Cached, Output: s.usage.Output + u.Output}
-	s.tokensByRole[p.Role] += u.Input + u.Output
+	s.tokensByRole[p.Role] += cmp.Or(u.Input+u.Output, size) // not every model counts
 	return &completion, err
+}
+
+// sizeOf estimates the tokens of a question, without its images.
+func sizeOf(q sdk.Question) int {
+	encoded, _ := json.Marshal(q) // it came as JSON
+	return sdk.Tokens(string(encoded))
 }

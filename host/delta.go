@@ -1,7 +1,10 @@
 package host
 
 import (
+	"iter"
 	"slices"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/wasmharness/harness/sdk"
 )
@@ -18,34 +21,52 @@ func indexOf(p *sdk.Page) map[sdk.Ref]int {
 }
 
 func sameText(a, b *sdk.Node) bool {
-	return a.Name == b.Name && a.Value == b.Value && slices.Equal(a.Attrs, b.Attrs) && (a.States^b.States)&sdk.Unseen == 0
+	return a.Role == b.Role && a.Name == b.Name && a.Value == b.Value && slices.Equal(a.Attrs, b.Attrs) &&
+		(a.States^b.States)&(sdk.Unseen|sdk.Interactive|sdk.Inline) == 0
 }
 
-// neighbours is how many nodes either side of new text go with it, since a
-// phrase can be split over several.
-const neighbours = 4
+// margin is how many letters either side of new text go with it. It is not a
+// count of nodes, since a page can split a phrase over as many as it likes.
+const margin = 200
 
-// newText returns the part of the page that inject has to read, and which of
-// the page's nodes have text that the last page did not.
-func newText(last, page *sdk.Page) (part *sdk.Page, fresh []bool) {
-	was := indexOf(last)
-	fresh = make([]bool, len(page.Nodes))
-	keep := make([]bool, len(page.Nodes))
-	previous := -1
+// newText returns the part of the page that inject has to read, which has no
+// nodes if there is nothing.
+func newText(last, page *sdk.Page) *sdk.Page {
+	was, fresh, previous := indexOf(last), make([]bool, len(page.Nodes)), -1
 	for i := range page.Nodes {
 		j, existed := was[page.Nodes[i].Ref]
-		fresh[i] = !existed || !sameText(&last.Nodes[j], &page.Nodes[i])
 		// What is taken out brings the text on either side together.
-		if joined := existed && j != previous+1; fresh[i] || joined {
-			for near := max(0, i-neighbours); near <= min(i+neighbours, len(keep)-1); near++ {
-				keep[near] = true
-			}
-		}
+		fresh[i] = !existed || j != previous+1 || !sameText(&last.Nodes[j], &page.Nodes[i])
 		if existed {
 			previous = j
 		}
 	}
-	return subset(page, keep), fresh
+	keep := make([]bool, len(page.Nodes))
+	for _, order := range []iter.Seq2[int, bool]{slices.All(fresh), slices.Backward(fresh)} {
+		left := 0
+		for i, isFresh := range order {
+			if isFresh {
+				keep[i], left = true, margin
+			} else if left > 0 {
+				keep[i], left = true, left-letters(&page.Nodes[i])
+			}
+		}
+	}
+	return subset(page, keep)
+}
+
+// letters counts those of a run of text. Spaces and invisible characters are
+// what a phrase is padded with.
+func letters(n *sdk.Node) (count int) {
+	if n.Role != "text" {
+		return 0
+	}
+	for _, r := range n.Name {
+		if unicode.IsLetter(r) && (r < utf8.RuneSelf || !unicode.Is(unicode.Other_Default_Ignorable_Code_Point, r)) {
+			count++
+		}
+	}
+	return count
 }
 
 // changes returns the parts of two pages that verify has to compare: the nodes
@@ -68,7 +89,7 @@ func changes(before, after *sdk.Page, a sdk.Action) (was, is *sdk.Page) {
 		m := &before.Nodes[j]
 		aimedAt := n.Ref == a.Ref || n.Ref == a.To || n.Role == "option" && after.Nodes[n.Parent].Ref == a.Ref
 		moved := j < previous || n.Parent >= 0 && after.Nodes[n.Parent].Ref != before.Nodes[m.Parent].Ref
-		keepAfter[i] = aimedAt || moved || n.Role != m.Role || n.States != m.States || !sameText(m, n)
+		keepAfter[i] = aimedAt || moved || n.States != m.States || !sameText(m, n)
 		keepBefore[j], previous = keepAfter[i], j
 	}
 	// An ancestor that one side needs is in both, or it would seem added or removed.

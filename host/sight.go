@@ -59,32 +59,36 @@ func (s *Session) pageNow(ctx context.Context) (*sdk.Page, error) {
 	return now.safe, nil
 }
 
-// scan has inject read the text that the last sight did not have, and keeps the
-// findings in the rest.
-func (s *Session) scan(ctx context.Context, last *sight, page *sdk.Page) (findings []sdk.Finding, _ error) {
-	index := indexOf(page)
-	req := &sdk.InjectRequest{Request: sdk.Request{Page: page}}
-	if last != nil && last.page.Document == page.Document {
-		var fresh []bool
-		req.Page, fresh = newText(last.page, page)
-		for _, f := range last.findings {
-			if i, ok := index[f.Ref]; ok && !fresh[i] {
-				findings = append(findings, f)
-			}
+// scan returns the findings on a page. On one that was clean, inject reads only
+// the new text, unless that turns something up: how far a finding reaches, and
+// whether an old one stands, can depend on text that has not changed.
+func (s *Session) scan(ctx context.Context, last *sight, page *sdk.Page) ([]sdk.Finding, error) {
+	if last == nil || last.page.Document != page.Document {
+		return s.inject(ctx, page, page)
+	}
+	part := newText(last.page, page)
+	if len(part.Nodes) == 0 && len(page.Nodes) == len(last.page.Nodes) {
+		return last.findings, nil
+	}
+	if len(last.findings) == 0 {
+		if findings, err := s.inject(ctx, part, page); len(findings) == 0 {
+			return nil, err
 		}
 	}
-	if len(req.Page.Nodes) == 0 {
-		return findings, nil
+	return s.inject(ctx, page, page)
+}
+
+// inject has the scanner read a part of a page, and checks what it reports.
+func (s *Session) inject(ctx context.Context, part, page *sdk.Page) (findings []sdk.Finding, _ error) {
+	if len(part.Nodes) == 0 {
+		return nil, nil
 	}
-	scanner := s.plugins[sdk.Inject]
+	scanner, req := s.plugins[sdk.Inject], &sdk.InjectRequest{Request: sdk.Request{Page: part}}
 	reply, err := decide[sdk.InjectReply](ctx, s, scanner, req, whole{page: page})
-	if err != nil {
+	if err != nil || len(reply.Findings) == 0 {
 		return nil, err
 	}
-	known := make(map[sdk.Finding]bool, len(findings))
-	for _, f := range findings {
-		known[f] = true
-	}
+	index, known := indexOf(page), map[sdk.Finding]bool{}
 	for _, f := range reply.Findings {
 		i, ok := index[f.Ref]
 		if !ok {
@@ -100,12 +104,13 @@ func (s *Session) scan(ctx context.Context, last *sight, page *sdk.Page) (findin
 	return findings, nil
 }
 
-// field returns the text that a finding names, or nil.
+// field returns the text that a finding names, or nil. Name and value are
+// attributes too, and mean those where the node has none of its own.
 func field(n *sdk.Node, name string) *string {
-	switch name {
-	case "name":
+	switch {
+	case name == "name" && n.Name != "":
 		return &n.Name
-	case "value":
+	case name == "value" && n.Value != "":
 		return &n.Value
 	}
 	if i := slices.IndexFunc(n.Attrs, func(a sdk.Attr) bool { return a.Key == name }); i >= 0 {

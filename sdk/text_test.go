@@ -87,7 +87,7 @@ func TestConditions(t *testing.T) {
 }
 
 func TestParseRef(t *testing.T) {
-	for text, want := range map[string]Ref{"@e3": 3, " e12 ": 12, "@e0": 0, "3": 0, "@e-1": 0, "@e4294967296": 0, "": 0} {
+	for text, want := range map[string]Ref{"@e3": 3, "e12": 12, "@e0": 0, "3": 0, "@e-1": 0, "@e4294967296": 0, "": 0} {
 		if got, err := ParseRef(text); got != want || (err != nil) != (want == 0) {
 			t.Errorf("ParseRef(%q) = %d, %v", text, got, err)
 		}

@@ -16,18 +16,24 @@ import (
 	"github.com/wasmharness/harness/sdk"
 )
 
-func build(t *testing.T, name string, opts Options) *Module {
+// usersCache saves a second run of the tests some seconds of compiling.
+func usersCache() Options {
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return Options{}
+	}
+	return Options{CacheDir: filepath.Join(dir, "harness", "wasm")}
+}
+
+func build(t *testing.T, pkg string, opts Options) *Module {
 	t.Helper()
-	file, err := testkit.BuildWasm("./testdata/"+name, t.TempDir(), name)
+	file, err := testkit.BuildWasm(pkg, t.TempDir(), "test")
 	if err != nil {
 		t.Fatal(err)
 	}
 	code, err := os.ReadFile(file)
 	if err != nil {
 		t.Fatal(err)
-	}
-	if dir, err := os.UserCacheDir(); err == nil {
-		opts.CacheDir = filepath.Join(dir, "harness", "wasm") // seconds less for a second run
 	}
 	return load(t, code, opts)
 }
@@ -61,7 +67,9 @@ func checkEcho(t *testing.T, p *Plugin) {
 
 func TestAStockExtismGuest(t *testing.T) {
 	var log bytes.Buffer
-	m := build(t, "stock", Options{Log: hclog.New(&hclog.LoggerOptions{Output: &log, Level: hclog.Debug})})
+	opts := usersCache()
+	opts.Log = hclog.New(&hclog.LoggerOptions{Output: &log, Level: hclog.Debug})
+	m := build(t, "./testdata/stock", opts)
 	p := pick(t, m, sdk.Judge, "", Limits{MemoryMB: 32})
 	site := testkit.Serve(t, nil)
 	for goal, want := range map[string]string{"fetch": "is not allowed", "hoard": "memory limit of 32 MB", "fail": "out of ideas"} {
@@ -82,7 +90,7 @@ func TestAStockExtismGuest(t *testing.T) {
 }
 
 func TestAGuestOfTheGoKit(t *testing.T) {
-	m := build(t, "kit", Options{})
+	m := build(t, "./testdata/kit", usersCache())
 	p := pick(t, m, sdk.Judge, "", Limits{})
 	_, err := judge(t.Context(), p, "panic")
 	wantError(t, err, `panicked: "boom"`)
