@@ -202,13 +202,12 @@ func (a *Agent) act(ctx context.Context, calls []sdk.ToolCall, byModel bool) err
 const keptOutputs = 4
 
 func (a *Agent) remember(step sdk.Step) {
-	history := append(a.state.History, step)
-	if len(history)%keptOutputs == 0 {
+	a.state.History = append(a.state.History, step)
+	if history := a.state.History; len(history)%keptOutputs == 0 {
 		for i := range history[:len(history)-keptOutputs] {
 			history[i].Output = ""
 		}
 	}
-	a.state.History = history
 }
 
 // judge has the planner's claim judged, on a fresh capture.
