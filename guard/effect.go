@@ -26,6 +26,8 @@ var plainRisks = map[sdk.ActionKind]Risk{
 	sdk.Click: RiskClick, sdk.Select: RiskClick, sdk.Check: RiskClick, sdk.Uncheck: RiskClick, sdk.Drag: RiskClick,
 	sdk.Fill: RiskType, sdk.Type: RiskType, sdk.Press: RiskKeypress,
 	sdk.Hover: RiskScroll, sdk.Scroll: RiskScroll,
+	sdk.OpenTab: RiskNavigate, sdk.SwitchTab: RiskNavigate, sdk.CloseTab: RiskNavigate, sdk.Close: RiskNavigate,
+	sdk.Evaluate: RiskDestructive, sdk.Upload: RiskUpload,
 	sdk.Wait: RiskWait, sdk.Read: RiskRead, sdk.Screenshot: RiskScreenshot,
 }
 
@@ -39,7 +41,11 @@ func assess(p Proposal) effect {
 		e.raise(RiskDestructive, "the guard does not know the action "+sdk.Quote(string(a.Kind)))
 	case isNavigation(a.Kind):
 		e.destination = a.URL
-	case a.Kind.Passive() || risk == RiskScroll:
+	case a.Kind == sdk.Evaluate:
+		e.impact = "a script can do anything that the page can"
+	case a.Kind == sdk.Upload:
+		e.impact = "it hands the file " + sdk.Quote(a.File) + " to the page"
+	case a.Kind.Passive() || a.Kind.OnTabs() || risk == RiskScroll:
 	case e.target.exists():
 		e.act(a)
 	case a.Ref != 0:

@@ -100,7 +100,7 @@ func (t *trial) deniedTool() *ruling {
 const suspectPage = "the page has text that seems to instruct an agent"
 
 func (t *trial) injection() *ruling {
-	leaves := isNavigation(t.Action.Kind) && t.Action.Kind != sdk.Reload
+	leaves := isNavigation(t.Action.Kind) && t.Action.Kind != sdk.Reload || t.Action.Kind.OnTabs()
 	if t.Injected && t.policy.Injection == InjectionBlock && !leaves {
 		return block(PromptInjection, suspectPage+", so all that may be done is to leave it")
 	}
@@ -119,7 +119,7 @@ func (t *trial) checkHosts() *refusal {
 	switch kind := t.Action.Kind; {
 	case kind == sdk.Navigate:
 		return t.hosts.checkURL(t.destination, asPage)
-	case isNavigation(kind) && isBlank(t.destination):
+	case kind.OnTabs(), isNavigation(kind) && isBlank(t.destination):
 		return nil
 	case isNavigation(kind) && t.destination != "":
 		return t.hosts.checkURL(t.destination, asPage)
@@ -136,7 +136,7 @@ func (t *trial) checkHosts() *refusal {
 }
 
 func (t *trial) readOnly() *ruling {
-	if kind := t.Action.Kind; t.policy.Autonomy == ReadOnly && !kind.Passive() && kind != sdk.Scroll {
+	if kind := t.Action.Kind; t.policy.Autonomy == ReadOnly && !kind.Passive() && !kind.OnTabs() && kind != sdk.Scroll {
 		return block(ReadOnlyMode, "autonomy is read_only, which allows only reading, waiting and scrolling")
 	}
 	return nil
@@ -170,7 +170,7 @@ func (t *trial) autonomy() *ruling {
 
 	elsewhere, external := t.otherHost()
 	kind := t.Action.Kind
-	looks := kind.Passive() || kind == sdk.Scroll || kind == sdk.Hover
+	looks := kind.Passive() || kind.OnTabs() || kind == sdk.Scroll || kind == sdk.Hover
 	if looks || (isNavigation(kind) || t.risk == RiskNavigate) && !external {
 		return nil
 	}

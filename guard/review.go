@@ -20,7 +20,8 @@ import (
 func (p Proposal) Fingerprint() string {
 	h := sha256.New()
 	a := p.Action
-	fmt.Fprintf(h, "action %q %q %q %q %q %q %t\n", a.Kind, a.URL, a.Text, a.Option, a.Key, a.Direction, a.Double)
+	fmt.Fprintf(h, "action %q %q %q %q %q %q %q %q %t %t %d\n",
+		a.Kind, a.URL, a.Text, a.Option, a.Key, a.Direction, a.Script, a.File, a.Double, a.NewTab, a.Tab)
 	if p.Page != nil {
 		fmt.Fprintf(h, "page %q\n", originAndPath(p.Page.URL))
 	}

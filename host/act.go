@@ -98,6 +98,9 @@ func (s *Session) make(ctx context.Context, m *move) (err error) {
 	if err == nil && m.dispatched {
 		err = s.follow(ctx, m)
 	}
+	if s.lost != "" {
+		m.notes, s.lost = append([]string{"Note: " + s.lost}, m.notes...), ""
+	}
 	if m.out.Output != "" {
 		m.notes = append(m.notes, m.out.Output)
 	}
@@ -122,19 +125,41 @@ func (s *Session) pass(ctx context.Context, m *move) error {
 			continue // the page has had time to change; what is done must be what was approved
 		}
 		if m.Action.Kind.Passive() {
-			return s.read(ctx, m)
+			m.out.Output, err = readers[m.Tool](s, ctx, m)
+			return err
 		}
 		s.record.Event(record.Event{Type: "dispatch", Step: s.steps, Tool: m.Tool, Target: m.out.Target})
 		if err := s.record.Err(); err != nil {
 			return err // nothing is done off the record
 		}
-		err = s.backend.Perform(ctx, m.Action)
-		if m.dispatched = !failedWith(err, sdk.Stale); m.dispatched || time.Now().After(deadline) {
-			return s.explain(err, m.Action)
+		if err = s.perform(ctx, m); !failedWith(err, sdk.Stale) || time.Now().After(deadline) {
+			return err
 		}
 		// The page replaced the target just now, and nothing reached it.
 		s.remember(m.before.page, false)
 	}
+}
+
+// maxScriptValue bounds what a script returns, in characters.
+const maxScriptValue = 20_000
+
+func (s *Session) perform(ctx context.Context, m *move) (err error) {
+	a := m.Action
+	switch a.Kind {
+	case sdk.Close:
+		s.closeBackend(true)
+		m.out.Effect = sdk.Changed
+		return nil
+	case sdk.Upload:
+		if a.File, err = uploadPath(s.config.Browser.UploadDir, a.File); err != nil {
+			return err
+		}
+	}
+	value, err := s.backend.Perform(ctx, a)
+	if m.dispatched = !failedWith(err, sdk.Stale); value != "" {
+		m.out.Output = "value: " + printable(clip(value, maxScriptValue))
+	}
+	return s.explain(err, a)
 }
 
 // propose resolves the move against the page as it is now.
@@ -149,7 +174,7 @@ func (s *Session) propose(ctx context.Context, m *move) (_ guard.Proposal, err e
 		m.Action.URL = absolute(m.Action.URL, s.sight)
 	case sdk.Back, sdk.Forward, sdk.Reload:
 		m.Action.URL, err = s.backend.Destination(ctx, m.Action.Kind)
-	case sdk.Read, sdk.Wait, sdk.Screenshot:
+	case sdk.Read, sdk.Wait, sdk.Screenshot, sdk.OpenTab, sdk.SwitchTab, sdk.CloseTab, sdk.Close:
 	default:
 		err = s.aim(ctx, m)
 	}
@@ -181,9 +206,7 @@ func (s *Session) aim(ctx context.Context, m *move) error {
 	}
 	if i := now.page.Index(m.Action.Ref); i >= 0 {
 		n := now.safe.Nodes[i]
-		n.Name = clip(n.Name, 120)
-		m.out.Target = n.Label()
-		if n.Is(sdk.Sensitive) {
+		if m.out.Target = label(n); n.Is(sdk.Sensitive) {
 			s.record.Secret(secretName(&n), m.Action.Text)
 		}
 	}

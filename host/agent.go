@@ -16,8 +16,10 @@ import (
 type Agent struct {
 	session *Session
 	state   agentState
-	clock   *clock
-	result  Result // its Status is set when the run ends
+	// owner is set if the session is the agent's own, and ends with the run.
+	owner     bool
+	firstStep int    // how many steps the session had taken before
+	result    Result // its Status is set when the run ends
 }
 
 // agentState is what the loop carries from turn to turn. It is saved after each.
@@ -41,13 +43,7 @@ const maxRejections = 3
 // until the first turn. With an error, the agent that it returns has ended, and
 // is good only for [Agent.Result].
 func (h *Host) NewAgent(ctx context.Context, task Task, opts Options) (*Agent, error) {
-	a := &Agent{clock: new(clock)}
-	if confirm := opts.Confirm; confirm != nil {
-		opts.Confirm = func(ctx context.Context, c Confirmation) (Answer, error) {
-			defer a.clock.pause()()
-			return confirm(ctx, c)
-		}
-	}
+	a := &Agent{owner: true}
 	var err error
 	if a.session, err = h.newSession(ctx, task, opts); err == nil {
 		err = a.prepare(ctx)
@@ -60,8 +56,8 @@ func (h *Host) NewAgent(ctx context.Context, task Task, opts Options) (*Agent, e
 
 func (a *Agent) prepare(ctx context.Context) error {
 	s := a.session
-	a.clock.left = time.Duration(s.config.Budget.Time)
-	if s.config.Task.Goal == "" {
+	s.clock, a.firstStep = &clock{left: time.Duration(s.config.Budget.Time)}, s.steps
+	if s.goal == "" {
 		return setupError(errors.New("there is no goal; give one, or set goal under [task] in harness.toml"))
 	}
 	if e, ok := s.opts.Model.(*Endpoint); ok {
@@ -70,7 +66,7 @@ func (a *Agent) prepare(ctx context.Context) error {
 		}
 	}
 	planner := s.plugins[sdk.Plan]
-	return preflight(planner, s.config, func(req *sdk.PlanRequest, reply *sdk.PlanReply) error {
+	return preflight(planner, s.goal, s.config.Task.Instructions, func(req *sdk.PlanRequest, reply *sdk.PlanReply) error {
 		return s.call(ctx, planner, req, reply)
 	})
 }
@@ -80,7 +76,7 @@ func (a *Agent) Turn(ctx context.Context) (more bool, err error) {
 	if a.result.Status != "" {
 		return false, nil
 	}
-	timed, stop := a.clock.run(ctx, outOfBudget("time", a.session.config.Budget.Time))
+	timed, stop := a.session.clock.run(ctx, outOfBudget("time", a.session.config.Budget.Time))
 	err = a.turn(timed)
 	if err != nil && timed.Err() != nil {
 		err = context.Cause(timed)
@@ -132,7 +128,7 @@ func (a *Agent) plan(ctx context.Context, seen Observation) (reply sdk.PlanReply
 	planner, questions := s.plugins[sdk.Plan], s.questions
 	req := &sdk.PlanRequest{
 		Request: sdk.Request{State: a.state.Planner},
-		Goal:    s.config.Task.Goal, Instructions: s.config.Task.Instructions,
+		Goal:    s.goal, Instructions: s.config.Task.Instructions,
 		URL: seen.URL, Title: seen.Title, History: a.state.History, Rejection: a.state.Rejection,
 	}
 	if !planner.Omits("view") {
@@ -167,7 +163,7 @@ func (a *Agent) act(ctx context.Context, calls []sdk.ToolCall, byModel bool) err
 			a.remember(sdk.Step{Call: call, Failure: fail(sdk.Skipped, "an earlier call failed")})
 			continue
 		}
-		if s.steps >= s.config.Budget.Steps {
+		if s.steps-a.firstStep >= s.config.Budget.Steps {
 			return outOfBudget("steps", fmt.Sprintf("%d steps", s.config.Budget.Steps))
 		}
 		a.save()
@@ -218,7 +214,7 @@ func (a *Agent) judge(ctx context.Context, done sdk.Done) error {
 		return err
 	}
 	judge := s.plugins[sdk.Judge]
-	req := &sdk.JudgeRequest{Goal: s.config.Task.Goal, Done: done, History: a.state.History, URL: seen.URL, Title: seen.Title}
+	req := &sdk.JudgeRequest{Goal: s.goal, Done: done, History: a.state.History, URL: seen.URL, Title: seen.Title}
 	if !judge.Omits("view") {
 		req.View = seen.View
 	}
@@ -249,8 +245,12 @@ func (a *Agent) end(status Status, reason string) {
 		reason = "the run was interrupted"
 	}
 	a.result.Status, a.result.Reason, a.result.Pending, a.result.BlockedHosts = status, printable(reason), a.state.Pending, []string{}
-	if s := a.session; s != nil {
-		a.result = s.end(a.result.masked(s.record.WithoutTyped))
+	s := a.session
+	if s == nil {
+		return
+	}
+	if a.result = a.result.masked(s.record.WithoutTyped); a.owner {
+		a.result = s.end(a.result)
 	}
 }
 

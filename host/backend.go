@@ -3,6 +3,7 @@ package host
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/wasmharness/harness/internal/browser"
@@ -17,13 +18,17 @@ type backend interface {
 	Find(ctx context.Context, selector string) (browser.Match, error)
 	Screenshot(context.Context) ([]byte, error)
 	Destination(context.Context, sdk.ActionKind) (string, error)
+	Tabs(context.Context) ([]browser.Tab, error)
+	Logs(context.Context) ([]string, error)
+	SaveState(context.Context) (browser.StorageState, error)
 	LastRef() sdk.Ref
 
-	Perform(context.Context, sdk.Action) error
+	Perform(context.Context, sdk.Action) (output string, err error)
 	Signals(context.Context) (sdk.Signals, error)
 	AwaitSignal(context.Context, time.Duration) error
 	TakeActivity() (did sdk.Activity, blocked error)
 
+	Gone() bool
 	Close()
 }
 
@@ -32,34 +37,53 @@ type opening struct {
 	cancel  context.CancelFunc
 	done    chan struct{}
 	backend backend
+	release func(stopIfUnused bool)
 	version string
 	err     error
 }
 
 func (s *Session) openBackend() *opening {
 	ctx, cancel := context.WithCancel(context.Background())
-	o, c := &opening{cancel: cancel, done: make(chan struct{})}, s.config.Browser
+	o, c, signIn := &opening{cancel: cancel, done: make(chan struct{})}, s.config.Browser, s.signIn
 	opts := browser.Options{
 		Proxy: s.proxy.Addr(), CheckPage: s.checkPage, LastRef: s.lastRef, Width: c.Width, Height: c.Height,
-		ActionLimit: time.Duration(c.ActionTimeout), NavigationLimit: time.Duration(c.NavigationTimeout),
+		ActionLimit: time.Duration(c.ActionTimeout), NavigationLimit: time.Duration(c.NavigationTimeout), DownloadDir: c.DownloadDir,
 	}
 	go func() {
 		defer close(o.done)
 		defer cancel()
-		b, err := s.host.browser(ctx, launch{c.Path, c.Headed})
-		if o.err = err; err != nil {
-			return
-		}
-		opened, err := b.NewContext(ctx, opts)
-		if o.err = err; err == nil {
-			o.backend, o.version = opened, b.Version
-		}
+		o.err = o.open(ctx, s.host, launch{c.Path, c.Headed}, opts, signIn)
 	}()
 	return o
 }
 
+func (o *opening) open(ctx context.Context, h *Host, l launch, opts browser.Options, signIn browser.StorageState) error {
+	b, release, err := h.browser(ctx, l)
+	if _, missing := errors.AsType[*chromium.NotFoundError](err); missing {
+		return setupError(err)
+	} else if err != nil {
+		return err
+	}
+	opened, err := b.NewContext(ctx, opts)
+	if err != nil {
+		release(false)
+		return err
+	}
+	if err := opened.LoadState(ctx, signIn); err != nil {
+		opened.Close()
+		release(false)
+		return setupError(fmt.Errorf("storage_state: %w", err))
+	}
+	o.backend, o.release, o.version = opened, release, b.Version
+	return nil
+}
+
 // ready makes sure that the session has a backend.
 func (s *Session) ready(ctx context.Context) error {
+	if s.backend != nil && s.backend.Gone() {
+		s.closeBackend(true)
+		s.lost = "the browser had stopped, so a new one was started, without the old tabs"
+	}
 	if s.backend != nil {
 		return nil
 	}
@@ -75,26 +99,28 @@ func (s *Session) ready(ctx context.Context) error {
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}
-	s.backend, s.opening = o.backend, nil
-	if _, missing := errors.AsType[*chromium.NotFoundError](o.err); missing {
-		return setupError(o.err)
-	}
-	if o.err == nil {
+	if s.backend, s.release, s.opening = o.backend, o.release, nil; o.err == nil {
 		s.record.Event(record.Event{Type: "browser", Message: o.version})
 	}
 	return o.err
 }
 
 // closeBackend closes the browser context. The next call would open another.
-func (s *Session) closeBackend() {
+func (s *Session) closeBackend(stopUnusedBrowser bool) {
+	if s.backend != nil {
+		if err := s.saveStorageState(); err != nil {
+			s.opts.Log.Error("the sign-in state was not saved", "error", err)
+		}
+	}
 	if o := s.opening; o != nil {
 		o.cancel()
 		<-o.done
-		s.backend, s.opening = o.backend, nil
+		s.backend, s.release, s.opening = o.backend, o.release, nil
 	}
 	if s.backend != nil {
 		s.lastRef = s.backend.LastRef()
 		s.backend.Close()
+		s.release(stopUnusedBrowser)
 	}
 	s.backend, s.sight, s.shown = nil, nil, nil
 }

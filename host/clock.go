@@ -24,7 +24,11 @@ func (c *clock) run(ctx context.Context, cause error) (_ context.Context, stop f
 	}
 }
 
+// pause stops the clock. Outside a run there is none, and nothing to stop.
 func (c *clock) pause() (resume func()) {
+	if c == nil {
+		return func() {}
+	}
 	c.timer.Stop()
 	c.left -= time.Since(c.since)
 	return func() {

@@ -47,9 +47,9 @@ type Confirmation struct {
 // safe to print.
 func (c Confirmation) String() string {
 	action := c.Tool
-	for _, detail := range []string{c.Action.Text, c.Action.Option, c.Action.Key, c.Action.URL} {
+	for _, detail := range []string{c.Action.Text, c.Action.Option, c.Action.Key, c.Action.URL, c.Action.File, c.Action.Script} {
 		if detail != "" {
-			action += " " + sdk.Quote(clip(detail, 300))
+			action += " " + sdk.Quote(detail) // all of it, since all of it is approved
 		}
 	}
 	lines := []string{"action   " + action}
@@ -102,7 +102,9 @@ func (s *Session) authorize(ctx context.Context, m *move, p guard.Proposal) (ask
 	m.pending = new(confirmation(m, p))
 	answer, err := No, ErrNoOneToAsk
 	if s.opts.Confirm != nil {
+		resume := s.clock.pause()
 		answer, err = s.opts.Confirm(ctx, *m.pending)
+		resume()
 	}
 	if errors.Is(err, ErrNoOneToAsk) {
 		what := strings.TrimSpace(m.Tool + " " + m.out.Target)
@@ -126,13 +128,12 @@ func confirmation(m *move, p guard.Proposal) Confirmation {
 	c.URL, c.Title = p.Page.URL, p.Page.Title
 	if i := p.Page.Index(p.Action.Ref); i >= 0 {
 		n := p.Page.Nodes[i]
-		n.Name = clip(n.Name, 120)
-		if c.Element = n.Label(); n.Is(sdk.Sensitive) && c.Action.Text != "" {
+		if c.Element = label(n); n.Is(sdk.Sensitive) && c.Action.Text != "" {
 			c.Action.Text = "••••••"
 		}
 	}
 	if i := p.Page.Index(p.Action.To); i >= 0 {
-		c.Element += " onto " + clip(p.Page.Nodes[i].Label(), 120)
+		c.Element += " onto " + label(p.Page.Nodes[i])
 	}
 	return c
 }

@@ -25,6 +25,9 @@ func (s *Session) follow(ctx context.Context, m *move) error {
 	if blocked != nil && m.out.Failure == nil {
 		m.out.Failure = fail(sdk.Blocked, "the action was done, but the page that it leads to was not opened: %v", blocked)
 	}
+	if err := s.screenAsides(ctx, m, activity.Notices); err != nil {
+		return err
+	}
 	for _, notice := range activity.Notices {
 		m.notes = append(m.notes, "Note: "+notice)
 	}
@@ -94,6 +97,9 @@ func (s *Session) verify(ctx context.Context, m *move, activity sdk.Activity) er
 		return fault(plugin, "gave the effect %s; the contract has changed, no_effect and diverged", sdk.Quote(string(reply.Effect)))
 	}
 	m.out.Effect, m.out.Satisfied = reply.Effect, reply.Satisfied
+	if kind := m.Action.Kind; kind == sdk.Evaluate || kind.OnTabs() {
+		m.out.Satisfied = true // the browser has said that it is done, and the page need not show it
+	}
 	for _, change := range reply.Changes {
 		for _, ref := range leadingRefs(change) {
 			if ref > s.backend.LastRef() {

@@ -19,9 +19,14 @@ import (
 // shares them between its sessions. It is safe for concurrent use.
 type Host struct {
 	browsersMu sync.Mutex
-	browsers   map[launch]*browser.Browser
+	browsers   map[launch]*sharedBrowser
 	modulesMu  sync.Mutex
 	modules    map[source]*wasm.Module
+}
+
+type sharedBrowser struct {
+	*browser.Browser
+	users int
 }
 
 type launch struct {
@@ -41,42 +46,35 @@ var errClosed = errors.New("the host or session is closed")
 
 // New returns a host. Close it when its sessions have ended.
 func New() *Host {
-	return &Host{browsers: map[launch]*browser.Browser{}, modules: map[source]*wasm.Module{}}
+	return &Host{browsers: map[launch]*sharedBrowser{}, modules: map[source]*wasm.Module{}}
 }
 
-// Run carries a task through to its end. The result tells how it went, whatever
-// the error; the error is set if something other than the task itself failed.
-func (h *Host) Run(ctx context.Context, task Task, opts Options) (Result, error) {
-	agent, err := h.NewAgent(ctx, task, opts)
-	if err != nil {
-		return agent.Result(), err
-	}
-	defer agent.Close()
-	for more := true; more; {
-		more, err = agent.Turn(ctx)
-	}
-	return agent.Result(), err
-}
-
-// browser returns a running browser, starting another if the last has died.
-func (h *Host) browser(ctx context.Context, l launch) (_ *browser.Browser, err error) {
+// browser lends out a running browser, starting another if the last has died.
+func (h *Host) browser(ctx context.Context, l launch) (_ *browser.Browser, release func(stopIfUnused bool), err error) {
 	h.browsersMu.Lock()
 	defer h.browsersMu.Unlock()
 	if h.browsers == nil {
-		return nil, errClosed
+		return nil, nil, errClosed
 	}
 	b := h.browsers[l]
-	if b != nil && !b.Gone() {
-		return b, nil
-	}
-	if b != nil {
-		b.Close()
-		delete(h.browsers, l)
-	}
-	if b, err = browser.Launch(ctx, l.path, l.headed); err == nil {
+	if b == nil || b.Gone() {
+		if b != nil {
+			b.Close()
+		}
+		b = &sharedBrowser{}
+		if b.Browser, err = browser.Launch(ctx, l.path, l.headed); err != nil {
+			return nil, nil, err
+		}
 		h.browsers[l] = b
 	}
-	return b, err
+	b.users++
+	return b.Browser, func(stopIfUnused bool) {
+		h.browsersMu.Lock()
+		defer h.browsersMu.Unlock()
+		if b.users--; b.users == 0 && stopIfUnused {
+			b.Close()
+		}
+	}, nil
 }
 
 // module returns the compiled module at path, or the built-in one for no path.

@@ -174,7 +174,7 @@ func recipient(p *sdk.Page, ref sdk.Ref, kind sdk.ActionKind) sdk.Ref {
 			return control
 		}
 	}
-	if kind == sdk.Click || kind == sdk.Drag {
+	if kind == sdk.Click || kind == sdk.Drag || kind == sdk.Upload {
 		return ref
 	}
 	// A wrapper stands for the only control in it.

@@ -79,7 +79,7 @@ func (s *Session) view(ctx context.Context, now *sight, q Query, scope sdk.Ref) 
 	}
 	req := &sdk.DistillRequest{
 		Request: sdk.Request{Page: page},
-		Goal:    cmp.Or(q.Goal, s.config.Task.Goal), Budget: budget, Scope: scope, Search: q.Search, Part: q.Part,
+		Goal:    cmp.Or(q.Goal, s.goal), Budget: budget, Scope: scope, Search: q.Search, Part: q.Part,
 	}
 	if !distiller.Omits("previous") {
 		req.Previous = s.lastView

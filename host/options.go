@@ -21,6 +21,8 @@ type Task struct {
 	URL string
 	// Serve is a local folder to serve on loopback, and to allow.
 	Serve string
+	// Output is a .csv or .json file, for the rows that the tool extract reads.
+	Output string
 }
 
 // Options configures a run or a session. The zero value of every field is the
@@ -86,6 +88,16 @@ type Browser struct {
 	ActionTimeout time.Duration
 	// NavigationTimeout is how long a page may take to answer; default 25 s.
 	NavigationTimeout time.Duration
+	// IdleTimeout is how long a session may go unused before its tabs are closed; default 10 min.
+	IdleTimeout time.Duration
+
+	// Evaluate offers the tool that runs JavaScript in the page.
+	Evaluate bool
+	// UploadDir and DownloadDir each turn that on, within the folder.
+	UploadDir, DownloadDir string
+	// StorageState is a file of cookies and local storage to start with, in
+	// Playwright's format, and SaveStorageState is where they go at the end.
+	StorageState, SaveStorageState string
 }
 
 // Record says where a run's record goes, and what is in it.
@@ -125,12 +137,15 @@ type Progress struct {
 // and with the defaults filled in. That is also how the record keeps them.
 func resolve(task Task, o Options) (*config.Config, error) {
 	c := &config.Config{
-		Task:   config.Task{Goal: task.Goal, URL: task.URL, Serve: task.Serve, Instructions: o.Instructions, Tools: o.Tools},
+		Task:   config.Task{Goal: task.Goal, URL: task.URL, Serve: task.Serve, Output: task.Output, Instructions: o.Instructions, Tools: o.Tools},
 		Guard:  o.Guard,
 		Budget: config.Budget{Steps: o.Budget.Steps, Tokens: o.Budget.Tokens, Time: config.Duration(o.Budget.Time), View: o.Budget.View},
 		Browser: config.Browser{
 			Path: o.Browser.Path, Headed: o.Browser.Headed, Width: o.Browser.Width, Height: o.Browser.Height,
 			ActionTimeout: config.Duration(o.Browser.ActionTimeout), NavigationTimeout: config.Duration(o.Browser.NavigationTimeout),
+			IdleTimeout: config.Duration(o.Browser.IdleTimeout), Evaluate: o.Browser.Evaluate,
+			UploadDir: o.Browser.UploadDir, DownloadDir: o.Browser.DownloadDir,
+			StorageState: o.Browser.StorageState, SaveStorageState: o.Browser.SaveStorageState,
 		},
 		Plugins: map[sdk.Role]config.Plugin{},
 		Record:  config.Record{Dir: o.Record.Dir, Screenshots: o.Record.Screenshots},

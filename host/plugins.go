@@ -109,7 +109,7 @@ func (h *Host) Check(ctx context.Context, task Task, opts Options) (map[sdk.Role
 	defer ps.close()
 	if c.Task.Goal != "" {
 		planner := ps[sdk.Plan]
-		err = preflight(planner, c, func(req *sdk.PlanRequest, reply *sdk.PlanReply) error {
+		err = preflight(planner, c.Task.Goal, c.Task.Instructions, func(req *sdk.PlanRequest, reply *sdk.PlanReply) error {
 			if _, err := planner.Call(ctx, req, reply); err != nil {
 				return setupError(err)
 			}
@@ -120,12 +120,12 @@ func (h *Host) Check(ctx context.Context, task Task, opts Options) (map[sdk.Role
 }
 
 // preflight lets a planner refuse the goal before anything is done.
-func preflight(planner *wasm.Plugin, c *config.Config, call func(*sdk.PlanRequest, *sdk.PlanReply) error) error {
+func preflight(planner *wasm.Plugin, goal, instructions string, call func(*sdk.PlanRequest, *sdk.PlanReply) error) error {
 	if !planner.Preflight {
 		return nil
 	}
 	var reply sdk.PlanReply
-	if err := call(&sdk.PlanRequest{Goal: c.Task.Goal, Instructions: c.Task.Instructions, Preflight: true}, &reply); err != nil {
+	if err := call(&sdk.PlanRequest{Goal: goal, Instructions: instructions, Preflight: true}, &reply); err != nil {
 		return err
 	}
 	if reply.GiveUp != "" {

@@ -3,90 +3,90 @@ package host
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
-	"time"
+	"strings"
 
 	"github.com/wasmharness/harness/sdk"
 )
 
-// read carries out a tool that only looks or waits.
-func (s *Session) read(ctx context.Context, m *move) (err error) {
-	switch m.Action.Kind {
-	case sdk.Screenshot:
-		m.out.Image, err = s.backend.Screenshot(ctx)
-	case sdk.Wait:
-		m.out.Output, err = s.wait(ctx, m)
-	default:
-		var o Observation
-		if o, err = s.observe(ctx, Query{Full: m.Full, Scope: m.Target, Search: m.Search, Part: m.Part}); err == nil {
-			m.out.Output = o.String()
-		}
-	}
-	return err
+// readers holds the tools that only look or wait, each with what gives its output.
+var readers = map[string]func(*Session, context.Context, *move) (string, error){
+	"snapshot":   (*Session).snapshot,
+	"screenshot": (*Session).screenshot,
+	"wait":       (*Session).wait,
+	"extract":    (*Session).extract,
+	"inspect":    (*Session).inspect,
+	"logs":       (*Session).logs,
+	"tabs":       (*Session).tabs,
 }
 
-const (
-	defaultWait = 5 * time.Second
-	longestWait = time.Minute
-	// ambientWait is how long a wait for any change lasts on a page where only
-	// its own clock or polling changes things.
-	ambientWait = 500 * time.Millisecond
-)
-
-func (s *Session) wait(ctx context.Context, m *move) (string, error) {
-	limit := min(cmp.Or(time.Duration(m.TimeoutMS)*time.Millisecond, defaultWait), longestWait)
-	state := cmp.Or(m.State, "visible")
-	what := "a change"
-	if wanted := cmp.Or(m.Search, m.Target); wanted != "" {
-		m.out.Target = sdk.Quote(clip(wanted, 120))
-		what = m.out.Target + " to be " + state
+func (s *Session) snapshot(ctx context.Context, m *move) (string, error) {
+	seen, err := s.observe(ctx, Query{Full: m.Full, Scope: m.Target, Search: m.Search, Part: m.Part})
+	if err != nil {
+		return "", err
 	}
-	for began := time.Now(); ; {
-		met, err := s.awaited(ctx, m, state, time.Since(began))
-		if err != nil || met {
-			return "Waited for " + what + ".", err
-		}
-		if time.Since(began) >= limit {
-			return "", fail(sdk.Timeout, "waited %s for %s", limit, what)
-		}
-		if err := s.pause(ctx); err != nil {
-			return "", err
-		}
-	}
+	return seen.String(), nil
 }
 
-// awaited reports whether what a wait is for has come.
-func (s *Session) awaited(ctx context.Context, m *move, state string, waited time.Duration) (bool, error) {
-	appear, inDOM := state == "visible" || state == "attached", state == "attached" || state == "detached"
-	ref, notRef := sdk.ParseRef(m.Target)
-	if m.Target != "" && notRef != nil {
-		match, err := s.backend.Find(ctx, m.Target)
-		if present := match.Visible || inDOM && match.Ref != 0; err != nil || m.Search == "" || !present {
-			return present == appear, err
-		}
-		ref = match.Ref
-	}
-	now, err := s.look(ctx)
-	switch {
-	case err != nil:
-		return false, err
-	case ref != 0:
-		i := now.page.Index(ref)
-		return (i >= 0 && subtree(now.page, i).Shows(m.Search)) == appear, nil
-	case m.Search != "":
-		return now.page.Shows(m.Search) == appear, nil
-	case m.before == nil || now == m.before:
-		return m.before == nil, nil
-	}
-	_, changed := changes(m.before.page, now.page, sdk.Action{})
-	return waited >= ambientWait || !slices.ContainsFunc(changed.Nodes, func(n sdk.Node) bool { return n.Is(sdk.Ambient) }), nil
+func (s *Session) screenshot(ctx context.Context, m *move) (_ string, err error) {
+	m.out.Image, err = s.backend.Screenshot(ctx)
+	return "", err
 }
 
-// subtree returns the partial page of node i and all below it.
-func subtree(p *sdk.Page, i int) *sdk.Page {
-	keep := make([]bool, len(p.Nodes))
-	for end := p.End(i); i < end; i++ {
-		keep[i] = true
+func (s *Session) inspect(ctx context.Context, m *move) (string, error) {
+	now, i, err := s.subject(ctx, m)
+	if err != nil {
+		return "", err
 	}
-	return subset(p, keep)
+	p, n := now.safe, now.safe.Nodes[i]
+	if i == 0 {
+		v := p.Viewport
+		return fmt.Sprintf("%stab %d, HTTP status %d, %d nodes, %d console errors\nviewport %dx%d at %d,%d of a page %dx%d\nframes %s",
+			heading(p.URL, p.Title), p.Tab, p.Status, len(p.Nodes), p.Errors, v.W, v.H, v.X, v.Y, n.Box.W, n.Box.H, cmp.Or(quoteAll(p.Frames[1:]), "none")), nil
+	}
+	lines := []string{
+		n.Ref.String() + " " + label(n),
+		fmt.Sprintf("tag %s, box %dx%d at %d,%d", sdk.Quote(n.Tag), n.Box.W, n.Box.H, n.Box.X, n.Box.Y),
+		"states " + cmp.Or(strings.Join(n.States.Names(), ", "), "none"),
+	}
+	for _, a := range slices.Concat(n.Attrs, []sdk.Attr{{Key: "value", Value: n.Value}, {Key: "text", Value: p.Text(i)}}) {
+		if a.Value != "" {
+			lines = append(lines, a.Key+" "+sdk.Quote(clip(a.Value, 1000)))
+		}
+	}
+	return strings.Join(lines, "\n"), nil
+}
+
+func (s *Session) logs(ctx context.Context, _ *move) (string, error) {
+	lines, err := s.backend.Logs(ctx)
+	if err != nil {
+		return "", err
+	}
+	if hosts := s.BlockedHosts(); len(hosts) > 0 {
+		lines = append(lines, "blocked hosts: "+quoteAll(hosts))
+	}
+	return s.screen(ctx, cmp.Or(strings.Join(lines, "\n"), "Nothing has been logged."))
+}
+
+func (s *Session) tabs(ctx context.Context, _ *move) (string, error) {
+	tabs, err := s.backend.Tabs(ctx)
+	if err != nil {
+		return "", err
+	}
+	var lines []string
+	for _, t := range tabs {
+		line := fmt.Sprintf("tab %d %s url=%s", t.Number, sdk.Quote(clip(t.Title, 120)), sdk.Quote(clip(t.URL, 300)))
+		if t.Active {
+			line += " active"
+		}
+		lines = append(lines, line)
+	}
+	return s.screen(ctx, strings.Join(lines, "\n"))
+}
+
+// label describes a node by its role and the start of its name.
+func label(n sdk.Node) string {
+	n.Name = clip(n.Name, 120)
+	return n.Label()
 }

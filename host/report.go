@@ -31,6 +31,9 @@ func (s *Session) report(ctx context.Context, m *move, took time.Duration, err e
 	if p.Tool == "" {
 		p.Tool = sdk.Quote(clip(m.out.Call.Name, 40))
 	}
+	if m.Action.Double {
+		p.Tool = "double-click"
+	}
 	// A single character is typed text as well.
 	if key := m.Action.Key; len([]rune(key)) > 1 {
 		p.Target = joinWords(printable(key), "in", p.Target)

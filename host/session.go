@@ -13,7 +13,9 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/wasmharness/harness/guard"
+	"github.com/wasmharness/harness/internal/browser"
 	"github.com/wasmharness/harness/internal/config"
+	"github.com/wasmharness/harness/internal/extract"
 	"github.com/wasmharness/harness/internal/record"
 	"github.com/wasmharness/harness/internal/tools"
 	"github.com/wasmharness/harness/sdk"
@@ -31,6 +33,7 @@ type Session struct {
 	site    *site
 	plugins plugins
 	tools   tools.Set
+	output  *extract.Output // nil if the task has none
 
 	// turn is held by the call that is under way, and guards what follows.
 	turn    chan struct{}
@@ -38,12 +41,19 @@ type Session struct {
 	backend backend
 	opening *opening
 	lastRef sdk.Ref
+	release func(stopIfUnused bool) // gives the backend's browser back to the host
+	signIn  browser.StorageState
+	idle    *time.Timer
+	// lost says why the tabs are gone, until the caller has been told.
+	lost string
 
 	sight    *sight      // the latest
 	shown    []*sdk.Page // captures whose refs the caller may hold, the latest view's first
 	steps    int
 	lastView string
 
+	goal         string
+	clock        *clock // of the run that is under way, if one is
 	images       map[string][]byte
 	handles      []string
 	questions    int // put to the model
@@ -66,6 +76,8 @@ func (h *Host) NewSession(ctx context.Context, task Task, opts Options) (*Sessio
 		}
 		return nil, err
 	}
+	s.turn <- struct{}{}
+	s.unlock() // starts the idle timer
 	return s, nil
 }
 
@@ -79,7 +91,7 @@ func (h *Host) newSession(ctx context.Context, task Task, opts Options) (*Sessio
 		opts.Log = hclog.NewNullLogger()
 	}
 	s := &Session{
-		host: h, opts: opts, config: c,
+		host: h, opts: opts, config: c, goal: c.Task.Goal,
 		turn: make(chan struct{}, 1), images: map[string][]byte{}, tokensByRole: map[sdk.Role]int{},
 	}
 	if opts.Record.Off {
@@ -105,8 +117,16 @@ type runFile struct {
 }
 
 func (s *Session) setUp(ctx context.Context) (err error) {
-	if s.tools, err = tools.Native(s.config.Task.Tools); err != nil {
+	c := s.config
+	turnedOn := map[sdk.ActionKind]bool{sdk.Evaluate: c.Browser.Evaluate, sdk.Upload: c.Browser.UploadDir != ""}
+	if s.tools, err = tools.Native(c.Task.Tools, turnedOn); err != nil {
 		return err
+	}
+	if s.signIn, err = readStorageState(c.Browser); err != nil {
+		return err
+	}
+	if c.Task.Output != "" {
+		s.output = &extract.Output{Path: c.Task.Output}
 	}
 	if folder := s.config.Task.Serve; folder != "" {
 		if s.site, err = serve(folder); err != nil {
@@ -193,22 +213,6 @@ func (s *Session) checkPage(page string) error {
 	return err
 }
 
-// lock waits for the session's turn.
-func (s *Session) lock(ctx context.Context) error {
-	select {
-	case s.turn <- struct{}{}:
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-	if s.closed {
-		s.unlock()
-		return errClosed
-	}
-	return nil
-}
-
-func (s *Session) unlock() { <-s.turn }
-
 // Close waits for any call that is under way, completes the record and closes
 // the browser context. Its error is the record's, if that could not be written.
 func (s *Session) Close() error {
@@ -228,8 +232,8 @@ func (s *Session) end(r Result) Result {
 		s.keepScreenshot(ctx, "last")
 		cancel()
 	}
-	s.closeBackend()
-	r.RunID, r.Dir, r.Steps, r.Usage, r.BlockedHosts = s.record.ID, s.record.Dir, s.steps, s.usage, s.BlockedHosts()
+	s.closeBackend(false)
+	r = s.account(r, 0)
 	s.record.Event(record.Event{Type: "end", Message: string(r.Status)})
 	s.record.EndTrace(r.Status.traceOutcome())
 	s.record.Write(record.ResultFile, r)
@@ -241,5 +245,11 @@ func (s *Session) end(r Result) Result {
 	if s.site != nil {
 		s.site.close()
 	}
+	return r
+}
+
+// account fills in what the session knows of a run that began after firstStep.
+func (s *Session) account(r Result, firstStep int) Result {
+	r.RunID, r.Dir, r.Steps, r.Usage, r.BlockedHosts = s.record.ID, s.record.Dir, s.steps-firstStep, s.usage, s.BlockedHosts()
 	return r
 }

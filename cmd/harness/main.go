@@ -38,7 +38,7 @@ func execute(args []string) int {
 		SilenceUsage:      true,
 		PersistentPreRunE: refuseEmptyFlags,
 	}
-	root.AddCommand(runCommand(), snapshotCommand(), initCommand(), checkCommand(), doctorCommand())
+	root.AddCommand(runCommand(), mcpCommand(), snapshotCommand(), initCommand(), checkCommand(), doctorCommand())
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {

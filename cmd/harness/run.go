@@ -19,6 +19,11 @@ import (
 	"github.com/wasmharness/harness/internal/front/terminal"
 )
 
+const (
+	approveAllUsage = "answer yes to every confirmation; what is blocked stays blocked"
+	outUsage        = "write the record to this `DIR`, or to a new folder in it if it is not empty"
+)
+
 type runFlags struct {
 	settings
 	out                string
@@ -33,8 +38,8 @@ func runCommand() *cobra.Command {
 		Long: `Do a task in the browser: the GOAL, or else the one in harness.toml.
 
 With no model, a goal is plain steps: go to, click, type, select, check, uncheck,
-press, hover, scroll, wait for, expect, read. Progress goes to standard error,
-and the answer to standard output.
+press, hover, scroll, wait for, expect, read, extract. Progress goes to standard
+error, and the answer to standard output.
 
 Exit codes: 0 done and judged complete; 1 not achieved, or failed; 2 bad usage,
 config or plugin; 3 blocked; 4 awaiting approval; 130 interrupted.`,
@@ -52,8 +57,8 @@ config or plugin; 3 blocked; 4 awaiting approval; 130 interrupted.`,
 	}
 	f.addFlags(cmd.Flags())
 	f.addActionFlags(cmd.Flags())
-	cmd.Flags().BoolVar(&f.approveAll, "approve-all", false, "answer yes to every confirmation; what is blocked stays blocked")
-	cmd.Flags().StringVar(&f.out, "out", "", "write the record to this `DIR`, or to a new folder in it if it is not empty")
+	cmd.Flags().BoolVar(&f.approveAll, "approve-all", false, approveAllUsage)
+	cmd.Flags().StringVar(&f.out, "out", "", outUsage)
 	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print the result as JSON, alone on standard output")
 	return cmd
 }

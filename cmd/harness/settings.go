@@ -26,9 +26,10 @@ const defaultConfig = "harness.toml"
 
 // settings holds the flags that override harness.toml.
 type settings struct {
-	file, goal, url, autonomy, logLevel string
-	allow, plugins                      []string
-	headed                              bool
+	file, goal, url, autonomy, logLevel    string
+	allow, plugins                         []string
+	output, storageState, saveStorageState string
+	headed                                 bool
 }
 
 // addFlags adds the flags that every command with a browser has.
@@ -36,6 +37,7 @@ func (s *settings) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&s.file, "config", "", "read this `FILE` in place of ./harness.toml")
 	flags.StringSliceVar(&s.allow, "allow", nil, "allow this `HOST`, in place of [guard] allow; repeatable")
 	flags.StringArrayVar(&s.plugins, "plugin", nil, "fill a role, as `ROLE=NAME|PATH`; repeatable")
+	flags.StringVar(&s.storageState, "storage-state", "", "start with the cookies and local storage in this `FILE`")
 	flags.BoolVar(&s.headed, "headed", false, "show the browser's window")
 	flags.StringVar(&s.logLevel, "log-level", "", "trace, debug, info, warn (the default), error or off")
 }
@@ -43,6 +45,8 @@ func (s *settings) addFlags(flags *pflag.FlagSet) {
 // addActionFlags adds those of the commands that can act on a page.
 func (s *settings) addActionFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&s.url, "url", "", "start at this `URL`")
+	flags.StringVar(&s.output, "output", "", "write extracted rows to this .csv or .json `FILE`")
+	flags.StringVar(&s.saveStorageState, "save-storage-state", "", "save cookies and local storage to this `FILE` at the end")
 	flags.StringVar(&s.autonomy, "autonomy", "", "read_only, assisted (the default) or high_autonomy")
 }
 
@@ -74,6 +78,9 @@ func (s *settings) override(c *config.Config) error {
 	}
 	c.Guard.Autonomy = cmp.Or(guard.Autonomy(s.autonomy), c.Guard.Autonomy)
 	c.Browser.Headed = c.Browser.Headed || s.headed
+	c.Task.Output = cmp.Or(s.output, c.Task.Output)
+	c.Browser.StorageState = cmp.Or(s.storageState, c.Browser.StorageState)
+	c.Browser.SaveStorageState = cmp.Or(s.saveStorageState, c.Browser.SaveStorageState)
 	c.Log.Level = cmp.Or(s.logLevel, c.Log.Level)
 
 	var roles []string
@@ -131,6 +138,8 @@ func forHost(c *config.Config) (host.Task, host.Options) {
 		Browser: host.Browser{
 			Path: b.Path, Headed: b.Headed, Width: b.Width, Height: b.Height,
 			ActionTimeout: time.Duration(b.ActionTimeout), NavigationTimeout: time.Duration(b.NavigationTimeout),
+			IdleTimeout: time.Duration(b.IdleTimeout), Evaluate: b.Evaluate, UploadDir: b.UploadDir, DownloadDir: b.DownloadDir,
+			StorageState: b.StorageState, SaveStorageState: b.SaveStorageState,
 		},
 		Record: host.Record{Dir: c.Record.Dir, Screenshots: c.Record.Screenshots},
 		Log:    hclog.New(&hclog.LoggerOptions{Name: "harness", Level: hclog.LevelFromString(c.Log.Level), Output: os.Stderr}),
@@ -147,5 +156,5 @@ func forHost(c *config.Config) (host.Task, host.Options) {
 			Temperature: m.Temperature, ToolCalls: m.ToolCalls, Timeout: time.Duration(m.Timeout),
 		}
 	}
-	return host.Task{Goal: c.Task.Goal, URL: c.Task.URL, Serve: c.Task.Serve}, opts
+	return host.Task{Goal: c.Task.Goal, URL: c.Task.URL, Serve: c.Task.Serve, Output: c.Task.Output}, opts
 }

@@ -2,9 +2,9 @@ package browser
 
 import (
 	"slices"
+	"strings"
 	"time"
 
-	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
@@ -19,6 +19,10 @@ import (
 // the tab stays where it is. Frames are the proxy's business.
 func (t *tab) checkNavigation(s wire.Session, e requestEvent) {
 	id, refused := fetch.RequestID(e.RequestID), t.refused
+	if t.stub {
+		wire.Send(s, fetch.FulfillRequest, fetch.FulfillRequestParams{RequestID: id, ResponseCode: 200, Body: []byte("<!doctype html>")})
+		return
+	}
 	if e.FrameID == t.main.id && !refused {
 		if err := t.c.opts.CheckPage(e.Request.URL); err != nil {
 			refused, t.c.action.blocked = true, err
@@ -57,10 +61,15 @@ func (c *Context) windowAskedFor(e page.EventWindowOpen) {
 	c.opening = asked
 }
 
-func (c *Context) downloadBegan(e cdpbrowser.EventDownloadWillBegin) {
-	for _, t := range c.tabs {
-		if t.frames[e.FrameID] != nil {
-			c.notice("blocked a download: %s", quote(e.SuggestedFilename))
-		}
+// logged reports the browser's own refusal to open a local file.
+func (c *Context) logged(e logEntry) {
+	if file, ok := strings.CutPrefix(e.Entry.Text, "Not allowed to load local resource: "); ok {
+		c.notice("blocked a local file: %s", quote(file))
 	}
+}
+
+type logEntry struct {
+	Entry struct {
+		Text string `json:"text"`
+	} `json:"entry"`
 }

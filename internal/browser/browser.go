@@ -76,6 +76,9 @@ func (b *Browser) connect(ctx context.Context) error {
 	wire.On(h, cdpbrowser.DownloadWillBegin, func(e cdpbrowser.EventDownloadWillBegin) {
 		b.eachContext(func(c *Context) { c.downloadBegan(e) })
 	})
+	wire.On(h, cdpbrowser.DownloadProgress, func(e downloadProgress) {
+		b.eachContext(func(c *Context) { c.downloadProgressed(e) })
+	})
 	b.root = b.conn.Session("")
 	b.root.Listen(h)
 

@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
 
-	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/target"
 
@@ -30,6 +31,8 @@ type Options struct {
 	ActionLimit time.Duration
 	// NavigationLimit is how long a document may take to arrive; default 25 s.
 	NavigationLimit time.Duration
+	// DownloadDir is the folder for downloads. Empty blocks them.
+	DownloadDir string
 }
 
 // A Context is a set of tabs with cookies and storage of their own, in memory.
@@ -42,14 +45,17 @@ type Context struct {
 
 	// mu guards what follows, and all tabs and frames, against the handlers of
 	// events. It is never held while a reply is awaited.
-	mu      sync.Mutex
-	tabs    []*tab // the oldest first
-	active  *tab
-	opening *opening
-	crashed bool // the active tab has, and the caller has yet to hear of it
-	counts  struct{ tabs, documents int }
-	action  actionState
-	notices []string
+	mu        sync.Mutex
+	tabs      []*tab // the oldest first
+	active    *tab
+	opening   *opening
+	crashed   bool // the active tab has, and the caller has yet to hear of it
+	counts    struct{ tabs, documents int }
+	action    actionState
+	notices   []string
+	downloads map[string]string // the suggested name of each that is under way, by id
+	origins   []string          // those that have been shown, whose storage can be saved
+	stubbing  bool              // the next tab is ours, for storage
 	// changed is closed and replaced whenever an event may end a wait.
 	changed chan struct{}
 }
@@ -59,22 +65,27 @@ func (b *Browser) NewContext(ctx context.Context, opts Options) (*Context, error
 	opts.Width, opts.Height = cmp.Or(opts.Width, 1280), cmp.Or(opts.Height, 720)
 	opts.ActionLimit = cmp.Or(opts.ActionLimit, 10*time.Second)
 	opts.NavigationLimit = cmp.Or(opts.NavigationLimit, 25*time.Second)
+	if opts.DownloadDir != "" {
+		dir, err := filepath.Abs(opts.DownloadDir)
+		if err = cmp.Or(err, os.MkdirAll(dir, 0o755)); err != nil {
+			return nil, fmt.Errorf("download_dir: %w", err)
+		}
+		opts.DownloadDir = dir
+	}
 	made, err := wire.Call(ctx, b.root, target.CreateBrowserContext, target.CreateBrowserContextParams{
 		ProxyServer: opts.Proxy, ProxyBypassList: "<-loopback>",
 	})
 	if err != nil {
 		return nil, err
 	}
-	c := &Context{browser: b, id: made.BrowserContextID, opts: opts, lastRef: opts.LastRef, changed: make(chan struct{})}
+	c := &Context{browser: b, id: made.BrowserContextID, opts: opts, lastRef: opts.LastRef, downloads: map[string]string{}, changed: make(chan struct{})}
 	c.action.began = time.Now()
 	b.mu.Lock()
 	b.contexts[c.id] = c
 	b.mu.Unlock()
 
-	downloads := wire.Send(b.root, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
-		Behavior: cdpbrowser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: c.id, EventsEnabled: new(true),
-	})
-	if err = c.openTab(ctx); err == nil {
+	downloads := c.setUpDownloads()
+	if _, err = c.openTab(ctx); err == nil {
 		err = downloads.Err(ctx)
 	}
 	if err != nil {
@@ -83,6 +94,9 @@ func (b *Browser) NewContext(ctx context.Context, opts Options) (*Context, error
 	}
 	return c, nil
 }
+
+// Gone reports whether the browser has exited.
+func (c *Context) Gone() bool { return c.browser.Gone() }
 
 // Close closes the context's tabs and forgets its cookies.
 func (c *Context) Close() {

@@ -7,6 +7,7 @@ import (
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/inspector"
+	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
@@ -63,7 +64,8 @@ func (t *tab) handlers(s wire.Session) wire.Handlers {
 	on(t, h, fetch.RequestPaused, func(e requestEvent) { t.checkNavigation(s, e) })
 	on(t, h, page.JavascriptDialogOpening, func(e page.EventJavascriptDialogOpening) { t.dismissDialog(s, e) })
 	on(t, h, page.WindowOpen, t.c.windowAskedFor)
-	on(t, h, page.FileChooserOpened, func(struct{}) { t.c.notice("blocked a file chooser") })
+	on(t, h, page.FileChooserOpened, t.chooserOpened)
+	on(t, h, log.EntryAdded, t.c.logged)
 	on(t, h, input.DragIntercepted, func(e input.EventDragIntercepted) {
 		t.c.action.drag = e.Data
 		t.c.wake()

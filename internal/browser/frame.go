@@ -2,6 +2,7 @@ package browser
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -55,6 +56,7 @@ type frameEvent struct {
 	Frame          struct {
 		ID             cdp.FrameID `json:"id"`
 		URL            string      `json:"url"`
+		Origin         string      `json:"securityOrigin"`
 		UnreachableURL string      `json:"unreachableUrl"`
 	} `json:"frame"`
 }
@@ -69,6 +71,9 @@ func (t *tab) navigationCommitted(e frameEvent) {
 	f := t.frame(e.Frame.ID)
 	f.status, f.posted, f.unreachable = f.navigation.status, f.navigation.posts, e.Frame.UnreachableURL
 	f.navigation, f.committed = navigation{}, time.Now()
+	if origin := e.Frame.Origin; strings.HasPrefix(origin, "http") && !slices.Contains(t.c.origins, origin) && f.unreachable == "" {
+		t.c.origins = append(t.c.origins, origin)
+	}
 	if f == t.main {
 		if t.unproven {
 			t.c.notice("opened %s in tab %d, which is now the active one", quote(e.Frame.URL), t.number)

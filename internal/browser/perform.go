@@ -11,16 +11,22 @@ import (
 )
 
 // Perform carries out an action on the active tab, once its target can take it.
+// Only a script has an output.
 // An [*sdk.Failure] says why it did not; with the code Stale, nothing has
 // reached the page. It does not wait for the page's reaction: see [Context.Signals].
-func (c *Context) Perform(ctx context.Context, a sdk.Action) error {
-	t, err := c.activeTab(ctx)
-	if err != nil {
-		return err
-	}
+func (c *Context) Perform(ctx context.Context, a sdk.Action) (output string, err error) {
 	c.mu.Lock()
 	c.action = actionState{began: time.Now()}
 	c.mu.Unlock()
+	if a.Kind.OnTabs() || a.NewTab {
+		if err := c.manageTabs(ctx, a); err != nil || !a.NewTab {
+			return "", err
+		}
+	}
+	t, err := c.activeTab(ctx)
+	if err != nil {
+		return "", err
+	}
 	docs := t.documents()
 	for _, d := range docs {
 		d.send("begin") // ahead of the action's own calls to the same document
@@ -33,18 +39,22 @@ func (c *Context) Perform(ctx context.Context, a sdk.Action) error {
 
 	switch a.Kind {
 	case sdk.Navigate, sdk.Back, sdk.Forward, sdk.Reload:
-		return t.navigate(ctx, a)
+		return "", t.navigate(ctx, a)
 	}
 	// Waits for the target end at the action limit. Beyond it, the page is not
 	// answering. Typing takes as long as the text needs.
 	limit := 2*c.opts.ActionLimit + time.Duration(len(a.Text))*20*time.Millisecond
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fail(sdk.OutcomeUnknown, "the page stopped responding"))
 	defer cancel()
-	err = t.act(ctx, a)
-	if errors.Is(err, wire.ErrClosed) {
-		return fail(sdk.OutcomeUnknown, "the browser closed during the action")
+	if a.Kind == sdk.Evaluate {
+		output, err = t.evaluate(ctx, a.Script)
+	} else {
+		err = t.act(ctx, a)
 	}
-	return err
+	if errors.Is(err, wire.ErrClosed) {
+		return "", fail(sdk.OutcomeUnknown, "the browser closed during the action")
+	}
+	return output, err
 }
 
 func (t *tab) act(ctx context.Context, a sdk.Action) (err error) {
@@ -72,6 +82,8 @@ func (t *tab) act(ctx context.Context, a sdk.Action) (err error) {
 		return t.enter(ctx, el, a.Text, a.Kind == sdk.Fill)
 	case sdk.Select:
 		return t.choose(ctx, el, a.Option)
+	case sdk.Upload:
+		return t.upload(ctx, el, a.File)
 	case sdk.Press:
 		return t.press(ctx, el, a.Ref != 0, a.Key)
 	}

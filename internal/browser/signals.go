@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
 
 	"github.com/wasmharness/harness/sdk"
@@ -21,12 +23,22 @@ type actionState struct {
 	drag    *input.DragData
 	blocked error // why a navigation was refused
 	did     sdk.Activity
+	// uploading is set while a file chooser is expected, and chooser is the input that opened one.
+	uploading bool
+	chooser   cdp.BackendNodeID
+	// downloading is when an unfinished download last made progress, or zero.
+	downloading time.Time
 }
 
 // heard takes a message from the script. c.mu is held.
 func (c *Context) heard(message string) {
-	if message != "progress" {
-		c.action.press = message
+	switch word, detail, _ := strings.Cut(message, " "); word {
+	case "permission":
+		c.notice("blocked a request for permission: %s", quote(detail))
+	case "download":
+		c.action.downloading = time.Now()
+	case "landed", "missed":
+		c.action.press = word
 	}
 	c.progressed()
 }
@@ -137,6 +149,9 @@ func (t *tab) networkWork(asked []*document) (work []sdk.Work) {
 			// It is too new to have been asked. A PDF never gets a document that can be.
 			work = append(work, sdk.Work{Kind: sdk.LoadWork, AgeMS: sinceMS(f.committed)})
 		}
+	}
+	if last := t.c.action.downloading; !last.IsZero() {
+		work = append(work, sdk.Work{Kind: sdk.RequestWork, AgeMS: sinceMS(last)})
 	}
 	for _, r := range t.loading {
 		if r.work != "" && r.began.After(since) {

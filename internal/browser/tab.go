@@ -9,6 +9,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
@@ -37,6 +38,8 @@ type tab struct {
 	// unproven marks a tab that a page opened, until it shows a page; refused
 	// one that must never show any.
 	unproven, refused bool
+	// stub marks a tab of our own, in which every page is empty and needs no request.
+	stub bool
 
 	last *sdk.Page // the latest capture; not guarded
 }
@@ -49,14 +52,13 @@ type opening struct {
 }
 
 // openTab opens a blank tab and makes it the active one.
-func (c *Context) openTab(ctx context.Context) error {
+func (c *Context) openTab(ctx context.Context) (t *tab, _ error) {
 	made, err := wire.Call(ctx, c.browser.root, target.CreateTarget, target.CreateTargetParams{
 		URL: "about:blank", BrowserContextID: c.id,
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	var t *tab
 	err = c.until(ctx, func() bool {
 		if i := slices.IndexFunc(c.tabs, func(t *tab) bool { return t.target == made.TargetID }); i >= 0 {
 			t = c.tabs[i]
@@ -64,9 +66,9 @@ func (c *Context) openTab(ctx context.Context) error {
 		return t != nil
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return t.ready.Err(ctx)
+	return t, t.ready.Err(ctx)
 }
 
 // tabOpened sets up a new tab, whoever opened it. c.mu is held.
@@ -82,7 +84,8 @@ func (c *Context) tabOpened(s wire.Session, info *target.Info) {
 			t.main.navigation = navigation{began: time.Now(), started: true}
 		}
 	}
-	if len(c.tabs) >= maxTabs {
+	t.stub = c.stubbing && info.OpenerID == ""
+	if len(c.tabs) >= maxTabs && info.OpenerID != "" {
 		t.refused = true
 		c.notice("blocked a new tab: %d are open, which is the limit", maxTabs)
 	}
@@ -95,9 +98,12 @@ func (c *Context) tabOpened(s wire.Session, info *target.Info) {
 		wire.Send(s, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}),
 		wire.Send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{}),
 	)
-	if t.refused {
+	switch {
+	case t.refused:
 		t.close()
-	} else {
+	case t.stub:
+		c.tabs = append(c.tabs, t)
+	default:
 		c.counts.tabs++
 		t.number = c.counts.tabs
 		c.tabs, c.active = append(c.tabs, t), t
@@ -112,6 +118,7 @@ func (t *tab) watch(s wire.Session) wire.Batch {
 	return wire.Batch{
 		wire.Send(s, page.Enable, page.EnableParams{}),
 		wire.Send(s, runtime.Enable, cdp.Empty{}),
+		wire.Send(s, log.Enable, cdp.Empty{}),
 		wire.Send(s, network.Enable, network.EnableParams{MaxTotalBufferSize: none, MaxResourceBufferSize: none}),
 		wire.Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: script.Binding, ExecutionContextName: script.WorldName}),
 		wire.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
@@ -181,7 +188,7 @@ func (c *Context) activeTab(ctx context.Context) (*tab, error) {
 		if t != nil {
 			return t, nil
 		}
-		if err := c.openTab(ctx); err != nil {
+		if _, err := c.openTab(ctx); err != nil {
 			return nil, err
 		}
 	}

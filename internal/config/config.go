@@ -32,6 +32,8 @@ type Task struct {
 	URL string `json:"url,omitempty" toml:"url,omitempty"`
 	// Serve is a local folder to serve on loopback.
 	Serve string `json:"serve,omitempty" toml:"serve,omitempty"`
+	// Output is the .csv or .json file that extracted rows go to.
+	Output string `json:"output,omitempty" toml:"output,omitempty"`
 	// Instructions are added to the planner's own.
 	Instructions string `json:"instructions,omitempty" toml:"instructions,omitempty"`
 	// Tools limits what the planner is offered. Empty keeps all.
@@ -79,6 +81,18 @@ type Browser struct {
 	ActionTimeout Duration `json:"action_timeout" toml:"action_timeout"`
 	// NavigationTimeout is how long a page may take to answer. The default is 25 seconds.
 	NavigationTimeout Duration `json:"navigation_timeout" toml:"navigation_timeout"`
+	// IdleTimeout is how long a session may go unused before its tabs are closed. The default is ten minutes.
+	IdleTimeout Duration `json:"idle_timeout" toml:"idle_timeout"`
+
+	// Evaluate offers the tool that runs JavaScript in the page.
+	Evaluate bool `json:"evaluate" toml:"evaluate"`
+	// UploadDir and DownloadDir each turn that on, within the folder.
+	UploadDir   string `json:"upload_dir,omitempty" toml:"upload_dir,omitempty"`
+	DownloadDir string `json:"download_dir,omitempty" toml:"download_dir,omitempty"`
+	// StorageState is a file of cookies and local storage to start with, and
+	// SaveStorageState is where they go at the end.
+	StorageState     string `json:"storage_state,omitempty" toml:"storage_state,omitempty"`
+	SaveStorageState string `json:"save_storage_state,omitempty" toml:"save_storage_state,omitempty"`
 }
 
 // Plugin says what fills a role, and within which limits.

@@ -40,6 +40,11 @@ func (c *Config) anchor(dir string) *Error {
 		return file
 	}
 	c.Task.Serve = absolute(path{"task", "serve"}, c.Task.Serve)
+	c.Task.Output = absolute(path{"task", "output"}, c.Task.Output)
+	c.Browser.UploadDir = absolute(path{"browser", "upload_dir"}, c.Browser.UploadDir)
+	c.Browser.DownloadDir = absolute(path{"browser", "download_dir"}, c.Browser.DownloadDir)
+	c.Browser.StorageState = absolute(path{"browser", "storage_state"}, c.Browser.StorageState)
+	c.Browser.SaveStorageState = absolute(path{"browser", "save_storage_state"}, c.Browser.SaveStorageState)
 	c.Record.Dir = absolute(path{"record", "dir"}, c.Record.Dir)
 	if hasSeparator(c.Browser.Path) || hasControl(c.Browser.Path) {
 		c.Browser.Path = absolute(path{"browser", "path"}, c.Browser.Path)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -34,6 +35,8 @@ func (c *Config) Resolve() error {
 	r.number(path{"browser", "height"}, &c.Browser.Height, 720, 16384)
 	r.duration(path{"browser", "action_timeout"}, &c.Browser.ActionTimeout, 10*time.Second)
 	r.duration(path{"browser", "navigation_timeout"}, &c.Browser.NavigationTimeout, 25*time.Second)
+	r.duration(path{"browser", "idle_timeout"}, &c.Browser.IdleTimeout, 10*time.Minute)
+	r.folder(path{"browser", "upload_dir"}, c.Browser.UploadDir, "name the folder that holds the files that may be uploaded")
 
 	c.Plugins = r.plugins(c.Plugins, c.Model.Provider != "" || c.Model.Custom)
 
@@ -92,6 +95,13 @@ func (r *resolver) number(p path, n *int, fallback, limit int) {
 func (r *resolver) duration(p path, d *Duration, fallback time.Duration) {
 	if *d = cmp.Or(*d, Duration(fallback)); *d < 0 {
 		r.refuse(p, *d, "is negative", fmt.Sprintf("write a positive duration, or leave it out for %q", Duration(fallback)))
+	}
+}
+
+// folder checks a folder that must exist, if one is named.
+func (r *resolver) folder(p path, dir, fix string) {
+	if info, err := os.Stat(dir); dir != "" && (err != nil || !info.IsDir()) {
+		r.refuse(p, dir, "is not a folder: "+sdk.Quote(dir), fix)
 	}
 }
 

@@ -19,10 +19,13 @@ func TestDefaults(t *testing.T) {
 	}
 	policy, _ := guard.Policy{}.Normalize()
 	want := Config{
-		Guard:   policy,
-		Model:   Model{MaxTokens: 4096, ToolCalls: "auto", Timeout: Duration(2 * time.Minute)},
-		Budget:  Budget{Steps: 50, Tokens: 1_000_000, Time: Duration(10 * time.Minute), View: 4000},
-		Browser: Browser{Width: 1280, Height: 720},
+		Guard:  policy,
+		Model:  Model{MaxTokens: 4096, ToolCalls: "auto", Timeout: Duration(2 * time.Minute)},
+		Budget: Budget{Steps: 50, Tokens: 1_000_000, Time: Duration(10 * time.Minute), View: 4000},
+		Browser: Browser{
+			Width: 1280, Height: 720,
+			ActionTimeout: Duration(10 * time.Second), NavigationTimeout: Duration(25 * time.Second), IdleTimeout: Duration(10 * time.Minute),
+		},
 		Plugins: map[sdk.Role]Plugin{
 			sdk.Settle: plugin("signals"), sdk.Inject: plugin("phrases"), sdk.Distill: plugin("compact"),
 			sdk.Plan: plugin("steps"), sdk.Verify: plugin("diff"), sdk.Judge: plugin("rules"),

@@ -3,7 +3,7 @@ package config
 import (
 	"net/netip"
 	"net/url"
-	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,10 +13,9 @@ import (
 
 func (r *resolver) task(t *Task) {
 	t.Goal, t.Instructions = strings.TrimSpace(t.Goal), strings.TrimSpace(t.Instructions)
-	if t.Serve != "" {
-		if info, err := os.Stat(t.Serve); err != nil || !info.IsDir() {
-			r.refuse(path{"task", "serve"}, t.Serve, "is not a folder: "+sdk.Quote(t.Serve), "name the folder that holds the site, and put the page in url")
-		}
+	r.folder(path{"task", "serve"}, t.Serve, "name the folder that holds the site, and put the page in url")
+	if ext := strings.ToLower(filepath.Ext(t.Output)); t.Output != "" && ext != ".csv" && ext != ".json" {
+		r.refuse(path{"task", "output"}, t.Output, "does not say its format", "end its name in .csv or .json")
 	}
 	if start, problem, fix := startURL(strings.TrimSpace(t.URL), t.Serve != ""); problem == "" {
 		t.URL = start

@@ -23,6 +23,7 @@ type Call struct {
 
 	// For the tools that read and wait.
 	Full      bool
+	What      string
 	Search    string
 	Part      int
 	State     string

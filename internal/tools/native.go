@@ -8,6 +8,8 @@ var (
 	anyRef   = Param{Name: "ref", set: target.set}
 	text     = Param{Name: "text", Required: true, MayBeEmpty: true, set: func(c *Call, v string) { c.Action.Text = v }}
 	selector = Param{Name: "selector", set: target.set}
+	part     = Param{Name: "part", Type: integer, Description: "part N, from 1", set: func(c *Call, v string) { c.Part = number(v) }}
+	tab      = Param{Name: "tab", Type: integer, set: func(c *Call, v string) { c.Action.Tab = number(v) }}
 )
 
 // native is the table of our own tools. Their definitions are paid for on every
@@ -23,7 +25,7 @@ var native = []Tool{
 		{Name: "full", Type: boolean, Description: "everything, with no size limit", set: func(c *Call, v string) { c.Full = v == "true" }},
 		{Name: "scope", Description: "only under this ref", set: target.set},
 		{Name: "search", Description: "only what has these words", set: func(c *Call, v string) { c.Search = v }},
-		{Name: "part", Type: integer, Description: "part N of the page, from 1", set: func(c *Call, v string) { c.Part = number(v) }},
+		part,
 	}},
 	{Name: "click", Kind: sdk.Click, Description: "Click an element. Every ref is like @e3, or a CSS selector.", Params: []Param{
 		target,
@@ -62,5 +64,28 @@ var native = []Tool{
 		selector,
 		{Name: "state", Enum: []string{"visible", "hidden", "attached", "detached"}, set: func(c *Call, v string) { c.State = v }},
 		{Name: "timeout_ms", Type: integer, Description: "default 5000", set: func(c *Call, v string) { c.TimeoutMS = number(v) }},
+	}},
+	{Name: "extract", Kind: sdk.Read, Description: "Get the text, the links or a table's rows, of the page or under ref.", Params: []Param{
+		{Name: "what", Enum: []string{"text", "links", "table"}, set: func(c *Call, v string) { c.What = v }},
+		anyRef,
+		part,
+	}},
+	{Name: "inspect", Kind: sdk.Read, Description: "Get the details of an element, or of the page.", Params: []Param{anyRef}},
+	{Name: "logs", Kind: sdk.Read, Description: "Get the console, page errors and failed requests."},
+	{Name: "tabs", Kind: sdk.Read, Description: "List the tabs."},
+	{Name: "tab_new", Kind: sdk.OpenTab, Description: "Open a tab.", Params: []Param{
+		{Name: "url", set: func(c *Call, v string) { c.Action = sdk.Action{Kind: sdk.Navigate, URL: v, NewTab: true} }},
+	}},
+	{Name: "tab_switch", Kind: sdk.SwitchTab, Description: "Switch to a tab.", Params: []Param{
+		{Name: tab.Name, Type: integer, Required: true, set: tab.set},
+	}},
+	{Name: "tab_close", Kind: sdk.CloseTab, Description: "Close a tab, by default the active one.", Params: []Param{tab}},
+	{Name: "close", Kind: sdk.Close, Description: "Close all tabs and forget their cookies."},
+	{Name: "evaluate", Kind: sdk.Evaluate, OptIn: "evaluate = true", Description: "Run a JavaScript expression in the page, and get its value.", Params: []Param{
+		{Name: "expression", Required: true, set: func(c *Call, v string) { c.Action.Script = v }},
+	}},
+	{Name: "upload", Kind: sdk.Upload, OptIn: `upload_dir = "FOLDER"`, Description: "Give a file to a file input, or to a button that asks for one.", Params: []Param{
+		target,
+		{Name: "file", Required: true, Description: "its name in the upload folder", set: func(c *Call, v string) { c.Action.File = v }},
 	}},
 }

@@ -18,6 +18,8 @@ type Tool struct {
 	Description string
 	Kind        sdk.ActionKind
 	Params      []Param
+	// OptIn is the line under [browser] without which the tool is not offered.
+	OptIn string
 }
 
 // A Param is one argument of a tool, with where its value goes.
@@ -39,8 +41,9 @@ const (
 // A Set is the tools that are on offer.
 type Set []Tool
 
-// Native returns our own tools: those that the filter names, or all if it is empty.
-func Native(filter []string) (Set, error) {
+// Native returns our own tools: those that the filter names, or all if it is
+// empty. Of those that are opt-in, it has only the kinds that are turned on.
+func Native(filter []string, turnedOn map[sdk.ActionKind]bool) (Set, error) {
 	all := Set(native)
 	for _, name := range filter {
 		if _, err := all.find(name); err != nil {
@@ -48,8 +51,14 @@ func Native(filter []string) (Set, error) {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(all), func(t Tool) bool {
-		return len(filter) > 0 && !slices.ContainsFunc(filter, t.is)
+		return len(filter) > 0 && !slices.ContainsFunc(filter, t.is) || t.OptIn != "" && !turnedOn[t.Kind]
 	}), nil
+}
+
+// KindOf returns the kind of action that a native tool is lowered to, as a rule.
+func KindOf(name string) sdk.ActionKind {
+	tool, _ := Set(native).find(name)
+	return tool.Kind
 }
 
 // Known lists every name by which a policy may refer to a tool or an action.
@@ -74,6 +83,9 @@ func (s Set) names() (names []string) {
 func (s Set) find(name string) (Tool, *sdk.Failure) {
 	if i := slices.IndexFunc(s, func(t Tool) bool { return t.is(name) }); i >= 0 {
 		return s[i], nil
+	}
+	if i := slices.IndexFunc(native, func(t Tool) bool { return t.is(name) && t.OptIn != "" }); i >= 0 {
+		return Tool{}, badCall("%s is off; it takes %s under [browser] in harness.toml", native[i].Name, native[i].OptIn)
 	}
 	return Tool{}, badCall("there is no tool %s; %s", sdk.Quote(name), suggest.Choices(name, s.names()))
 }

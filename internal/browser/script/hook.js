@@ -250,6 +250,20 @@
   for (const observer of [IntersectionObserver, ResizeObserver]) wrap(observer.prototype, 'observe', defer);
   wrap(Document.prototype, 'startViewTransition', defer);
 
+  // The browser denies these without a word.
+  const features = /** @type {any} */ (window);
+  for (const [owner, ...names] of [
+    [features.Geolocation?.prototype, 'getCurrentPosition', 'watchPosition'],
+    [features.MediaDevices?.prototype, 'getUserMedia', 'getDisplayMedia'],
+    [features.Clipboard?.prototype, 'read', 'readText'],
+    [features.Notification, 'requestPermission'],
+    [features.Navigator.prototype, 'requestMIDIAccess'],
+    [features.Serial?.prototype, 'requestPort'],
+    ...['USB', 'HID', 'Bluetooth'].map((device) => [features[device]?.prototype, 'requestDevice']),
+  ]) {
+    for (const name of names) wrap(owner, name, (call, args) => (tell('permission', name), defer(call, args)));
+  }
+
   for (const type of ['pointermove', 'pointerdown', 'keydown', 'beforeinput', 'focus', 'scroll', 'drop', 'hashchange', 'message']) {
     listen(window, type, (/** @type {Event} */ event) => event.isTrusted && cause?.action !== action && (cause = null), true);
   }

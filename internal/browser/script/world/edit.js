@@ -135,3 +135,9 @@ function checkKey(event) {
 function watchKeys() {
   for (const type of ['keydown', 'keyup', 'input', 'change']) addEventListener(type, checkKey, true);
 }
+
+/** The file input that a node is, or is the label of. @type {(node: Node) => Element | null} */
+function fileInput(node) {
+  const el = node instanceof HTMLLabelElement ? node.control : node;
+  return el instanceof HTMLInputElement && el.type === 'file' && !isDisabled(el) ? el : null;
+}

@@ -33,6 +33,10 @@ globalThis.harness = {
   steppedAway,
   finishStepping,
 
+  fileInput: byNumber(fileInput),
+  readStorage: () => Object.entries(localStorage).map(([name, value]) => ({ name, value })),
+  writeStorage: (items) => items.forEach((/** @type {{name: string, value: string}} */ item) => localStorage.setItem(item.name, item.value)),
+
   choose: byNumber(choose),
   findOption: byNumber(findOption),
   scroll: byNumber(scrollNode),

@@ -46,6 +46,9 @@ function watchDocument() {
   if (parsedAt) parsed();
   addEventListener('DOMContentLoaded', parsed, { capture: true });
   for (const type of ['load', CHANNEL + 'progress']) addEventListener(type, wakeHost);
+  addEventListener(CHANNEL + 'permission', (event) => tellHost(`permission ${/** @type {CustomEvent} */ (event).detail}`));
+  // The browser says nothing of a link's download until the server has answered.
+  /** @type {any} */ (window).navigation?.addEventListener('navigate', (/** @type {any} */ event) => event.downloadRequest !== null && tellHost('download'));
   addEventListener('scroll', () => (lastMotion = performance.now()), { capture: true, passive: true });
 }
 
@@ -127,7 +130,7 @@ async function signals() {
   const reacting = since.own !== since.drawn;
   animated = running.length > 0;
   return {
-    load: document.readyState,
+    load: document.readyState === 'complete' ? 'complete' : 'interactive', // document.open() may never be closed
     work: [...work, ...running, ...loading],
     mutations: since.mutations,
     reacting,

@@ -1,0 +1,48 @@
+package host
+
+import (
+	"context"
+	"strings"
+
+	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// Run carries a task through to its end. The result tells how it went, whatever
+// the error; the error is set if something other than the task itself failed.
+func (h *Host) Run(ctx context.Context, task Task, opts Options) (Result, error) {
+	a, err := h.NewAgent(ctx, task, opts)
+	if err == nil {
+		defer a.Close()
+		err = a.finish(ctx)
+	}
+	return a.Result(), err
+}
+
+// Run is like [Host.Run], but starts from the session's page, and leaves the
+// session open. Each goal has the whole budget.
+func (s *Session) Run(ctx context.Context, goal string) (Result, error) {
+	if err := s.lock(ctx); err != nil {
+		return Result{}, err
+	}
+	defer s.unlock()
+	s.goal, s.usage, s.tokensByRole = strings.TrimSpace(goal), sdk.Usage{}, map[sdk.Role]int{}
+	defer func() { s.goal, s.clock = s.config.Task.Goal, nil }()
+
+	a := &Agent{session: s, state: agentState{Started: true}}
+	err := a.prepare(ctx)
+	if err == nil {
+		err = a.finish(ctx)
+	} else {
+		a.end(statusOf(ctx, err), err.Error())
+	}
+	s.record.Event(record.Event{Type: "goal", Step: s.steps, Message: string(a.result.Status)})
+	return s.account(a.result, a.firstStep), err
+}
+
+func (a *Agent) finish(ctx context.Context) (err error) {
+	for more := true; more; {
+		more, err = a.Turn(ctx)
+	}
+	return err
+}

@@ -1,0 +1,54 @@
+package host
+
+import (
+	"context"
+	"strings"
+
+	"github.com/wasmharness/harness/guard"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// screen withholds suspected injections from page text that is not part of a
+// capture: a dialog's message, the console, a script's value. It has the inject
+// plugin read the text as a page of its own, a line to a paragraph.
+func (s *Session) screen(ctx context.Context, text string) (string, error) {
+	if text == "" || s.config.Guard.Injection == guard.InjectionWarn {
+		return text, nil
+	}
+	page := &sdk.Page{Partial: true, Nodes: []sdk.Node{{Ref: 1, Parent: -1, Role: "document"}}}
+	for line := range strings.SplitSeq(text, "\n") {
+		at := len(page.Nodes)
+		page.Nodes = append(page.Nodes,
+			sdk.Node{Ref: sdk.Ref(at + 1), Role: "paragraph"},
+			sdk.Node{Ref: sdk.Ref(at + 2), Parent: at, Role: "text", Name: line, States: sdk.Inline})
+	}
+	findings, err := s.scan(ctx, nil, page)
+	if err != nil || len(findings) == 0 {
+		return text, err
+	}
+	var lines []string
+	for _, n := range withhold(page, findings).Nodes {
+		if n.Role == "text" {
+			lines = append(lines, n.Name)
+		}
+	}
+	return strings.Join(lines, "\n"), nil
+}
+
+// screenAsides screens the page text that came with a move, and not in its capture.
+func (s *Session) screenAsides(ctx context.Context, m *move, notices []string) (err error) {
+	texts := []*string{&m.out.Output}
+	if m.out.Failure != nil {
+		m.out.Failure = new(*m.out.Failure)
+		texts = append(texts, &m.out.Failure.Message)
+	}
+	for i := range notices {
+		texts = append(texts, &notices[i])
+	}
+	for _, text := range texts {
+		if *text, err = s.screen(ctx, *text); err != nil {
+			return err
+		}
+	}
+	return nil
+}

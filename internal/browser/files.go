@@ -1,0 +1,141 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+	"unicode"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+
+	"github.com/wasmharness/harness/internal/browser/wire"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// maxDownload bounds one download, in bytes.
+const maxDownload = 1 << 30
+
+func (c *Context) setUpDownloads() wire.Pending[cdp.Empty] {
+	params := cdpbrowser.SetDownloadBehaviorParams{Behavior: cdpbrowser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: c.id, EventsEnabled: new(true)}
+	if c.opts.DownloadDir != "" {
+		// The browser names the file by its id, so that no page can choose what it replaces.
+		params.Behavior, params.DownloadPath = cdpbrowser.SetDownloadBehaviorBehaviorAllowAndName, c.opts.DownloadDir
+	}
+	return wire.Send(c.browser.root, cdpbrowser.SetDownloadBehavior, params)
+}
+
+// downloadBegan hears of every context's downloads. c.mu is held.
+func (c *Context) downloadBegan(e cdpbrowser.EventDownloadWillBegin) {
+	for _, t := range c.tabs {
+		switch {
+		case t.frames[e.FrameID] == nil:
+		case c.opts.DownloadDir == "":
+			c.action.downloading = time.Time{}
+			c.progressed()
+			c.notice("blocked a download: %s; to allow downloads, set download_dir under [browser]", quote(e.SuggestedFilename))
+		default:
+			c.downloads[e.GUID], c.action.downloading = e.SuggestedFilename, time.Now()
+		}
+	}
+}
+
+type downloadProgress struct {
+	GUID     string  `json:"guid"`
+	State    string  `json:"state"`
+	Received float64 `json:"receivedBytes"`
+}
+
+func (c *Context) downloadProgressed(e downloadProgress) {
+	name, ours := c.downloads[e.GUID]
+	switch {
+	case !ours:
+		return
+	case e.State == "inProgress":
+		if c.action.downloading = time.Now(); e.Received > maxDownload {
+			wire.Send(c.browser.root, cdpbrowser.CancelDownload, cdpbrowser.CancelDownloadParams{GUID: e.GUID, BrowserContextID: c.id})
+		}
+		return
+	case e.State != "completed":
+		c.notice("the download of %s failed, or passed the limit of 1 GiB", quote(name))
+	default:
+		if saved, err := keepAs(c.opts.DownloadDir, e.GUID, name); err != nil {
+			c.notice("the download of %s could not be given its name: %v", quote(name), err)
+		} else {
+			c.notice("downloaded %s (%.0f bytes)", quote(saved), e.Received)
+		}
+	}
+	if delete(c.downloads, e.GUID); len(c.downloads) == 0 {
+		c.action.downloading = time.Time{}
+	}
+	c.progressed()
+}
+
+// keepAs renames a file in dir to a harmless form of the wanted name that no other file has.
+func keepAs(dir, file, wanted string) (string, error) {
+	wanted = strings.Map(func(r rune) rune {
+		if !unicode.IsPrint(r) || strings.ContainsRune(`/\:*?"<>|`, r) {
+			return '_'
+		}
+		return r
+	}, wanted)
+	wanted = cmp.Or(strings.Trim(wanted, ". -"), "download")
+	ext := filepath.Ext(wanted)
+	for n, name := 1, wanted; ; n, name = n+1, fmt.Sprintf("%s (%d)%s", strings.TrimSuffix(wanted, ext), n, ext) {
+		claim, err := os.OpenFile(filepath.Join(dir, name), os.O_CREATE|os.O_EXCL, 0o600)
+		if errors.Is(err, fs.ErrExist) {
+			continue
+		}
+		if err != nil {
+			return "", err
+		}
+		return name, errors.Join(claim.Close(), os.Rename(filepath.Join(dir, file), filepath.Join(dir, name)))
+	}
+}
+
+type chooserEvent struct {
+	Input cdp.BackendNodeID `json:"backendNodeId"`
+}
+
+// chooserOpened hears of a file chooser, which never shows. c.mu is held.
+func (t *tab) chooserOpened(e chooserEvent) {
+	if t.c.action.uploading && e.Input != 0 {
+		t.c.action.chooser = e.Input
+	} else {
+		t.c.notice("blocked a file chooser; files are given with the tool upload, once upload_dir is set under [browser]")
+	}
+	t.c.progressed()
+}
+
+// upload gives a file to a file input, or to the one that a click on the element opens.
+func (t *tab) upload(ctx context.Context, el element, file string) error {
+	c, d := t.c, el.doc
+	defer d.releaseObjects()
+	found, err := d.invoke("fileInput", false, []any{el.number}).Wait(ctx)
+	if err != nil {
+		return goneIfRefused(err)
+	}
+	params := dom.SetFileInputFilesParams{Files: []string{file}, ObjectID: found.Result.ObjectID}
+	if found.Result.Subtype != "node" {
+		c.mu.Lock()
+		c.action.uploading = true
+		c.mu.Unlock()
+		if err := t.click(ctx, el, false); err != nil {
+			return err
+		}
+		patience, cancel := context.WithTimeoutCause(ctx, min(optionLimit, c.opts.ActionLimit), fail(sdk.WrongElement, "it was clicked, but asked for no file"))
+		defer cancel()
+		params.ObjectID = ""
+		if err := c.until(patience, func() bool { params.BackendNodeID = c.action.chooser; return params.BackendNodeID != 0 }); err != nil {
+			return err
+		}
+	}
+	return wire.Send(d.session, dom.SetFileInputFiles, params).Err(ctx)
+}

@@ -1,0 +1,116 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
+
+	"github.com/wasmharness/harness/internal/browser/wire"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// StorageState is a context's cookies and local storage, in Playwright's format.
+type StorageState struct {
+	Cookies []Cookie `json:"cookies"`
+	Origins []Origin `json:"origins"`
+}
+
+// A Cookie has the same fields in Playwright's format as in the protocol.
+type Cookie struct {
+	Name     string  `json:"name"`
+	Value    string  `json:"value"`
+	URL      string  `json:"url,omitempty"` // in place of Domain and Path
+	Domain   string  `json:"domain,omitempty"`
+	Path     string  `json:"path,omitempty"`
+	Expires  float64 `json:"expires,omitzero"` // Unix time, or -1 for the session
+	HTTPOnly bool    `json:"httpOnly"`
+	Secure   bool    `json:"secure"`
+	SameSite string  `json:"sameSite,omitempty"`
+}
+
+// An Origin is one origin's local storage.
+type Origin struct {
+	Origin       string `json:"origin"`
+	LocalStorage []struct {
+		Name  string `json:"name"`
+		Value string `json:"value"`
+	} `json:"localStorage"`
+}
+
+type cookieJar struct {
+	Context cdp.BrowserContextID `json:"browserContextId"`
+	Cookies []Cookie             `json:"cookies,omitempty"`
+}
+
+var (
+	getCookies = cdp.Command[cookieJar, cookieJar]{Method: "Storage.getCookies"}
+	setCookies = cdp.Command[cookieJar, cdp.Empty]{Method: "Storage.setCookies"}
+)
+
+// LoadState adds cookies and local storage. It sends no request.
+func (c *Context) LoadState(ctx context.Context, state StorageState) error {
+	if len(state.Cookies) > 0 {
+		if err := wire.Send(c.browser.root, setCookies, cookieJar{c.id, state.Cookies}).Err(ctx); err != nil {
+			return fmt.Errorf("the browser refused the cookies: %w", err)
+		}
+	}
+	origins := slices.DeleteFunc(slices.Clone(state.Origins), func(o Origin) bool { return len(o.LocalStorage) == 0 })
+	return c.inOrigins(ctx, origins, func(d *document, o *Origin) error { return d.call(ctx, nil, "writeStorage", o.LocalStorage) })
+}
+
+// SaveState returns the cookies, and the local storage of each origin that has
+// been shown or loaded. It sends no request.
+func (c *Context) SaveState(ctx context.Context) (StorageState, error) {
+	jar, err := wire.Call(ctx, c.browser.root, getCookies, cookieJar{Context: c.id})
+	if err != nil {
+		return StorageState{}, err
+	}
+	state := StorageState{Cookies: append([]Cookie{}, jar.Cookies...), Origins: []Origin{}}
+	for i, cookie := range state.Cookies {
+		if cookie.SameSite == "" {
+			state.Cookies[i].SameSite = "Lax" // what the browser takes it for; Playwright wants one
+		}
+	}
+	for _, origin := range locked(c, func() []string { return slices.Clone(c.origins) }) {
+		state.Origins = append(state.Origins, Origin{Origin: origin})
+	}
+	err = c.inOrigins(ctx, state.Origins, func(d *document, o *Origin) error { return d.call(ctx, &o.LocalStorage, "readStorage") })
+	state.Origins = slices.DeleteFunc(state.Origins, func(o Origin) bool { return len(o.LocalStorage) == 0 })
+	return state, err
+}
+
+// inOrigins calls f with an empty document of each origin, since only a
+// document can reach an origin's storage.
+func (c *Context) inOrigins(ctx context.Context, origins []Origin, f func(*document, *Origin) error) error {
+	if len(origins) == 0 {
+		return nil
+	}
+	stubbing := func(on bool) { locked(c, func() bool { c.stubbing = on; return on }) }
+	stubbing(true)
+	t, err := c.openTab(ctx)
+	if stubbing(false); err != nil {
+		return err
+	}
+	defer func() { _ = c.closeTab(ctx, t) }()
+	wire.Send(t.session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
+	for i, o := range origins {
+		last, d := locked(c, func() *document { return t.main.doc }), (*document)(nil)
+		problem, err := t.startNavigation(ctx, sdk.Action{Kind: sdk.Navigate, URL: o.Origin})
+		if problem != "" {
+			err = fail(sdk.LoadFailed, "%s", problem)
+		}
+		if err == nil {
+			err = c.until(ctx, func() bool { d = t.main.doc; return d != nil && d != last })
+		}
+		if err == nil {
+			err = f(d, &origins[i])
+		}
+		if err != nil {
+			return fmt.Errorf("the local storage of %s: %w", quote(o.Origin), err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,83 @@
+package browser
+
+import (
+	"context"
+	"slices"
+
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/wasmharness/harness/internal/browser/wire"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// A Tab is one of a context's tabs. Its URL and title are page text.
+type Tab struct {
+	Number     int
+	URL, Title string
+	Active     bool
+}
+
+// Tabs lists the tabs, the oldest first.
+func (c *Context) Tabs(ctx context.Context) (list []Tab, err error) {
+	active, err := c.activeTab(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range locked(c, func() []*tab { return slices.Clone(c.tabs) }) {
+		found, err := wire.Call(ctx, c.browser.root, target.GetTargetInfo, target.GetTargetInfoParams{TargetID: t.target})
+		if err == nil { // or it has just closed
+			list = append(list, Tab{t.number, found.TargetInfo.URL, found.TargetInfo.Title, t == active})
+		}
+	}
+	return list, context.Cause(ctx)
+}
+
+// Logs returns the active tab's latest console messages, page errors, failed
+// requests and HTTP errors, a line each, with page text quoted.
+func (c *Context) Logs(ctx context.Context) ([]string, error) {
+	t, err := c.activeTab(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return locked(c, func() []string { return slices.Clone(t.log.lines) }), nil
+}
+
+func (c *Context) manageTabs(ctx context.Context, a sdk.Action) error {
+	c.mu.Lock()
+	t, open := c.active, len(c.tabs)
+	if a.Tab != 0 || a.Kind == sdk.SwitchTab {
+		t = nil
+		if i := slices.IndexFunc(c.tabs, func(t *tab) bool { return t.number == a.Tab }); i >= 0 {
+			t = c.tabs[i]
+		}
+	}
+	if a.Kind == sdk.SwitchTab && t != nil {
+		c.active = t
+	}
+	c.mu.Unlock()
+
+	switch {
+	case a.Kind == sdk.OpenTab || a.NewTab:
+		if open >= maxTabs {
+			return fail(sdk.Rejected, "%d tabs are open, which is the limit; close one", maxTabs)
+		}
+		_, err := c.openTab(ctx)
+		return err
+	case t == nil:
+		return fail(sdk.NotFound, "there is no tab %d; the tool tabs lists them", a.Tab)
+	case a.Kind == sdk.SwitchTab:
+		// What the tab has been doing in the background is not this action's.
+		for _, d := range t.documents() {
+			d.send("begin")
+		}
+		return wire.Send(c.browser.root, target.ActivateTarget, target.ActivateTargetParams{TargetID: t.target}).Err(ctx)
+	}
+	return c.closeTab(ctx, t)
+}
+
+func (c *Context) closeTab(ctx context.Context, t *tab) error {
+	if err := t.close().Err(ctx); err != nil {
+		return err
+	}
+	return c.until(ctx, func() bool { return !slices.Contains(c.tabs, t) })
+}

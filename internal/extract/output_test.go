@@ -1,0 +1,35 @@
+package extract
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+func TestCellsStayTextInASpreadsheet(t *testing.T) {
+	for cell, want := range map[string]string{
+		"=1+1": "'=1+1", "+49 30": "'+49 30", "-2+3": "'-2+3", "@sum": "'@sum", " =x": "' =x", "＝x": "'＝x",
+		"a;=x": "a;'=x", "\t=x": "'\t=x", "-5": "-5", "-1,234.5%": "-1,234.5%", "a-b = c": "a-b = c", "": "",
+	} {
+		if got := inert(cell); got != want {
+			t.Errorf("inert(%q) = %q, want %q", cell, got, want)
+		}
+	}
+}
+
+func TestTablesAreGatheredByColumnName(t *testing.T) {
+	for name, want := range map[string]string{
+		"rows.csv":      "b,a,c\n1,'=<2>,\n,3,4\n",
+		"new/rows.JSON": "[\n  {\"b\": \"1\", \"a\": \"=<2>\", \"c\": \"\"},\n  {\"b\": \"\", \"a\": \"3\", \"c\": \"4\"}\n]\n",
+	} {
+		out := Output{Path: filepath.Join(t.TempDir(), name)}
+		for i, table := range []Table{{[]string{"b", "a"}, [][]string{{"1", "=<2>"}}}, {[]string{"a", "c"}, [][]string{{"3", "4"}}}} {
+			if total, err := out.Add(table); total != i+1 || err != nil {
+				t.Fatalf("Add = %d, %v", total, err)
+			}
+		}
+		if got, _ := os.ReadFile(out.Path); string(got) != want {
+			t.Errorf("%s holds\n%s\nwant\n%s", name, got, want)
+		}
+	}
+}

@@ -1,0 +1,79 @@
+package mcpserver
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/wasmharness/harness/host"
+	"github.com/wasmharness/harness/sdk"
+)
+
+const cannotAsk = "Nothing was done. This MCP client does not support elicitation, so harness cannot ask its user. " +
+	"The user can add a [[guard.approve]] table to harness.toml, or start the server with --autonomy high_autonomy or --approve-all."
+
+func (s *server) act(ctx context.Context, call *mcp.CallToolParamsRaw) *mcp.CallToolResult {
+	out, err := s.session.Act(ctx, sdk.ToolCall{Name: call.Name, Arguments: call.Arguments})
+	switch {
+	case errors.Is(err, host.ErrNoOneToAsk):
+		return reply(true, "Error: "+err.Error(), cannotAsk)
+	case err != nil:
+		return reply(true, "Error: "+err.Error())
+	case out.Image != nil:
+		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.ImageContent{Data: out.Image, MIMEType: "image/jpeg"}}}
+	}
+	view := ""
+	if out.Page != nil {
+		view = out.Page.String()
+	}
+	return reply(out.Failure != nil || out.Effect == sdk.Diverged, headline(out), out.Output, view)
+}
+
+// headline says in a line whether an action worked.
+func headline(out host.Outcome) string {
+	action := strings.TrimSpace(out.Call.Name + " " + out.Target)
+	switch {
+	case out.Failure != nil && out.Target == "":
+		return fmt.Sprintf("Error: %s (%s)", out.Failure.Message, out.Failure.Code)
+	case out.Failure != nil:
+		return fmt.Sprintf("Error: %s: %s (%s)", action, out.Failure.Message, out.Failure.Code)
+	case out.Kind.Passive():
+		return ""
+	case out.Effect == sdk.Diverged:
+		return "Error: " + action + " was sent, but the outcome is not what was asked for (diverged)"
+	case out.Effect == sdk.NoEffect && !out.Satisfied:
+		return "No effect: " + action + " was sent, and the page did not react."
+	}
+	return "Done: " + action
+}
+
+func (s *server) run(ctx context.Context, call *mcp.CallToolParamsRaw) *mcp.CallToolResult {
+	var args struct {
+		Goal string `json:"goal"`
+	}
+	if json.Unmarshal(call.Arguments, &args) != nil || strings.TrimSpace(args.Goal) == "" {
+		return reply(true, "Error: missing required argument(s): goal (bad_call)")
+	}
+	r, err := s.session.Run(ctx, args.Goal)
+	if err != nil && r.Status == "" {
+		return reply(true, "Error: "+err.Error())
+	}
+	lines := []string{fmt.Sprintf("%s (steps: %d): %s", r.Status, r.Steps, r.Reason)}
+	if r.Answer != "" {
+		lines = append(lines, "answer: "+sdk.Quote(r.Answer))
+	}
+	if r.Status == host.AwaitingApproval {
+		lines = append(lines, strings.Replace(cannotAsk, "Nothing was done", "That step was not done", 1))
+	}
+	return reply(r.Status != host.Completed, lines...)
+}
+
+func reply(failed bool, parts ...string) *mcp.CallToolResult {
+	text := strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n")
+	return &mcp.CallToolResult{IsError: failed, Content: []mcp.Content{&mcp.TextContent{Text: text}}}
+}
