@@ -41,15 +41,15 @@ func (s *Session) extract(ctx context.Context, m *move) (string, error) {
 
 	table := read(now.safe, i)
 	head := fmt.Sprintf("%d rows", len(table.Rows))
+	if now.page.Cut != "" {
+		head += " (there may be more, since " + now.page.Cut + ")"
+	}
 	if s.output != nil && m.Part == 0 {
 		total, err := s.output.Add(read(now.page, i))
 		if err != nil {
 			return "", fmt.Errorf("writing the output: %w", err)
 		}
-		head += fmt.Sprintf(", written to %s, which now has %d", s.output.Path, total)
-	}
-	if now.page.Cut != "" {
-		head += "; there may be more, since " + now.page.Cut
+		return fmt.Sprintf("%s of %s written to %s, which now has %d", head, clip(quoteAll(table.Columns), 500), s.output.Path, total), nil
 	}
 	lines := make([]string, len(table.Rows))
 	for i, row := range table.Rows {

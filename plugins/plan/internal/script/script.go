@@ -13,7 +13,7 @@ import (
 const Grammar = `  go to URL | go back | go forward | reload
   click T | double-click T | hover T | drag T to T | check T | uncheck T
   type "text" into T | fill T with "text" | clear T | select "option" in T
-  press KEY | scroll down | scroll to T
+  press KEY | scroll down | scroll to T | extract the table | extract the links
   expect "text" | expect no "text" | expect T to be checked | wait for "text" | read T
 T is a name on the page, such as Save, the second Remove button, or the checkbox near "Milk".
 Separate steps with commas, "then" or lines; end one with "if shown" to make it optional.`
@@ -41,6 +41,7 @@ const (
 	WaitFor     Verb = "wait for"     // Claim; Target, unless the claim is a Condition
 	Expect      Verb = "expect"       // as WaitFor
 	Read        Verb = "read"         // Target, or Arg: "title" or "url"
+	Extract     Verb = "extract"      // Arg: "table", "links" or "text"; Target, which a table needs
 )
 
 // A Step is one instruction.

@@ -34,6 +34,7 @@ var verbForms = []verbForm{
 	{"scroll", Scroll, parseScroll},
 	{"drag and drop|drag", Drag, parseDrag},
 	{"read", Read, parseRead},
+	{"extract", Extract, parseExtract},
 }
 
 func findVerb(p phrase) (form *verbForm, said string, rest phrase) {
@@ -191,6 +192,20 @@ func parseRead(s *Step, p phrase) error {
 		return nil
 	}
 	return parseObject(s, p.trimPrefix("the value of|the text of"))
+}
+
+func parseExtract(s *Step, p phrase) error {
+	p = p.trimPrefix("all|every")
+	for _, what := range []string{"links", "text"} {
+		if rest, found := p.trimPrefix("the").cutPrefix(what); found {
+			if s.Arg = what; len(rest) == 0 {
+				return nil
+			}
+			return parseObject(s, rest.trimPrefix("in|of|from|on"))
+		}
+	}
+	s.Arg = "table"
+	return parseObject(s, p.trimPrefix("the").trimPrefix("rows of|rows from|row of|row from"))
 }
 
 // pageFact returns "title" or "url" if p names that part of the page.

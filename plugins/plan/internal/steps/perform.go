@@ -38,6 +38,8 @@ func (r *run) perform(s *script.Step) *sdk.PlanReply {
 		return r.expect(s)
 	case script.Read:
 		return r.read(s)
+	case script.Extract:
+		return r.extract(s)
 	}
 	return r.giveUp("this planner cannot carry it out")
 }
@@ -136,4 +138,17 @@ func (r *run) read(s *script.Step) *sdk.PlanReply {
 	}
 	r.Answers = append(r.Answers, prompt.OneLine(answer))
 	return nil
+}
+
+// extract leaves the rows to the host. A name may be the table's own, its
+// caption's, or that of the heading above it.
+func (r *run) extract(s *script.Step) *sdk.PlanReply {
+	if s.Arg != "table" {
+		return r.act(s, locate.ToRead, "extract", arguments{What: s.Arg})
+	}
+	m := r.page().Table(s.Target)
+	if len(m.Nodes) != 1 {
+		return r.unresolved(s.Target, locate.ToRead, m)
+	}
+	return r.call("extract", arguments{Ref: r.node(m).Ref, What: s.Arg})
 }

@@ -87,6 +87,9 @@ func (r *run) turn() sdk.PlanReply {
 		if fault := r.fault(); fault != "" {
 			return *r.giveUp(fault)
 		}
+		if r.Acted && r.steps[r.Step].Verb == script.Extract {
+			r.Answers = append(r.Answers, r.req.History[r.Call-1].Output)
+		}
 		if r.Acted {
 			r.advance()
 		}
@@ -132,6 +135,7 @@ type arguments struct {
 	Option    *string `json:"option,omitempty"`
 	Key       string  `json:"key,omitempty"`
 	Direction string  `json:"direction,omitempty"`
+	What      string  `json:"what,omitempty"`
 	Double    bool    `json:"double,omitempty"`
 	Checked   *bool   `json:"checked,omitempty"`
 	State     string  `json:"state,omitempty"`

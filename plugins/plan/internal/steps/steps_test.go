@@ -306,3 +306,23 @@ func BenchmarkTurn(b *testing.B) {
 		}
 	}
 }
+
+func TestExtract(t *testing.T) {
+	const page = "heading \"Prices\"\ntable\n row\n  cell \"1\"\ntable \"Stock\"\n row\n  cell \"2\"\nnavigation\n link \"Home\""
+	for goal, want := range map[string]string{
+		`extract the Prices table`:            "ref:1003",
+		`extract Prices`:                      "ref:1003",
+		`extract the rows of the Stock table`: "ref:1007",
+		`extract the second table`:            "ref:1007",
+		`extract all the links`:               "links",
+		`extract the text in the navigation`:  "ref:1011",
+	} {
+		s := visit(page)
+		if reply := s.run(t, goal); len(s.calls) != 1 || !strings.HasPrefix(s.calls[0], "extract") || !strings.Contains(s.calls[0], want) {
+			t.Errorf("%s: called %q, want %s. %s", goal, s.calls, want, reply.GiveUp)
+		}
+	}
+	if reply := visit(page).run(t, `extract the table`); reply.GiveUp == "" {
+		t.Error("one of two tables was guessed")
+	}
+}
