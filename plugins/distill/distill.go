@@ -14,6 +14,7 @@ import (
 func Strategies() []guest.Strategy {
 	return []guest.Strategy{
 		strategy("compact", "The whole page if it fits the budget, and otherwise what matters most.", compact),
+		strategy("relevant", "Like compact, but what matches the goal comes first, with its context.", relevant),
 		strategy("interactive", "Every control and nothing else: a baseline.", interactive),
 		strategy("full", "Everything that can be read, in parts if there is a budget.", full),
 	}
@@ -31,11 +32,13 @@ func strategy(name, summary string, distill func(*sdk.DistillRequest) sdk.View) 
 
 func compact(req *sdk.DistillRequest) sdk.View { return ranked(req, byAttention) }
 
+func relevant(req *sdk.DistillRequest) sdk.View { return ranked(req, byGoal(req.Goal)) }
+
 // ranked shows all that can be seen if it fits, and otherwise what rank puts first.
 func ranked(req *sdk.DistillRequest, rank ranking) sdk.View {
 	// Whoever asks for a part or searches wants nothing to be passed over.
 	inOrder := req.Part > 0 || req.Search != ""
-	d := newDraft(req, view.Options{AllOptions: inOrder})
+	d := newDraft(req, view.Options{AllOptions: inOrder, Prose: true})
 	d.search(req.Search)
 	if inOrder {
 		return d.part(req.Part)

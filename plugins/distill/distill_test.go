@@ -32,9 +32,16 @@ func TestLines(t *testing.T) {
 			`@e1 form| @e4 textbox "Name" value="Ida"| @e5 text "Optional"`},
 		{"a part of a region's name is no repeat",
 			v.Page(v.El("region", "Total 12", v.P("1"))), `@e1 region "Total 12"| @e2 text "1"`},
-		{"a sentence with a link",
-			v.Page(v.El("paragraph", "", v.Text("See "), v.Named("link", "this"), v.Text(" now"))),
-			`@e2 text "See"|@e3 link "this"|@e5 text "now"`},
+		{"numbered items", v.Page(v.El("list", "",
+			v.El("listitem", "", v.P("Boil")).Attr("marker", "1."), v.El("listitem", "", v.Named("link", "Serve")).Attr("marker", "2."))),
+			`@e3 text "1. Boil"|@e5 listitem "2."| @e6 link "Serve"`},
+		{"spans keep cells in their columns", v.Page(v.El("table", "",
+			v.El("row", "", v.Named("cell", "A").Attr("rowspan", "2"), v.Named("cell", "B"), v.Named("cell", "C")),
+			v.El("row", "", v.Named("cell", "D"), v.Named("cell", "E")),
+			v.El("row", "", v.Named("cell", "F").Attr("colspan", "2"), v.Named("cell", "G")))),
+			`@e1 table| @e2 row "A | B | C"| @e9 row " | D | E"| @e14 row "F |  | G"`},
+		{"a part of a word is no repeat", v.Page(v.El("button", "Step 13", v.Text("3"))), `@e1 button "Step 13"| @e2 text "3"`},
+		{"an image that names its link", v.Page(v.El("link", "Home", v.El("image", "Home"))), `@e1 link "Home"`},
 		{"a select", v.Page(v.Select("Room", "Bar", "Bar", "Terrace")), `@e1 combobox "Room" value="Bar" options=["Bar", "Terrace"]`},
 		{"rows", v.Page(v.El("table", "",
 			v.El("row", "Ida 2", v.Named("cell", "Ida"), v.El("cell", ""), v.Named("cell", "2")),
@@ -65,6 +72,38 @@ func TestLines(t *testing.T) {
 	}
 }
 
+func TestProse(t *testing.T) {
+	tests := []struct {
+		name          string
+		page          *sdk.Page
+		compact, full string
+	}{
+		{"a sentence with a link", v.Page(v.El("paragraph", "", v.Text("See "), v.Named("link", "this"), v.Text(" now"))),
+			`@e1 text "See this now"; @e3 link "this"`, `@e2 text "See";@e3 link "this";@e5 text "now"`},
+		{"a menu", v.Page(v.El("listitem", "", v.Named("link", "Home"), v.Text(" »")), v.P("»")),
+			`@e2 link "Home";@e5 text "»"`, `@e1 listitem; @e2 link "Home"; @e4 text "»";@e5 text "»"`},
+		{"a wrapper", v.Page(v.El("generic", "Copy", v.El("button", "Copy"))), `@e2 button "Copy"`, `@e1 generic "Copy"; @e2 button "Copy"`},
+		{"unseen text stays out of a sentence", v.Page(v.El("paragraph", "", v.Text("See "), v.Named("link", "this"), v.Text(" now").Is(sdk.Unseen))),
+			`@e2 text "See this"; @e3 link "this";[Left out: texts that are not visible (1). Use snapshot with full=true]`,
+			`@e2 text "See";@e3 link "this";@e5 text "now" unseen`},
+	}
+	for _, tt := range tests {
+		got := []string{compact(request(tt.page, 0)).Text, full(request(tt.page, 0)).Text}
+		if diff := cmp.Diff(tt.compact+"\n"+tt.full, strings.ReplaceAll(got[0], "\n", ";")+"\n"+strings.ReplaceAll(got[1], "\n", ";")); diff != "" {
+			t.Errorf("%s: %s", tt.name, diff)
+		}
+	}
+}
+
+func TestRelevantWithNoGoalIsCompact(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		req := request(drawPage(t), rapid.IntRange(1, 1500).Draw(t, "budget"))
+		if diff := cmp.Diff(compact(req), relevant(req)); diff != "" {
+			t.Fatal(diff)
+		}
+	})
+}
+
 // article makes a page of about 10 nodes a section, with more trees at its end.
 func article(sections int, more ...v.Tree) *sdk.Page {
 	var trees []v.Tree
@@ -86,6 +125,18 @@ func TestWhatIsShown(t *testing.T) {
 	for i := 1; i <= 3000; i++ {
 		modal.Nodes[i].States |= sdk.Inert
 	}
+	var entries []v.Tree
+	for i := range 200 {
+		entries = append(entries, v.Named("link", "Entry "+strconv.Itoa(i)))
+	}
+	menu := article(300, v.El("navigation", "", entries...))
+	for i := 3001; i < len(menu.Nodes); i++ {
+		menu.Nodes[i].Box.Y -= 3001 * 20 // beside the text
+	}
+	far := article(300, v.Named("term", "Moorings"), v.El("definition", "", v.P("Where boats are tied")),
+		v.P(strings.Repeat("filler ", 2000)+"the lighthouse is red"), v.P("渡轮每小时出发"), v.Named("link", "More").Attr("href", "https://example.com/refunds"),
+		v.El("table", "", v.El("row", "", v.Named("columnheader", "Guest"), v.Named("columnheader", "Action")),
+			v.El("row", "", v.Named("cell", "Bo")), v.El("row", "", v.Named("cell", "Cy")), v.El("row", "", v.Named("cell", "Ida"), v.El("cell", "", v.Named("button", "Drop")))))
 	hidden := v.Page(v.P("Plain"), v.P("Secret").Is(sdk.Unseen), v.Named("button", "Go"))
 	countries := v.Page(v.Select("Country", "", strings.Split("A B C D E F G H I J K L M Norway", " ")...))
 
@@ -101,8 +152,16 @@ func TestWhatIsShown(t *testing.T) {
 		{"far focus, alerts and fields", compact,
 			article(300, v.Named("link", "Here").Is(sdk.Focused), v.El("alert", "", v.P("Failed")), v.El("textbox", "Email"), v.P("Footer")),
 			sdk.DistillRequest{}, []string{"Here", "Failed", "Email"}, []string{"Footer"}},
-		{"a modal", compact, modal, sdk.DistillRequest{}, []string{`dialog "Sure?" modal`, "Yes", "behind a dialog (1500)"}, []string{"Section"}},
-		{"long text", compact, v.Page(v.P(strings.Repeat("word ", 5000)), v.Named("button", "Go")), sdk.DistillRequest{}, []string{`word"…`, "Go", "ends of texts"}, nil},
+		{"a long menu", compact, menu, sdk.DistillRequest{}, []string{"Entry 5", "Opening 5 "}, []string{"Entry 25"}},
+		{"a goal's rare word", relevant, article(300), sdk.DistillRequest{Goal: "What is the opening of section 217?"}, []string{"Section 217", "Opening 217 ", "Closing 217."}, nil},
+		{"a term's definition", relevant, far, sdk.DistillRequest{Goal: "define mooring"}, []string{"Moorings", "Where boats are tied"}, []string{"Bo"}},
+		{"a hit's row, and the headers", relevant, far, sdk.DistillRequest{Goal: "cancel for Ida"}, []string{"Guest | Action", "Ida", `button "Drop"`}, nil},
+		{"a link's address", relevant, far, sdk.DistillRequest{Goal: "get a refund"}, []string{`link "More"`}, nil},
+		{"a hit deep in a long text", relevant, far, sdk.DistillRequest{Goal: "find the lighthouse"}, []string{"lighthouse is red"}, nil},
+		{"a goal without spaces", relevant, far, sdk.DistillRequest{Goal: "渡轮几点出发"}, []string{"每小时"}, nil},
+		{"a goal behind a modal", relevant, modal, sdk.DistillRequest{Goal: "section 217"}, []string{"Yes"}, []string{"Section"}},
+		{"a modal", compact, modal, sdk.DistillRequest{}, []string{`dialog "Sure?" modal`, "Yes", "behind a dialog (1200)"}, []string{"Section"}},
+		{"long text", compact, v.Page(v.P(strings.Repeat("word ", 5000)), v.Named("button", "Go")), sdk.DistillRequest{}, []string{strings.Repeat("word ", 350), `word"…`, "Go", "ends of texts"}, nil},
 		{"a cut capture", compact, cut, sdk.DistillRequest{}, []string{"more than 50000 nodes"}, nil},
 		{"unseen text in compact", compact, hidden, sdk.DistillRequest{}, []string{"Plain", "not visible (1)"}, []string{"Secret"}},
 		{"unseen text in full", full, hidden, sdk.DistillRequest{}, []string{`"Secret" unseen`}, []string{"Left out"}},
@@ -136,7 +195,7 @@ func TestWhatIsShown(t *testing.T) {
 }
 
 func drawPage(t *rapid.T) *sdk.Page {
-	roles := rapid.SampledFrom(strings.Fields("generic text text text link button textbox heading row cell listitem dialog alert label img"))
+	roles := rapid.SampledFrom(strings.Fields("generic text text text link button textbox heading row cell listitem dialog alert label image"))
 	words := rapid.Custom(func(t *rapid.T) string {
 		return strings.Repeat(rapid.StringN(0, 12, -1).Draw(t, "word"), rapid.SampledFrom([]int{0, 1, 1, 1, 60}).Draw(t, "times"))
 	})
@@ -163,7 +222,8 @@ func TestNoViewExceedsItsBudget(t *testing.T) {
 		req.Part = rapid.SampledFrom([]int{0, 0, 0, 1, 2}).Draw(t, "part")
 		req.Search = rapid.SampledFrom([]string{"", "", "", "a"}).Draw(t, "search")
 		req.Scope = rapid.SampledFrom([]sdk.Ref{0, 0, 0, 1, 5}).Draw(t, "scope")
-		for _, distill := range []func(*sdk.DistillRequest) sdk.View{compact, interactive, full} {
+		req.Goal = rapid.StringN(0, 12, -1).Draw(t, "goal") + " " + req.Page.Nodes[len(req.Page.Nodes)-1].Name
+		for _, distill := range []func(*sdk.DistillRequest) sdk.View{compact, relevant, interactive, full} {
 			if text := distill(req).Text; sdk.Tokens(text) > req.Budget {
 				t.Fatalf("%d tokens:\n%s", sdk.Tokens(text), text)
 			}

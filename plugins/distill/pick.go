@@ -11,7 +11,7 @@ const (
 // pick returns the view of the lines that rank puts first, in reading order.
 func (d *draft) pick(rank ranking) sdk.View {
 	p := picker{draft: d, spans: make([]span, len(d.Lines)), gapCost: sdk.Tokens(gap)}
-	p.limit = max(longText, 2*d.budget/max(len(d.Lines), 1))
+	p.limit = max(longText, 4*min(d.budget, 1<<24)/max(len(d.Lines), 1))
 
 	inert := 0
 	for i := range d.Lines {
@@ -93,7 +93,7 @@ func (p *picker) takeTier(t tier) {
 		if p.taken(i) || p.skipInert && p.Node(i).Is(sdk.Inert) {
 			continue
 		}
-		if p.take(i, p.limit, floor) || p.take(i, shortText, floor) {
+		if p.fit(i, max(p.limit, t.limit), floor) {
 			continue
 		}
 		if misses++; misses == patience {
@@ -102,13 +102,25 @@ func (p *picker) takeTier(t tier) {
 	}
 }
 
+// fit takes a line, with as much of its text as there is room for.
+func (p *picker) fit(line, limit, floor int) bool {
+	length := max(len(p.Lines[line].Text), len(p.Lines[line].Value))
+	for !p.take(line, limit, floor) {
+		if limit == shortText {
+			return false
+		}
+		limit = max(min(limit, length)*3/4, shortText)
+	}
+	return true
+}
+
 // take adds a line and those that enclose it, unless that leaves less than floor.
 func (p *picker) take(line, limit, floor int) bool {
 	mark, left, i := len(p.text), p.left, line
 	for ; left >= floor && !p.taken(i); i = p.Lines[i].Parent {
 		l, start, cost := &p.Lines[i], len(p.text), 0
 		p.text, cost = p.write(p.text, l, limit)
-		p.spans[i] = span{int32(start), int32(len(p.text)), max(len(l.Text), len(l.Value)) > limit}
+		p.spans[i] = span{int32(start), int32(len(p.text)), l.Excerpt || max(len(l.Text), len(l.Value)) > limit}
 		switch before, after := p.taken(i-1), p.taken(i+1); {
 		case before && after:
 			cost -= p.gapCost

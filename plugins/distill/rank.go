@@ -18,10 +18,17 @@ type ranking func(*draft) []tier
 type tier struct {
 	lines   []int
 	percent int
+	limit   int // the bytes that a text may keep, if that is more than usual
 }
 
 // byAttention ranks lines by where a person would look.
 func byAttention(d *draft) []tier {
+	urgent, rest := d.attention()
+	return append(urgent, rest...)
+}
+
+// attention returns what no view may miss, and then the rest.
+func (d *draft) attention() (urgent, rest []tier) {
 	const (
 		inModal = 1 << iota
 		inAlert
@@ -38,7 +45,8 @@ func byAttention(d *draft) []tier {
 			within[i] |= inAlert
 		}
 	}
-	nearest, onScreen := d.byDistance()
+	aside := d.asides()
+	nearest, onScreen := d.byDistance(aside)
 	for place, i := range nearest {
 		n := d.Node(i)
 		if within[i]&inModal != 0 {
@@ -54,24 +62,40 @@ func byAttention(d *draft) []tier {
 			visible = append(visible, i)
 		case n.Is(sdk.Submits) || view.IsField(n):
 			fields = append(fields, i)
-		case n.Role == "heading":
+		case n.Role == "heading" && !aside[i]:
 			if headings = append(headings, i); n.Attr("level") <= "2" {
 				chapters = append(chapters, i)
 			}
 		}
 	}
-	return []tier{
-		{modal, 90}, {focus, 100}, {alerts, 40}, {visible, 90}, {d.fragment(), 60},
-		{fields, 50}, {chapters, 40}, {headings, 30}, {nearest, 100},
+	urgent = []tier{{lines: modal, percent: 90}, {lines: focus, percent: 100}, {lines: alerts, percent: 40}}
+	return urgent, []tier{
+		{lines: visible, percent: 90}, {lines: d.fragment(), percent: 60}, {lines: fields, percent: 50},
+		{lines: chapters, percent: 40}, {lines: headings, percent: 30}, {lines: nearest, percent: 100},
 	}
+}
+
+// asides marks the lines that are around the page's content, and not of it.
+func (d *draft) asides() []bool {
+	aside := make([]bool, len(d.Lines))
+	for i := range d.Lines {
+		switch up := d.Lines[i].Parent; d.Node(i).Role {
+		case "navigation", "banner", "contentinfo", "complementary":
+			aside[i] = true
+		default:
+			aside[i] = up >= 0 && aside[up]
+		}
+	}
+	return aside
 }
 
 // byDistance orders the lines by their distance from the viewport, and counts
 // those that are in it. It is a counting sort, to stay linear.
-func (d *draft) byDistance() (order []int, onScreen int) {
+func (d *draft) byDistance(aside []bool) (order []int, onScreen int) {
 	const (
-		step  = 64 // pixels
-		steps = 1024
+		step        = 64 // pixels
+		steps       = 1024
+		asideWeight = 16 // so that a long menu does not crowd out the content
 	)
 	v := d.Page.Viewport
 	distances := make([]uint16, len(d.Lines))
@@ -82,6 +106,9 @@ func (d *draft) byDistance() (order []int, onScreen int) {
 		if b := d.Node(i).Box; b != (sdk.Box{}) {
 			// A reader is likelier to go on than back, so what is above counts double.
 			pixels := max(0, b.Y-v.Y-v.H, 2*(v.Y-b.Y-b.H)) + max(0, b.X-v.X-v.W, v.X-b.X-b.W)
+			if aside[i] {
+				pixels = min(pixels, step*steps) * asideWeight
+			}
 			distance = min(max(pixels+step-1, 0)/step, steps-1)
 		}
 		distances[i] = uint16(distance)

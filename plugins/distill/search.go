@@ -92,7 +92,7 @@ func (d *draft) context(matches []int) []bool {
 	last := -1
 	for _, i := range matches {
 		item := d.Lines[i].Node
-		if up := d.Lines[i].Parent; up >= 0 && (d.Node(up).Role == "row" || d.Node(up).Role == "listitem") {
+		if up := d.Lines[i].Parent; up >= 0 && view.IsItem(d.Node(up)) {
 			item = d.Lines[up].Node
 		}
 		for j := max(i-itemReach, 0); j <= min(i+itemReach, len(keep)-1); j++ {

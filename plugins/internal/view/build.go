@@ -7,9 +7,8 @@ import (
 )
 
 const (
-	longestRow     = 600 // bytes of text in a row that is written as one line
-	longestWrapper = 80  // bytes in the name of a clickable box that has controls inside
-	labelReach     = 12  // nodes between a label's text and its field
+	longestWrapper = 80 // bytes in the name of a clickable box that has controls inside
+	labelReach     = 12 // nodes between a label's text and its field
 )
 
 // New outlines a page, in time that is linear in its size.
@@ -26,7 +25,10 @@ func New(p *sdk.Page, opts Options) *Outline {
 		for b.open[len(b.open)-1].end <= i {
 			b.open = b.open[:len(b.open)-1]
 		}
-		if b.nodes[i].Role == "text" {
+		if end := b.sentenceEnd(i); end > i {
+			b.sentence(i, end)
+			i = end
+		} else if b.nodes[i].Role == "text" {
 			b.text(i)
 			i++
 		} else {
@@ -43,7 +45,10 @@ type builder struct {
 	nodes    []sdk.Node
 	open     []scope         // the elements with a line that enclose the current node
 	labelEnd int             // where the enclosing label ends
-	rows     strings.Builder // the text of all joined rows, to allocate seldom
+	joined   strings.Builder // the text of all joined lines, to allocate seldom
+	marker   string          // a list item's number, for the text that it starts with
+	spans    []int           // for each column, how many more rows a cell above covers
+	scanned  int             // no sentence starts before this node
 }
 
 type scope struct {
@@ -59,30 +64,66 @@ type scope struct {
 func (b *builder) text(i int) {
 	n, in := &b.nodes[i], &b.open[len(b.open)-1]
 	text := trim(n.Name)
-	if text == "" || in.muted || in.said != "" && in.repeats(text) || i < b.labelEnd && b.namesField(i, text) {
+	if text == "" || in.muted || in.said != "" && in.repeats(text) || i < b.labelEnd && b.namesField(i, text) || b.separates(i, text) {
 		return
 	}
 	if n.States&sdk.Unseen != 0 && !b.opts.Unseen {
 		b.Unseen++
 		return
 	}
+	b.addText(i, i, i+1, text)
+}
+
+// addText adds a line that shows a text node, and stands for its siblings from start to end.
+func (b *builder) addText(node, start, end int, text string) {
+	n, parent := &b.nodes[node], b.open[len(b.open)-1].line
 	ref := n.Ref
-	if up := n.Parent; up > 0 && up == i-1 && b.End(up) == i+1 && (in.line < 0 || b.Lines[in.line].Node != up) {
+	if up := n.Parent; up > 0 && up == start-1 && b.End(up) == end && (parent < 0 || b.Lines[parent].Node != up) {
 		ref = b.nodes[up].Ref
 	}
-	b.Lines = append(b.Lines, Line{Node: i, Parent: in.line, Ref: ref, Text: text})
+	if b.marker != "" {
+		text, b.marker = b.marker+" "+text, ""
+	}
+	b.Lines = append(b.Lines, Line{Node: node, Parent: parent, Ref: ref, Text: text})
 }
+
+// number shows a list item's marker: before its text if it starts with some,
+// and otherwise as the item's name.
+func (b *builder) number(i int, line *Line) {
+	marker := b.nodes[i].Attr("marker")
+	if marker == "" || line.Text != "" {
+		return
+	}
+	first := i + 1
+	if first < b.End(i) && b.nodes[first].Role == "paragraph" && b.End(first) > first+1 {
+		first++
+	}
+	if first < b.End(i) && !b.nodes[i].Is(handled) && b.open[len(b.open)-1].plain() {
+		if n := &b.nodes[first]; n.Role == "text" && !n.Is(sdk.Unseen) && trim(n.Name) != "" {
+			b.marker = marker
+			return
+		}
+	}
+	line.Text = marker
+}
+
+// plain reports whether text in the scope is shown as it comes.
+func (s *scope) plain() bool { return s.said == "" && !s.muted }
 
 func (s *scope) repeats(text string) bool {
 	if s.exact || len(text) == len(s.said) {
 		return text == s.said
 	}
-	at := strings.Index(s.said, text)
-	if at >= 0 {
-		s.said = s.said[at+len(text):]
+	// A part of a word is no repeat: the "3" on a button that is named "Step 13".
+	before, after, found := strings.Cut(s.said, text)
+	if !found || before != "" && inWord(before[len(before)-1]) && inWord(text[0]) {
+		return false
 	}
-	return at >= 0
+	s.said = after
+	return true
 }
+
+func inWord(c byte) bool { return (c|0x20)-'a' < 26 || c-'0' < 10 }
 
 // namesField reports whether a label's text is in the name of a field close by.
 func (b *builder) namesField(i int, text string) bool {
@@ -112,9 +153,19 @@ func (b *builder) element(i int) (next int) {
 		if !b.opts.AllOptions && i != b.opts.Root || b.briefIsWhole(i) {
 			next = end
 		}
+	case b.opts.Prose && n.Role == "generic" && line.Text != "" && end > i+1 && echoes(n, &b.nodes[i+1]):
+		line.Text = ""
+	case n.Role == "listitem" && len(n.Attrs) > 0:
+		b.number(i, &line)
+	case n.Role == "table" || n.Role == "grid":
+		b.spans = b.spans[:0]
 	case n.Role == "row" && b.joinable(i):
 		line.Text, next = b.joinCells(i), end
-	case n.Role == "row" && sub.text > 0, !handle && isCell(n.Role) && end > i+1:
+	case n.Role == "row":
+		if b.eachCell(i, func(int, int) {}); sub.text > 0 {
+			line.Text = ""
+		}
+	case !handle && isCell(n.Role) && end > i+1:
 		line.Text = "" // named by its content, which speaks for itself
 	}
 
@@ -126,10 +177,10 @@ func (b *builder) element(i int) (next int) {
 		return i + 1
 	case handle || line.Value != "" || n.States&(sdk.Modal|sdk.Selected|sdk.Busy|sdk.Focused) != 0:
 	case line.Text != "":
-		if n.Role == "img" && in.said != "" && in.repeats(line.Text) {
+		if n.Role == "image" && in.said != "" && in.repeats(line.Text) {
 			return next
 		}
-	case n.Tag == "canvas" || n.Tag == "video" || n.Role == "progressbar":
+	case n.Tag == "canvas" || n.Tag == "video" || n.Tag == "audio" || n.Role == "progressbar":
 	default:
 		if line.needs = needs(n.Role); line.needs == 0 {
 			return next
@@ -155,6 +206,11 @@ func (b *builder) element(i int) (next int) {
 	return next
 }
 
+// echoes reports whether a wrapper is named after the control that it starts with.
+func echoes(n, child *sdk.Node) bool {
+	return child.Is(sdk.Interactive) && child.Name != "" && (n.Name == child.Name || n.Is(sdk.Clickable) && strings.HasPrefix(n.Name, child.Name))
+}
+
 // absorbs reports whether a nameless element reads best with its only child as its name.
 func absorbs(n, child *sdk.Node) bool {
 	return child.Role == "text" && !child.Is(sdk.Unseen) && trim(child.Name) != "" && (n.Is(handled) || IsAlert(n))
@@ -171,40 +227,6 @@ func needs(role string) uint8 {
 		return 2
 	}
 	return 0
-}
-
-func (b *builder) joinable(row int) bool {
-	sub := b.subtrees[row]
-	return !sub.rich && sub.text > 0 && sub.text <= longestRow && row != b.opts.Root &&
-		(b.opts.Incomplete == nil || !b.opts.Incomplete(row))
-}
-
-// joinCells returns a row's text as "Ida | 2 | Terrace".
-func (b *builder) joinCells(row int) string {
-	start, cells := b.rows.Len(), 0
-	if b.rows.Cap()-start < 2*longestRow {
-		b.rows.Reset() // earlier rows keep the old array, which saves copying it
-		b.rows.Grow(16 * longestRow)
-		start = 0
-	}
-	fresh := true
-	for i, end := row+1, b.End(row); i < end; i++ {
-		n := &b.nodes[i]
-		if isCell(n.Role) {
-			if cells++; cells > 1 {
-				b.rows.WriteString(" | ")
-			}
-			fresh = true
-		}
-		if text := trim(n.Name); text != "" && b.End(i) == i+1 {
-			if !fresh {
-				b.rows.WriteByte(' ')
-			}
-			b.rows.WriteString(text)
-			fresh = false
-		}
-	}
-	return b.rows.String()[start:]
 }
 
 // prune drops the containers that hold too little, and sets each line's depth.

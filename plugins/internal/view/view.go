@@ -27,6 +27,8 @@ type Line struct {
 	Ref sdk.Ref
 	// Continues marks a piece of a line that was too long to stay whole.
 	Continues bool
+	// Excerpt marks a text whose start is left out.
+	Excerpt bool
 
 	// needs is how many lines must nest in this one for it to be worth showing.
 	needs uint8
@@ -40,6 +42,9 @@ type Options struct {
 	Unseen bool
 	// AllOptions gives lines to the options that a select cannot list in brief.
 	AllOptions bool
+	// Prose keeps a sentence whole, with its links on lines below it, and drops
+	// the bars and arrows that only part one link from the next.
+	Prose bool
 	// Incomplete reports that a node's subtree may be only partly there. Nil is never.
 	Incomplete func(node int) bool
 }
@@ -99,6 +104,9 @@ func IsDialog(n *sdk.Node) bool {
 
 // IsAlert reports whether the node is one through which a page announces things.
 func IsAlert(n *sdk.Node) bool { return n.Role == "alert" || n.Role == "status" }
+
+// IsItem reports whether the node is one of many alike, whose parts belong together.
+func IsItem(n *sdk.Node) bool { return n.Role == "row" || n.Role == "listitem" }
 
 func isCell(role string) bool {
 	return role == "cell" || role == "gridcell" || role == "columnheader" || role == "rowheader"

@@ -10,11 +10,12 @@ import (
 )
 
 const (
-	deepestIndent = "        "
-	briefOptions  = 12 // how many options a select lists on its own line
-	longestHint   = 48 // bytes in an option so listed, or in a hint
-	nearLevels    = 4  // how far up a nameless control looks for text
-	nearReach     = 40 // and over how many nodes
+	deepestIndent      = "        "
+	briefOptions       = 12 // how many options a select lists on its own line
+	longestHint        = 48 // bytes in an option so listed, or in a hint
+	longestPlaceholder = 200
+	nearLevels         = 4  // how far up a nameless control looks for text
+	nearReach          = 40 // and over how many nodes
 )
 
 // Shown is the states that a line spells out whatever its role.
@@ -45,6 +46,9 @@ func (o *Outline) Append(dst []byte, l *Line, limit int) []byte {
 	if l.Value != "" {
 		dst = AppendShort(append(dst, " value="...), l.Value, limit)
 	}
+	if l.Excerpt {
+		dst = append(dst, " excerpt"...)
+	}
 	if l.Continues {
 		return append(dst, " continues"...)
 	}
@@ -60,7 +64,7 @@ func (o *Outline) appendDetails(dst []byte, l *Line, n *sdk.Node) []byte {
 		dst = appendNumber(dst, " level=", n.Attr("level"))
 	case n.Tag == "select":
 		dst = o.appendOptions(dst, l.Node)
-	case n.Tag == "canvas" || n.Tag == "video":
+	case n.Tag == "canvas" || n.Tag == "video" || n.Tag == "audio":
 		dst = append(append(dst, ' '), n.Tag...)
 	case n.Tag == "input":
 		// The role does not tell what these take.
@@ -76,7 +80,7 @@ func (o *Outline) appendDetails(dst []byte, l *Line, n *sdk.Node) []byte {
 		return dst
 	}
 	if hint := n.Attr("placeholder"); hint != "" && hint != l.Text && l.Value == "" {
-		return AppendShort(append(dst, " placeholder="...), hint, 2*longestHint)
+		return AppendShort(append(dst, " placeholder="...), hint, longestPlaceholder)
 	}
 	if l.Text == "" && trim(n.Name) == "" {
 		dst = appendHint(dst, n)
@@ -157,7 +161,7 @@ func (o *Outline) near(node int) string {
 	if isCell(nodes[up].Role) && nodes[up].Parent > 0 {
 		up = nodes[up].Parent
 	}
-	if role := nodes[up].Role; role == "row" || role == "listitem" {
+	if IsItem(&nodes[up]) {
 		return o.firstText(up, min(o.End(up), up+nearReach), 1)
 	}
 	before, after := o.firstText(node, max(up, node-nearReach), -1), o.firstText(node, min(o.End(up), node+nearReach), 1)

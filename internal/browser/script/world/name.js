@@ -3,10 +3,10 @@
 const NAMED_BY_CONTENT = setOf(`button link option checkbox radio switch menuitem menuitemcheckbox menuitemradio tab
   treeitem heading cell gridcell columnheader rowheader tooltip term doc-backlink doc-noteref doc-biblioref doc-glossref`);
 /** Content of these does not name what is around them. */
-const CONTAINER_ROLES = setOf(`group menu menubar listbox tree treegrid grid tablist tabpanel toolbar dialog alertdialog
-  navigation main article form iframe`);
+const CONTAINER_ROLES = setOf(`group menu menubar listbox tree treegrid grid tabpanel toolbar dialog alertdialog
+  navigation main article figure form iframe`);
 const NO_TEXT_TAGS = setOf('script style noscript template head title desc metadata defs symbol datalist');
-const CAPTION_TAGS = new Map([['fieldset', 'legend'], ['table', 'caption'], ['svg', 'title'], ['figure', 'figcaption']]);
+const CAPTION_TAGS = new Map([['fieldset', 'legend'], ['table', 'caption'], ['svg', 'title']]);
 const MAX_NAME = 1000;
 
 /** The labels of each tree's controls; `labels` would search the tree for each one. @type {Map<Node, Map<Element, HTMLLabelElement[]>>} */
@@ -31,13 +31,16 @@ function nameOf(el, tag, role) {
     attr(el, 'aria-label')?.trim() ||
     labelsOf(el).map((label) => contentText(label, el).trim()).join(' ').trim() ||
     nativeName(el, tag) ||
-    (NAMED_BY_CONTENT.has(role) && contentText(el, el).trim()) ||
+    (namedByContent(el, tag, role) && contentText(el, el).trim()) ||
     attr(el, 'title')?.trim() ||
     attr(el, 'placeholder') ||
     attr(el, 'aria-placeholder') ||
     (tag === 'body' && window.frameElement?.getAttribute('title'));
   return name ? collapse(name).trim().slice(0, MAX_NAME) : '';
 }
+
+/** @type {(el: Element, tag: string, role: string) => boolean} */
+const namedByContent = (el, tag, role) => (role === 'row' ? inGrid(el) : tag !== 'input' && NAMED_BY_CONTENT.has(role));
 
 /** @type {(el: Element) => string} */
 function referencedName(el) {
@@ -46,8 +49,8 @@ function referencedName(el) {
   const texts = ids.trim().split(/\s+/).map((id) => {
     const source = rootOf(el).getElementById(id);
     if (!source) return '';
-    const own = attr(source, 'aria-label') || nativeName(source, tagOf(source));
-    return own || contentText(source, el, !source.checkVisibility({ visibilityProperty: true }));
+    const own = (source !== el && valueOf(source, '')) || attr(source, 'aria-label') || nativeName(source, tagOf(source));
+    return own || contentText(source, el, { evenHidden: !source.checkVisibility({ visibilityProperty: true }), referenced: true });
   });
   return texts.join(' ').trim();
 }
@@ -65,14 +68,15 @@ function nativeName(el, tag) {
   }
   const captionTag = CAPTION_TAGS.get(tag);
   const caption = captionTag && el.querySelector(`:scope > ${captionTag}`);
-  return caption ? contentText(caption, el, tag === 'svg').trim() : '';
+  return caption ? contentText(caption, el, { evenHidden: tag === 'svg' }).trim() : '';
 }
 
 /**
- * The text that the content of `source` gives to the name of `named`.
- * @type {(source: Element, named: Element, evenHidden?: boolean) => string}
+ * The text that the content of `source` gives to the name of `named`. Within
+ * what is referenced by aria-labelledby, no other reference is followed.
+ * @type {(source: Element, named: Element, how?: {evenHidden?: boolean, referenced?: boolean}) => string}
  */
-function contentText(source, named, evenHidden = false) {
+function contentText(source, named, { evenHidden = false, referenced = false } = {}) {
   let text = '';
   /** @type {(el: Element, tag: string, shown: boolean, depth: number) => void} */
   const readChildren = (el, tag, shown, depth) => {
@@ -94,7 +98,7 @@ function contentText(source, named, evenHidden = false) {
     const role = roleOf(el, tag);
     if (CONTAINER_ROLES.has(role) && tag !== 'details') return;
     const shown = evenHidden || style.visibility === 'visible';
-    const own = shown && (valueOf(el, role) || attr(el, 'aria-label')?.trim() || nativeName(el, tag));
+    const own = shown && (valueOf(el, role) || (!referenced && referencedName(el)) || attr(el, 'aria-label')?.trim() || nativeName(el, tag));
     const gap = own || tag === 'br' || (display !== 'inline' && display !== 'contents') ? ' ' : '';
     const before = (text += gap).length;
     if (own) text += own;

@@ -1,7 +1,7 @@
 // An element's role, as Chromium's accessibility tree gives it.
 
 const CONTROL_ROLES = setOf(`button link textbox searchbox combobox listbox option checkbox radio switch slider
-  spinbutton menuitem menuitemcheckbox menuitemradio tab treeitem`);
+  spinbutton menuitem menuitemcheckbox menuitemradio tab treeitem doc-backlink doc-biblioref doc-glossref doc-noteref`);
 const CHECKABLE_ROLES = setOf('checkbox radio switch menuitemcheckbox menuitemradio');
 const ARIA_ROLES = CONTROL_ROLES.union(
   setOf(`alert alertdialog application article banner blockquote caption cell code columnheader complementary
@@ -17,11 +17,11 @@ const byTag = (roles) =>
 
 const TAG_ROLES = byTag({
   article: 'article', blockquote: 'blockquote', button: 'button summary', caption: 'caption figcaption', cell: 'td',
-  complementary: 'aside', definition: 'dd', deletion: 'del s', dialog: 'dialog', figure: 'figure', form: 'form',
+  definition: 'dd', deletion: 'del s', dialog: 'dialog', figure: 'figure', form: 'form',
   group: 'fieldset details optgroup address hgroup', heading: 'h1 h2 h3 h4 h5 h6', iframe: 'iframe frame',
   image: 'canvas', insertion: 'ins', label: 'label', list: 'ul ol menu', listitem: 'li', main: 'main', math: 'math',
   meter: 'meter', navigation: 'nav', option: 'option', paragraph: 'p', progressbar: 'progress', row: 'tr',
-  search: 'search', separator: 'hr', status: 'output', table: 'table', term: 'dt', textbox: 'textarea',
+  search: 'search', separator: 'hr', status: 'output', table: 'table', term: 'dt dfn', textbox: 'textarea',
 });
 
 const INPUT_ROLES = byTag({
@@ -33,10 +33,12 @@ const INPUT_ROLES = byTag({
 function roleOf(el, tag) {
   for (const role of attr(el, 'role')?.toLowerCase().split(/\s+/) ?? []) {
     if (role === 'img') return 'image';
-    if (ARIA_ROLES.has(role) || role.startsWith('doc-')) return role;
+    if (role === 'region' && !isLabelled(el)) continue;
+    if (ARIA_ROLES.has(role) || /^(doc|graphics)-[a-z]+$/.test(role)) return role;
     if (role === 'none' || role === 'presentation') {
       const native = nativeRole(el, tag);
-      return CONTROL_ROLES.has(native) || native === 'iframe' ? native : 'generic';
+      const needed = CONTROL_ROLES.has(native) || native === 'iframe' || matches(el, '[aria-label],[aria-labelledby],[aria-describedby],[tabindex]');
+      return needed ? native : 'generic';
     }
   }
   return nativeRole(el, tag);
@@ -56,7 +58,10 @@ function nativeRole(el, tag) {
     case 'img':
       return attr(el, 'alt') === '' && !isLabelled(el) ? 'generic' : 'image';
     case 'svg':
-      return isLabelled(el) || el.querySelector(':scope > title') ? 'image' : 'generic';
+      if (isLabelled(el) || el.querySelector(':scope > title')) return 'image';
+      return attr(el, 'aria-hidden') === 'true' || el.querySelector('text,a,foreignObject') ? 'generic' : 'image';
+    case 'aside':
+      return isLabelled(el) || !el.parentElement?.closest('article,aside,nav,section') ? 'complementary' : 'generic';
     case 'body':
       if (document.designMode === 'on') return 'textbox';
       break;
@@ -69,7 +74,7 @@ function nativeRole(el, tag) {
     case 'th':
       return headsRow(el) ? 'rowheader' : 'columnheader';
     case 'td':
-      return el.closest('table')?.matches('[role=grid],[role=treegrid]') ? 'gridcell' : 'cell';
+      return inGrid(el) ? 'gridcell' : 'cell';
   }
   const editable = attr(el, 'contenteditable');
   if (editable !== null && editable !== 'false' && editable !== 'inherit') return 'textbox';
@@ -78,6 +83,9 @@ function nativeRole(el, tag) {
 
 /** @type {(el: Element) => boolean} */
 const isLabelled = (el) => !!(attr(el, 'aria-label') || attr(el, 'aria-labelledby') || attr(el, 'title'));
+
+/** @type {(el: Element) => boolean} */
+const inGrid = (el) => !!el.closest('table,[role=table],[role=grid],[role=treegrid]')?.matches('[role=grid],[role=treegrid]');
 
 /** @type {(th: Element) => boolean} */
 function headsRow(th) {

@@ -103,7 +103,7 @@ function attributesOf(el, tag, names, role, states) {
   }
   if (el instanceof HTMLLabelElement && el.control) out.push('for', `${numberOf(el.control)}`);
   if (role === 'heading') out.push('level', attr(el, 'aria-level') ?? (/^h\d$/.test(tag) ? tag[1] : '2'));
-  if (el instanceof HTMLAnchorElement || el instanceof HTMLAreaElement) out.push('href', el.href.slice(0, 2000));
+  if (el instanceof HTMLAnchorElement || el instanceof HTMLAreaElement) out.push('href', hrefOf(el).slice(0, 2000));
   if (el instanceof HTMLOptionElement && el.value !== el.label) out.push('value', el.value);
   const form = el instanceof HTMLFormElement ? el : states & State.submits && formSubmittedBy(el);
   if (form) out.push(...destinationOf(form, el));
@@ -119,14 +119,33 @@ function attributesOf(el, tag, names, role, states) {
   return out;
 }
 
+/** Absolute URLs by what links say before the fragment. @type {Map<string, string>} */
+const resolved = new Map();
+
+/** A link's `href`, which is dear to resolve, and on a long page much the same. @type {(link: HTMLAnchorElement | HTMLAreaElement) => string} */
+function hrefOf(link) {
+  const [, path, fragment] = /^([\w./-]*)(#[\w.-]+)$/.exec(attr(link, 'href') ?? '') ?? [];
+  if (!fragment) return link.href;
+  if (!resolved.has(path)) resolved.set(path, link.href.slice(0, -fragment.length));
+  return resolved.get(path) + fragment;
+}
+
 /** Where the form goes when `el` submits it. @type {(form: HTMLFormElement, el: Element) => string[]} */
 function destinationOf(form, el) {
-  // Enter in a field is a click on the form's first submit button.
-  const button = isTextField(el) ? (Element.prototype.querySelector.call(form, ':default:is(button,[type=submit],[type=image])') ?? el) : el;
+  const button = (isTextField(el) && defaultButtonOf(form)) || el;
   const action = attr(button, 'formaction') ?? attr(form, 'action');
   const method = (attr(button, 'formmethod') ?? attr(form, 'method') ?? '').toLowerCase();
   return [
     'action', (action && URL.parse(action, document.baseURI)?.href) || location.href,
     'method', method === 'post' || method === 'dialog' ? method : 'get',
   ];
+}
+
+/** @type {Map<HTMLFormElement, Element | null>} */
+const defaultButtons = new Map();
+
+/** The button that Enter in one of the form's fields clicks. @type {(form: HTMLFormElement) => Element | null | undefined} */
+function defaultButtonOf(form) {
+  if (!defaultButtons.has(form)) defaultButtons.set(form, Element.prototype.querySelector.call(form, ':is(button,[type=submit],[type=image]):default'));
+  return defaultButtons.get(form);
 }

@@ -1,0 +1,52 @@
+// What an element inherits on the walk.
+
+/** An element on the way down, with what it hands on to its content. */
+class Scope {
+  // These are worked out only for an element with text, as styles are dear to read.
+  /** @type {boolean | null} */ faint = null;
+  /** @type {boolean | null} */ indented = null;
+  /** @type {boolean | null} */ keepsSpace = null;
+  /** @type {Scope | null} */ backdrop = null;
+  background = '';
+  /** The number of its latest list item. @type {number | null} */
+  counter = null;
+
+  /** @param {Element} el @param {CSSStyleDeclaration} style @param {Scope | null} outer */
+  constructor(el, style, outer) {
+    this.el = el;
+    this.style = style;
+    this.outer = outer;
+    /** @type {number} */ this.depth = outer ? outer.depth + 1 : 0;
+    /** The index of the nearest node. @type {number} */ this.row = outer?.row ?? 0;
+    /** The states that descendants share. @type {number} */ this.states = outer?.states ?? 0;
+    /** The box that alone makes it unseen. @type {Element | null} */ this.hiddenBy = outer?.hiddenBy ?? null;
+    /** The element whose lines it is in. @type {Scope} */ this.block = outer?.block ?? this;
+    /** The box around it whose content is not laid out yet. @type {DOMRect | null} */ this.skippedIn = outer?.skippedIn ?? null;
+    /** @type {boolean} */ this.inControl = outer?.inControl ?? false;
+    /** @type {boolean} */ this.pointer = !!outer && (this.inControl ? outer.pointer : style.cursor === 'pointer');
+    this.visible = style.visibility === 'visible';
+  }
+
+  /** Marks all that is in it as unseen, but for what escapes `box`. @param {Element | null} box */
+  hide(box) {
+    if (!box || !(this.states & State.unseen)) this.hiddenBy = box;
+    this.states |= State.unseen;
+  }
+
+  get startsPointer() {
+    return this.pointer && !this.outer?.pointer;
+  }
+}
+
+/** @type {(el: Element, style: CSSStyleDeclaration, names: string[], outer: Scope) => Scope} */
+function scopeOf(el, style, names, outer) {
+  const scope = new Scope(el, style, outer);
+  if (scope.hiddenBy && escapes(scope, scope.hiddenBy)) {
+    scope.hiddenBy = null;
+    scope.states &= ~State.unseen;
+  }
+  if (+style.opacity < 0.05) scope.hide(null);
+  if (names.includes('inert')) scope.states |= State.inert;
+  if (ambient.has(el)) scope.states |= State.ambient;
+  return scope;
+}

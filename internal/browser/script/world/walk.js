@@ -1,0 +1,211 @@
+// The walk over the rendered tree, which decides what becomes a node.
+
+/** Elements whose children are not what is shown. */
+const LEAF_TAGS = setOf('input textarea img iframe frame video audio progress meter embed option');
+const MEDIA_TAGS = setOf('video audio object embed');
+/** Attributes that make an element a node even without a role. */
+const NOTABLE_ATTRIBUTES = setOf('title aria-label aria-labelledby aria-live tabindex');
+
+class Walk {
+  /** @type {Row[]} */
+  rows = [];
+  runs = new Runs(this.rows);
+  /** Elements that may have a closed shadow root. @type {number[]} */
+  suspects = [];
+  cut = '';
+  controls = 0;
+  allStyled = false;
+  focused = focusedElement();
+
+  /** @param {Element} root */
+  constructor(root) {
+    addRow(this.rows, hold(document), -1, 'document', 'html', 0, boxOf(rectOf(root))).name = document.title.slice(0, MAX_NAME);
+    this.content(tagOf(root), new Scope(root, getComputedStyle(root), null));
+    this.runs.endLine();
+    this.isFull();
+    markInert(this.rows, this.focused);
+  }
+
+  isFull() {
+    if (this.rows.length >= MAX_NODES) this.cut = `the page has more than ${MAX_NODES} nodes`;
+    else if (this.runs.characters > MAX_TEXT) this.cut = `the page has more than ${MAX_TEXT} characters`;
+    else return false;
+    return true;
+  }
+
+  /** @type {(tag: string, scope: Scope) => void} */
+  content(tag, scope) {
+    if (scope.depth > MAX_DEPTH) return void (this.cut ||= `elements are nested more than ${MAX_DEPTH} deep`);
+    const { el } = scope;
+    const shadow = shadowOf(el);
+    if (shadow) shadowRoots.add(shadow);
+    this.runs.add(pseudoText(el, '::before'), el, scope);
+    eachChild(el, tag, (child) => {
+      if (this.isFull()) return;
+      if (child instanceof Text) this.runs.add(child.data, child, scope);
+      else if (child instanceof Element) this.element(child, scope);
+    });
+    this.runs.add(pseudoText(el, '::after'), el, scope);
+  }
+
+  /** @type {(el: Element, outer: Scope) => void} */
+  element(el, outer) {
+    const tag = tagOf(el);
+    if (NO_TEXT_TAGS.has(tag) || tag === 'area') return;
+    if (tag === 'br') return this.runs.lineBreak();
+    const style = getComputedStyle(el);
+    const { display } = style;
+    if (display === 'none') return;
+
+    const names = attrNames(el);
+    const scope = scopeOf(el, style, names, outer);
+    const control = tag === 'label' ? (hiddenControlOf(el) ?? el) : el;
+    const role = scope.visible ? roleOf(control, tagOf(control)) : 'generic';
+    const states = scope.visible ? attributeStates(el, names) : 0;
+    const plain = role === 'generic' && !states && !listening.has(el) && !invitesClicks(scope) && !names.some((name) => NOTABLE_ATTRIBUTES.has(name));
+    if (this.suspects.length < MAX_SUSPECTS && !scope.skippedIn && suspect(el, tag)) this.suspects.push(hold(el));
+
+    if (plain && (display === 'inline' || display === 'contents') && !needsBox(el, tag)) {
+      this.runs.edge = style;
+      if (!LEAF_TAGS.has(tag)) this.content(tag, scope);
+      this.runs.edge ??= style;
+      return;
+    }
+    const row = this.openNode(scope, tag, role, states, display);
+    if (CONTROL_ROLES.has(role) || (tag === 'input' && scope.visible)) {
+      row.states |= controlStates(control, tagOf(control));
+      scope.inControl = !CONTAINER_ROLES.has(role);
+    }
+    const controlsBefore = this.controls;
+    this.fillNode(scope, row, display);
+    if (!scope.visible) return;
+    if (this.takesClicks(scope, row, this.controls > controlsBefore)) row.states |= State.interactive | State.clickable;
+    if (row.states & State.interactive) this.controls++;
+    if (!plain || row.states & State.scrollable) describeRow(row, el, control, names);
+    if (display === 'list-item' && role === 'listitem') row.attrs.push('marker', markerOf(scope, outer));
+  }
+
+  /** Adds the element's node, with what its box tells. @type {(scope: Scope, tag: string, role: string, states: number, display: string) => Row} */
+  openNode(scope, tag, role, states, display) {
+    const { el, style } = scope;
+    const inline = /^(inline|contents|ruby|math)/.test(display);
+    if (inline) this.runs.end();
+    else this.runs.endLine();
+    // To ask for a box in what content-visibility skips is to lay the page out again.
+    const rect = scope.skippedIn ?? rectOf(el);
+    const overflow = display === 'inline' || scope.skippedIn ? 'visible' : style.overflow;
+    if (display === 'inline' ? offPage(el, rect) : display !== 'contents' && boxHides(el, style, rect, overflow !== 'visible')) scope.hide(el);
+    if (display !== 'inline') scope.block = scope;
+
+    const row = addRow(this.rows, hold(el), scope.row, role, tag, states | scope.states | (inline ? State.inline : 0), boxOf(rect));
+    if (overflow !== 'visible' && /auto|scroll/.test(overflow) && overflows(el)) row.states |= State.scrollable;
+    if (el === this.focused && el !== document.body) row.states |= State.focused;
+    if (tag === 'dialog' && matches(el, ':modal')) row.states |= State.modal;
+    scope.row = this.rows.length - 1;
+    scope.states |= states & State.disabled;
+    return row;
+  }
+
+  /** Adds what is in the node. @type {(scope: Scope, row: Row, display: string) => void} */
+  fillNode(scope, { tag, states }, display) {
+    const { el } = scope;
+    const leaf = LEAF_TAGS.has(tag);
+    if (tag === 'canvas' || (tag === 'object' && !showsFallback(el))) scope.hide(null);
+    if (tag === 'select' && el instanceof HTMLSelectElement) this.options(el, scope);
+    else if (tag === 'img' && el instanceof HTMLImageElement) this.areas(el, scope);
+    else if (tag === 'math' && el instanceof MathMLElement) this.runs.add(formulaOf(el), el, scope);
+    else if (!leaf && (states & State.inline || this.showsContent(scope))) this.content(tag, scope);
+    if (display === 'inline') this.runs.end();
+    else this.runs.endLine();
+    if (states & State.inline && (display !== 'inline' || leaf)) this.runs.spaced = false;
+  }
+
+  /** Reads content-visibility, and notes in the scope whether it puts off the layout. @param {Scope} scope */
+  showsContent(scope) {
+    const { contentVisibility } = scope.style;
+    if (contentVisibility !== 'auto' || scope.skippedIn) return contentVisibility !== 'hidden';
+    const rect = rectOf(scope.el);
+    if (rect.top > 3 * innerHeight || rect.bottom < -2 * innerHeight) scope.skippedIn = rect;
+    // The first style read in each skipped box spoils the layout, so they are all read at once.
+    if (!this.allStyled) for (const el of document.querySelectorAll('*')) void getComputedStyle(el).display;
+    return (this.allStyled = true);
+  }
+
+  /** Whether an element with no control's role acts as one. @type {(scope: Scope, row: Row, holdsControls: boolean) => boolean} */
+  takesClicks(scope, { role, tag, states }, holdsControls) {
+    if (states & State.interactive || role === 'iframe' || scope.outer?.inControl) return false;
+    const focusable = role === 'generic' && !(states & State.scrollable) && attr(scope.el, 'tabindex') === '0';
+    if (!(focusable || invitesClicks(scope)) || labelsControl(scope.el)) return false;
+    // A listener around other controls, or around a whole page, only delegates.
+    return scope.startsPointer || (!holdsControls && this.rows.length - scope.row < 16 && tag !== 'body');
+  }
+
+  /** Adds the links of an image's map. @type {(image: HTMLImageElement, scope: Scope) => void} */
+  areas(image, scope) {
+    const map = image.useMap && scope.visible && rootOf(image).querySelector(`map[name="${CSS.escape(image.useMap.slice(1))}"]`);
+    for (const area of map ? map.querySelectorAll('area[href]') : []) {
+      if (captured.has(numberOf(area)) || this.isFull()) continue; // images can share a map
+      const row = addRow(this.rows, hold(area), scope.row, 'link', 'area', scope.states | State.interactive, this.rows[scope.row].box);
+      describeRow(row, area, area, attrNames(area));
+    }
+  }
+
+  /** @type {(select: HTMLSelectElement, scope: Scope) => void} */
+  options(select, scope) {
+    if (!scope.visible) return;
+    let group = null;
+    let parent = scope.row;
+    for (const option of select.querySelectorAll('option')) {
+      if (option.hidden || this.isFull()) continue;
+      if (option.closest('optgroup') !== group) {
+        group = option.closest('optgroup');
+        parent = group ? this.rows.length : scope.row;
+        if (group) addRow(this.rows, hold(group), scope.row, 'group', 'optgroup', scope.states, this.rows[scope.row].box).name = group.label;
+      }
+      const states = State.interactive | (option.selected ? State.selected : 0) | (matches(option, ':disabled') ? State.disabled : 0);
+      const row = addRow(this.rows, hold(option), parent, 'option', 'option', scope.states | states);
+      row.name = option.label;
+      this.runs.characters += row.name.length;
+      if (option.value !== row.name) row.attrs = ['value', option.value];
+    }
+  }
+}
+
+/** Fills in a node's name, value and attributes. `control` is `el`, or what it stands in for. @type {(row: Row, el: Element, control: Element, names: string[]) => void} */
+function describeRow(row, el, control, names) {
+  const { role, tag, states } = row;
+  if (!names.length && !(states & (State.interactive | State.scrollable)) && BARE_ROLES.has(role)) return;
+  row.name = nameOf(control, tagOf(control), role);
+  if (states & (State.clickable | State.draggable)) row.name ||= collapse(contentText(el, el)).trim().slice(0, 200);
+  row.value = valueOf(control, role);
+  row.attrs = attributesOf(control, tag, control === el ? names : attrNames(control), role, states);
+}
+
+/** Roles that, without attributes, have no name and no value. */
+const BARE_ROLES = setOf('paragraph listitem list definition');
+
+/** @type {(scope: Scope) => boolean} */
+const invitesClicks = (scope) => scope.visible && !scope.outer?.inControl && (scope.startsPointer || listening.get(scope.el) === 'click');
+
+/** Whether a plain inline element is a node all the same. A span with hidden content shows it on hover. @type {(el: Element, tag: string) => boolean} */
+const needsBox = (el, tag) => MEDIA_TAGS.has(tag) || (tag === 'span' && el.lastElementChild?.checkVisibility({ visibilityProperty: true }) === false);
+
+/** @type {(object: Element) => boolean} */
+function showsFallback(object) {
+  const range = new Range();
+  range.selectNodeContents(object);
+  return range.getClientRects().length > 0;
+}
+
+/** @type {(el: Element) => boolean} */
+const overflows = (el) => el !== document.scrollingElement && (el.scrollHeight > el.clientHeight + 1 || el.scrollWidth > el.clientWidth + 1);
+
+/** @type {(el: Element) => boolean} */
+const labelsControl = (el) => el instanceof HTMLLabelElement && !!el.control;
+
+/** The unrendered checkbox, radio button or file input that a label stands in for. @type {(label: Element) => Element | null} */
+function hiddenControlOf(label) {
+  const control = label instanceof HTMLLabelElement && label.control;
+  const hidden = control instanceof HTMLInputElement && !control.checkVisibility({ visibilityProperty: true });
+  return hidden && UNTYPED_INPUTS.has(control.type) ? control : null;
+}

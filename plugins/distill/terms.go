@@ -1,0 +1,86 @@
+package distill
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+const (
+	mostTerms = 32 // a bit for each
+	// A term with fewer bytes matches only a whole word, and one with more also
+	// inside a word, as "prefix" does in "removeprefix".
+	stemBytes = 4
+)
+
+// fillers are words that are common in goals. Rarity alone would make much of
+// them on a page that asks no questions.
+const fillers = " a an and are as at be by can do does for from how i in is it its me my of on or " +
+	"that the then this to was what when where which who why with you your "
+
+// termsOf returns the stems of a goal's words. Scripts that are written without
+// spaces give each pair of characters.
+func termsOf(goal string) (terms []string) {
+	add := func(term string) {
+		if len(terms) < mostTerms && !slices.Contains(terms, term) {
+			terms = append(terms, term)
+		}
+	}
+	for word := range strings.FieldsFuncSeq(sdk.Fold(goal), func(r rune) bool { return !inWord(r) }) {
+		if letters := []rune(word); len(letters) > 2 && slices.ContainsFunc(letters, unspaced) {
+			for i := range len(letters) - 1 {
+				add(string(letters[i : i+2]))
+			}
+		} else if !strings.Contains(fillers, " "+word+" ") {
+			add(stem(word))
+		}
+	}
+	return terms
+}
+
+func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
+
+func unspaced(r rune) bool {
+	return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
+}
+
+// stem drops an English ending, so that the rest is the start of the word's other forms.
+func stem(word string) string {
+	for _, ending := range [...]string{"ing", "ies", "ed", "es", "s", "e", "y"} {
+		if rest, ok := strings.CutSuffix(word, ending); ok && (len(rest) >= stemBytes || ending == "s" && len(rest) == stemBytes-1) {
+			return rest
+		}
+	}
+	return word
+}
+
+// termsIn returns a bit for each term that the folded text has.
+func termsIn(text string, terms []string) (found uint32) {
+	for bit, term := range terms {
+		if indexTerm(text, term) >= 0 {
+			found |= 1 << bit
+		}
+	}
+	return found
+}
+
+func indexTerm(text, term string) int {
+	for from := 0; ; {
+		at := strings.Index(text[from:], term)
+		if at < 0 {
+			return -1
+		}
+		at, from = from+at, from+at+len(term)
+		if len(term) > stemBytes || term[0] >= utf8.RuneSelf {
+			return at
+		}
+		before, _ := utf8.DecodeLastRuneInString(text[:at])
+		after, _ := utf8.DecodeRuneInString(strings.TrimPrefix(text[from:], "s"))
+		if !inWord(before) && (len(term) == stemBytes || !inWord(after)) {
+			return at
+		}
+	}
+}
