@@ -3,7 +3,7 @@
 ROLES := settle inject distill plan verify judge
 WASM  := GOOS=wasip1 GOARCH=wasm
 
-.PHONY: run build plugins generate lint test
+.PHONY: run build plugins generate lint test bench
 
 # The demo, which needs no key and no outside network.
 run: build
@@ -37,3 +37,8 @@ lint:
 test: lint
 	@scripts/setup.sh chromium todomvc swagger python
 	go test -p 1 ./...
+
+# The figures of docs/benchmarks.md, beside the peers. It wants a quiet machine, and about 15 minutes.
+bench: build
+	@scripts/setup.sh chromium node
+	bench/run.sh

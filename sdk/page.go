@@ -54,6 +54,7 @@ type Node struct {
 	//	               the form and on each node that Submits it
 	//	for            the ref of a label's control
 	//	level          a heading's
+	//	marker         the number of an item in an ordered list
 	//	colspan rowspan
 	//	id class name type placeholder title autocomplete target, on controls
 	//	value          an option's, where it differs from its name

@@ -54,7 +54,7 @@ func (t *tab) capture(ctx context.Context) (*sdk.Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := t.c.refresh(ctx, top); err != nil {
+	if err := top.refresh(ctx); err != nil {
 		return nil, err
 	}
 	p := &sdk.Page{Tab: t.number, Document: top.number, Viewport: top.snapshot.Viewport}
@@ -100,10 +100,26 @@ func (t *tab) topDocument(ctx context.Context) (top *document, err error) {
 }
 
 // refresh brings the document's snapshot up to date.
-func (c *Context) refresh(ctx context.Context, d *document) error {
-	if err := d.adoptListeners(ctx); err != nil {
+func (d *document) refresh(ctx context.Context) error {
+	// A new document is likely to have listeners that the walk must know of. Later,
+	// new ones are rare, so both are asked for at once.
+	first := d.adopted == nil
+	listeners, err := d.askForListeners(ctx)
+	if err == nil && !first {
+		err = d.walk(ctx)
+	}
+	if err != nil {
 		return err
 	}
+	fresh, err := d.adoptListeners(ctx, listeners)
+	if err == nil && (first || fresh) {
+		err = d.walk(ctx)
+	}
+	return err
+}
+
+// walk has the script capture the document, again if that turns up closed shadow roots.
+func (d *document) walk(ctx context.Context) error {
 	for {
 		// If the reply is lost, the script's idea of "last time" is not ours.
 		last := d.snapshot
@@ -178,7 +194,7 @@ func (t *tab) graftFrame(ctx context.Context, p *sdk.Page, owner element) error 
 	child, err := t.content(patience, owner)
 	if err == nil {
 		child.owner = owner
-		err = t.c.refresh(patience, child)
+		err = child.refresh(patience)
 	}
 	last := len(p.Nodes) - 1
 	switch {

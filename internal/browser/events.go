@@ -73,6 +73,7 @@ func (t *tab) handlers(s wire.Session) wire.Handlers {
 
 	on(t, h, network.RequestWillBeSent, t.requestSent)
 	on(t, h, network.ResponseReceived, t.responseBegan)
+	on(t, h, network.ResponseReceivedExtraInfo, t.headersArrived)
 	on(t, h, network.LoadingFinished, t.requestEnded)
 	on(t, h, network.LoadingFailed, t.requestEnded)
 	on(t, h, runtime.ConsoleAPICalled, t.log.console)

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -21,8 +22,7 @@ type requestEvent struct {
 		Method string `json:"method"`
 	} `json:"request"`
 	Response struct {
-		Status   int    `json:"status"`
-		MimeType string `json:"mimeType"`
+		Status int `json:"status"`
 	} `json:"response"`
 	ErrorText string `json:"errorText"`
 	Canceled  bool   `json:"canceled"`
@@ -58,17 +58,27 @@ func (t *tab) responseBegan(e requestEvent) {
 	if f := t.frames[e.FrameID]; f != nil && e.Type == "Document" {
 		f.navigation.status = e.Response.Status
 	}
-	r := t.loading[e.RequestID]
-	if r == nil {
-		return
-	}
-	if e.Response.Status >= 400 {
+	if r := t.loading[e.RequestID]; r != nil && e.Response.Status >= 400 {
 		t.log.add("http", "%d %s", e.Response.Status, quote(r.url))
 	}
-	if e.Response.MimeType == "text/event-stream" {
+}
+
+// headersEvent comes from the network, while the page may not hear of a
+// script's response until all of it has arrived.
+type headersEvent struct {
+	RequestID network.RequestID `json:"requestId"`
+	Status    int               `json:"statusCode"`
+	Headers   map[string]string `json:"headers"`
+}
+
+func (t *tab) headersArrived(e headersEvent) {
+	r := t.loading[e.RequestID]
+	if r == nil || r.work == "" || e.Status/100 == 3 {
+		return
+	}
+	r.work, r.began = sdk.ResponseWork, time.Now()
+	if strings.HasPrefix(e.Headers["Content-Type"]+e.Headers["content-type"], "text/event-stream") {
 		r.work = ""
-	} else if r.work != "" {
-		r.work, r.began = sdk.ResponseWork, time.Now()
 	}
 }
 

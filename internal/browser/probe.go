@@ -27,21 +27,28 @@ var listenerKinds = map[string]string{
 // follow with the next.
 const maxAdoptions = 2000
 
-// adoptListeners tells the script of elements that have got a listener.
-func (d *document) adoptListeners(ctx context.Context) error {
+type listenerQuery = wire.Pending[domdebugger.GetEventListenersResult]
+
+func (d *document) askForListeners(ctx context.Context) (listenerQuery, error) {
 	if d.object == "" {
 		// Asked from an isolated world, Chromium mixes up the worlds' objects and may crash.
 		found, err := wire.Call(ctx, d.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "document", UniqueContextID: d.pageKey})
 		if err != nil {
-			return goneIfRefused(err)
+			return listenerQuery{}, goneIfRefused(err)
 		}
 		d.object = found.Result.ObjectID
 	}
-	found, err := wire.Call(ctx, d.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{
+	return wire.Send(d.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{
 		ObjectID: d.object, Depth: new(int64(-1)), Pierce: new(true),
-	})
+	}), nil
+}
+
+// adoptListeners tells the script of elements that have got a listener, and
+// reports whether there were any.
+func (d *document) adoptListeners(ctx context.Context, query listenerQuery) (bool, error) {
+	found, err := query.Wait(ctx)
 	if err != nil {
-		return goneIfRefused(err)
+		return false, goneIfRefused(err)
 	}
 	all, fresh := map[cdp.BackendNodeID]string{}, map[cdp.BackendNodeID]string{}
 	for _, l := range found.Listeners {
@@ -59,10 +66,10 @@ func (d *document) adoptListeners(ctx context.Context) error {
 		}
 	}
 	if err := d.adopt(ctx, fresh); err != nil {
-		return err
+		return false, err
 	}
 	d.adopted = all
-	return nil
+	return len(fresh) > 0, nil
 }
 
 // adopt hands nodes to the script, each with its kind of listener. It passes

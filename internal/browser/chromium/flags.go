@@ -12,6 +12,8 @@ var disabledFeatures = []string{
 	"AutofillServerCommunication", "OptimizationHints", "MediaRouter", "Translate", "NetworkTimeServiceQuerying",
 	"WebUIReloadButton", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "PreloadTopChromeWebUI",
 	"SpareRendererForSitePerProcess",
+	// A new frame host for each document makes every navigation slower.
+	"RenderDocument",
 	// These would load another URL than the one that was asked for, or hold back input.
 	"HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "PaintHolding",
 }

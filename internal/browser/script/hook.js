@@ -30,6 +30,7 @@
    * @property {number} duration
    * @property {number} repeats
    * @property {Work | null} parent
+   * @property {Record<string, number>} [rounds] how often an interval has started each key
    */
 
   let action = 0;
@@ -46,11 +47,17 @@
 
   /** @type {(kind: string, key: string, duration?: number, fresh?: boolean) => Work} */
   const start = (kind, key, duration = 0, fresh = false) => {
+    /** @type {Work} */
     const work = { id: ++serial, kind, key, duration, began: now(), repeats: 0, parent: cause, action };
     if (cause && !fresh) work.action = cause.action;
     for (let earlier = cause, depth = 0; earlier; earlier = earlier.parent, depth++) {
       if (earlier.key === key) work.repeats = earlier.repeats + 1;
       if (work.repeats || depth > 12) earlier.parent = null;
+    }
+    if (cause?.kind === 'interval') {
+      if (!cause.rounds || cause.repeats % 256 === 0) cause.rounds = create(null);
+      const rounds = /** @type {Record<string, number>} */ (cause.rounds);
+      work.repeats = rounds[key] = (rounds[key] ?? -1) + 1;
     }
     if (work.action === action) pending[work.id] = work;
     return work;

@@ -34,8 +34,8 @@ globalThis.harness = {
   finishStepping,
 
   fileInput: byNumber(fileInput),
-  readStorage: () => Object.entries(localStorage).map(([name, value]) => ({ name, value })),
-  writeStorage: (items) => items.forEach((/** @type {{name: string, value: string}} */ item) => localStorage.setItem(item.name, item.value)),
+  readStorage,
+  writeStorage,
 
   choose: byNumber(choose),
   findOption: byNumber(findOption),
