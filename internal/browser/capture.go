@@ -18,18 +18,6 @@ import (
 // maxFrames bounds the frames of one capture.
 const maxFrames = 64
 
-// A snapshot is one document as the script saw it.
-type snapshot struct {
-	URL      string  `json:"url"`
-	Viewport sdk.Box `json:"viewport"`
-	Rows     *string `json:"rows"` // nil if they are the same as last time
-	Suspects []int   `json:"suspects"`
-	Cut      string  `json:"cut"`
-
-	nodes   []sdk.Node // with parents and boxes that are the document's own
-	numbers []int
-}
-
 // Capture returns the active tab's page, which the caller must not change. As
 // long as nothing in it differs, that is the same *Page each time.
 func (c *Context) Capture(ctx context.Context) (*sdk.Page, error) {
@@ -97,45 +85,6 @@ func (t *tab) topDocument(ctx context.Context) (top *document, err error) {
 		return nil, errGone
 	}
 	return top, nil
-}
-
-// refresh brings the document's snapshot up to date.
-func (d *document) refresh(ctx context.Context) error {
-	// A new document is likely to have listeners that the walk must know of. Later,
-	// new ones are rare, so both are asked for at once.
-	first := d.adopted == nil
-	listeners, err := d.askForListeners(ctx)
-	if err == nil && !first {
-		err = d.walk(ctx)
-	}
-	if err != nil {
-		return err
-	}
-	fresh, err := d.adoptListeners(ctx, listeners)
-	if err == nil && (first || fresh) {
-		err = d.walk(ctx)
-	}
-	return err
-}
-
-// walk has the script capture the document, again if that turns up closed shadow roots.
-func (d *document) walk(ctx context.Context) error {
-	for {
-		// If the reply is lost, the script's idea of "last time" is not ours.
-		last := d.snapshot
-		d.snapshot = snapshot{}
-		var s snapshot
-		if err := d.call(ctx, &s, "capture", last.nodes != nil); err != nil {
-			return err
-		}
-		if s.nodes, s.numbers = last.nodes, last.numbers; s.Rows != nil {
-			s.nodes, s.numbers = decodeRows(*s.Rows)
-		}
-		d.snapshot = s
-		if found, err := d.adoptClosedRoots(ctx, s.Suspects); err != nil || !found {
-			return err
-		}
-	}
 }
 
 // graft appends a document's nodes to the page, under the node at parent and

@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
@@ -118,6 +119,7 @@ func (t *tab) watch(s wire.Session) wire.Batch {
 	return wire.Batch{
 		wire.Send(s, page.Enable, page.EnableParams{}),
 		wire.Send(s, runtime.Enable, cdp.Empty{}),
+		wire.Send(s, performance.Enable, performance.EnableParams{}),
 		wire.Send(s, log.Enable, cdp.Empty{}),
 		wire.Send(s, network.Enable, network.EnableParams{MaxTotalBufferSize: none, MaxResourceBufferSize: none}),
 		wire.Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: script.Binding, ExecutionContextName: script.WorldName}),

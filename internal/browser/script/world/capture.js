@@ -24,3 +24,19 @@ function capture(hasLast) {
     cut: walk.cut,
   };
 }
+
+/** Counts whatever may change a capture, and that `stamp` cannot read off the page. */
+let revision = 0;
+
+/** Sums up what a capture depends on, apart from styles and layout, which it brings up to date. */
+function stamp() {
+  if (!parsedAt || !document.documentElement) return '';
+  rectOf(document.documentElement);
+  const fields = [document, ...shadowRoots].flatMap((root) => [...root.querySelectorAll('input,textarea,option')]);
+  let hash = 0;
+  for (const field of /** @type {any[]} */ (fields)) {
+    const state = `${field.value}${field.checked ?? field.selected}${field.indeterminate}`;
+    for (let i = 0; i < state.length; i++) hash = (hash * 31 + state.charCodeAt(i)) | 0;
+  }
+  return `${revision} ${hash} ${scrollX} ${scrollY} ${innerWidth} ${innerHeight} ${location.href}`;
+}

@@ -13,6 +13,9 @@ function find(selector) {
     return failure('bad_call', `${JSON.stringify(selector)} is neither a ref, such as @e3, nor a CSS selector`);
   }
   if (!el) return { number: 0, visible: false };
-  if (!listening.has(el)) listening.set(el, 'selector');
+  if (!listening.has(el)) {
+    listening.set(el, 'selector');
+    revision++;
+  }
   return { number: hold(el), visible: el.checkVisibility({ visibilityProperty: true }) && boxesOf(el).length > 0 };
 }

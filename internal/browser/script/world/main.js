@@ -6,6 +6,7 @@ watchKeys();
 watchDrops();
 
 globalThis.harness = {
+  stamp,
   capture,
   adopt,
   node: byNumber((node) => node),
@@ -18,6 +19,7 @@ globalThis.harness = {
   end() {
     armed = editing = stepping = undefined;
     typing = false;
+    revision++;
   },
 
   aim: byNumber(aim),

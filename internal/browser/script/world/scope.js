@@ -1,5 +1,24 @@
 // What an element inherits on the walk.
 
+/**
+ * Stands for all elements with the same tags, classes and inline styles from the root
+ * down. They differ at most by their place or state, so one that is legible speaks for all.
+ */
+class Look {
+  legible = false;
+  /** @type {Map<string, Look>} */
+  inner = new Map();
+
+  /** @type {(el: Element, names: string[]) => Look} */
+  of(el, names) {
+    let key = tagOf(el);
+    for (const name of names) if (name === 'class' || name === 'style' || name === 'color' || name === 'bgcolor') key += ` ${attr(el, name)}`;
+    let look = this.inner.get(key);
+    if (!look) this.inner.set(key, (look = new Look()));
+    return look;
+  }
+}
+
 /** An element on the way down, with what it hands on to its content. */
 class Scope {
   // These are worked out only for an element with text, as styles are dear to read.
@@ -8,11 +27,13 @@ class Scope {
   /** @type {boolean | null} */ keepsSpace = null;
   /** @type {Scope | null} */ backdrop = null;
   background = '';
+  visible = true;
   /** The number of its latest list item. @type {number | null} */
   counter = null;
 
-  /** @param {Element} el @param {CSSStyleDeclaration} style @param {Scope | null} outer */
-  constructor(el, style, outer) {
+  /** @param {Element} el @param {CSSStyleDeclaration} style @param {Scope | null} outer @param {Look} look */
+  constructor(el, style, outer, look) {
+    this.look = look;
     this.el = el;
     this.style = style;
     this.outer = outer;
@@ -24,7 +45,6 @@ class Scope {
     /** The box around it whose content is not laid out yet. @type {DOMRect | null} */ this.skippedIn = outer?.skippedIn ?? null;
     /** @type {boolean} */ this.inControl = outer?.inControl ?? false;
     /** @type {boolean} */ this.pointer = !!outer && (this.inControl ? outer.pointer : style.cursor === 'pointer');
-    this.visible = style.visibility === 'visible';
   }
 
   /** Marks all that is in it as unseen, but for what escapes `box`. @param {Element | null} box */
@@ -40,11 +60,12 @@ class Scope {
 
 /** @type {(el: Element, style: CSSStyleDeclaration, names: string[], outer: Scope) => Scope} */
 function scopeOf(el, style, names, outer) {
-  const scope = new Scope(el, style, outer);
+  const scope = new Scope(el, style, outer, names.includes('id') && !el.childElementCount ? new Look() : outer.look.of(el, names));
   if (scope.hiddenBy && escapes(scope, scope.hiddenBy)) {
     scope.hiddenBy = null;
     scope.states &= ~State.unseen;
   }
+  scope.visible = style.visibility === 'visible';
   if (+style.opacity < 0.05) scope.hide(null);
   if (names.includes('inert')) scope.states |= State.inert;
   if (ambient.has(el)) scope.states |= State.ambient;

@@ -33,9 +33,12 @@ function escapes({ el, style }, box) {
 
 /** Whether the element's own text is too small, too pale or too far indented to read. @type {(scope: Scope) => boolean} */
 function textHides(scope) {
-  const { el, style, block } = scope;
+  const { el, style, block, look } = scope;
+  if (look.legible) return false;
   block.indented ??= parseFloat(block.style.textIndent) < -999;
-  return (scope.faint ??= block.indented || (parseFloat(style.fontSize) < 3 && !(el instanceof SVGElement)) || colorHides(scope));
+  scope.faint ??= block.indented || (parseFloat(style.fontSize) < 3 && !(el instanceof SVGElement)) || colorHides(scope);
+  look.legible = !scope.faint && style.display === 'inline';
+  return scope.faint;
 }
 
 const TRANSPARENT = 'rgba(0, 0, 0, 0)';

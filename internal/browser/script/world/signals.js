@@ -21,6 +21,7 @@ function wakeHost() {
 
 const observer = new MutationObserver((records) => {
   const own = tellHook('cause');
+  revision++;
   since.mutations += records.length;
   if (own) since.own += records.length;
   lastMotion = performance.now();
@@ -49,6 +50,7 @@ function watchDocument() {
   addEventListener(CHANNEL + 'permission', (event) => tellHost(`permission ${/** @type {CustomEvent} */ (event).detail}`));
   // The browser says nothing of a link's download until the server has answered.
   /** @type {any} */ (window).navigation?.addEventListener('navigate', (/** @type {any} */ event) => event.downloadRequest !== null && tellHost('download'));
+  for (const type of ['scroll', 'focusin', 'focusout']) addEventListener(type, () => revision++, { capture: true, passive: true });
   addEventListener('scroll', () => (lastMotion = performance.now()), { capture: true, passive: true });
 }
 

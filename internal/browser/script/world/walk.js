@@ -20,7 +20,7 @@ class Walk {
   /** @param {Element} root */
   constructor(root) {
     addRow(this.rows, hold(document), -1, 'document', 'html', 0, boxOf(rectOf(root))).name = document.title.slice(0, MAX_NAME);
-    this.content(tagOf(root), new Scope(root, getComputedStyle(root), null));
+    this.content(tagOf(root), new Scope(root, getComputedStyle(root), null, new Look()));
     this.runs.endLine();
     this.isFull();
     markInert(this.rows, this.focused);
