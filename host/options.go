@@ -2,6 +2,8 @@ package host
 
 import (
 	"context"
+	"net"
+	"net/netip"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
@@ -32,6 +34,11 @@ type Options struct {
 	Guard guard.Policy
 	// Checks are extra rules for the guard. They can only tighten it.
 	Checks []guard.Check
+	// Resolve and Dial replace the system's, for the guard's proxy; see [guard.Options].
+	Resolve func(ctx context.Context, name string) ([]netip.Addr, error)
+	Dial    func(ctx context.Context, addr netip.AddrPort) (net.Conn, error)
+	// Secrets holds, by name, what {{secret:NAME}} stands for in typed text.
+	Secrets map[string]Secret
 	// Confirm is asked about each action that needs approval, unless a standing
 	// approval covers it. If it is nil, a run stops there as [AwaitingApproval].
 	Confirm Confirmer
@@ -69,6 +76,17 @@ type Plugin struct {
 	// ModelTokens lets a plugin that is not built in ask the model, for up to
 	// this many tokens in a run. Zero does not let it.
 	ModelTokens int
+}
+
+// A Secret is text that the host types, and that no plugin, model or record sees.
+type Secret struct {
+	// Env names the environment variable that holds it. Empty is the secret's own name.
+	Env string
+	// Hosts holds the host rules for the pages and frames that it may be typed into.
+	Hosts []string
+	// TOTP says that the variable holds a key, in base32 or as an otpauth:// URL,
+	// and that what is typed is the present one-time code.
+	TOTP bool
 }
 
 // A Budget limits a run.
@@ -147,8 +165,12 @@ func resolve(task Task, o Options) (*config.Config, error) {
 			UploadDir: o.Browser.UploadDir, DownloadDir: o.Browser.DownloadDir,
 			StorageState: o.Browser.StorageState, SaveStorageState: o.Browser.SaveStorageState,
 		},
+		Secrets: map[string]config.Secret{},
 		Plugins: map[sdk.Role]config.Plugin{},
 		Record:  config.Record{Dir: o.Record.Dir, Screenshots: o.Record.Screenshots},
+	}
+	for name, secret := range o.Secrets {
+		c.Secrets[name] = config.Secret(secret)
 	}
 	for role, p := range o.Plugins {
 		c.Plugins[role] = config.Plugin{

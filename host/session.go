@@ -134,7 +134,7 @@ func (s *Session) setUp(ctx context.Context) (err error) {
 		}
 		s.record.Served(s.site.address)
 	}
-	if s.guard, err = guard.New(s.policy(), guard.Options{Checks: s.opts.Checks}); err != nil {
+	if s.guard, err = guard.New(s.policy(), guard.Options{Checks: s.opts.Checks, Resolve: s.opts.Resolve, Dial: s.opts.Dial}); err != nil {
 		return err
 	}
 	if s.proxy, err = s.guard.Listen(); err != nil {

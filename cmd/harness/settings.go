@@ -131,6 +131,7 @@ func forHost(c *config.Config) (host.Task, host.Options) {
 	b := c.Browser
 	opts := host.Options{
 		Guard:        c.Guard,
+		Secrets:      map[string]host.Secret{},
 		Plugins:      map[sdk.Role]host.Plugin{},
 		Tools:        c.Task.Tools,
 		Instructions: c.Task.Instructions,
@@ -143,6 +144,9 @@ func forHost(c *config.Config) (host.Task, host.Options) {
 		},
 		Record: host.Record{Dir: c.Record.Dir, Screenshots: c.Record.Screenshots},
 		Log:    hclog.New(&hclog.LoggerOptions{Name: "harness", Level: hclog.LevelFromString(c.Log.Level), Output: os.Stderr}),
+	}
+	for name, secret := range c.Secrets {
+		opts.Secrets[name] = host.Secret(secret)
 	}
 	for role, p := range c.Plugins {
 		opts.Plugins[role] = host.Plugin{

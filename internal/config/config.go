@@ -15,6 +15,7 @@ import (
 type Config struct {
 	Task    Task                `json:"task" toml:"task"`
 	Guard   guard.Policy        `json:"guard" toml:"guard"`
+	Secrets map[string]Secret   `json:"secrets,omitempty" toml:"secrets,omitempty"`
 	Model   Model               `json:"model" toml:"model"`
 	Budget  Budget              `json:"budget" toml:"budget"`
 	Browser Browser             `json:"browser" toml:"browser"`
@@ -38,6 +39,13 @@ type Task struct {
 	Instructions string `json:"instructions,omitempty" toml:"instructions,omitempty"`
 	// Tools limits what the planner is offered. Empty keeps all.
 	Tools []string `json:"tools,omitempty" toml:"tools,omitempty"`
+}
+
+// A Secret says where {{secret:NAME}} comes from, and where it may be typed.
+type Secret struct {
+	Env   string   `json:"env" toml:"env"` // default NAME
+	Hosts []string `json:"hosts" toml:"hosts"`
+	TOTP  bool     `json:"totp" toml:"totp"`
 }
 
 // Model is the language model that plugins may ask.

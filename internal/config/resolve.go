@@ -24,6 +24,7 @@ func (c *Config) Resolve() error {
 	r := resolver{source: c.source}
 	r.task(&c.Task)
 	r.policy(&c.Guard)
+	c.Secrets = r.secrets(c.Secrets)
 	r.model(&c.Model)
 
 	r.number(path{"budget", "steps"}, &c.Budget.Steps, 50, math.MaxInt)

@@ -1,0 +1,37 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"regexp"
+	"slices"
+
+	"github.com/wasmharness/harness/guard"
+)
+
+var variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+
+func (r *resolver) secrets(given map[string]Secret) (all map[string]Secret) {
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		p, secret := path{"secrets", name}, given[name]
+		secret.Env = cmp.Or(secret.Env, name)
+		hosts, err := guard.Policy{Allow: secret.Hosts}.Normalize()
+		mistake, badHost := errors.AsType[*guard.PolicyError](err)
+		switch {
+		case !variableName.MatchString(name):
+			r.report(r.source.errorAt(p, "a secret's name has only letters, digits and _", "write one such as [secrets.PASSWORD]"))
+		case !variableName.MatchString(secret.Env): // not shown, since it may be the secret itself
+			r.report(r.source.errorAt(p.to("env"), p.to("env").String()+" is not the name of a variable", "put the secret in an environment variable, and name that"))
+		case badHost:
+			r.report(r.source.errorAt(p.to("hosts").item(mistake.Index), mistake.Message, mistake.Fix))
+		case len(hosts.Allow) == 0 || slices.Contains(hosts.Allow, "*"):
+			r.report(r.source.errorAt(p.to("hosts"), "the secret "+name+" is not bound to its hosts", `name them, as in hosts = ["login.example.com"]`))
+		}
+		if secret.Hosts = hosts.Allow; all == nil {
+			all = map[string]Secret{}
+		}
+		all[name] = secret
+	}
+	return all
+}
