@@ -206,9 +206,10 @@ func (s *Session) aim(ctx context.Context, m *move) error {
 	}
 	if i := now.page.Index(m.Action.Ref); i >= 0 {
 		n := now.safe.Nodes[i]
-		if m.out.Target = label(n); n.Is(sdk.Sensitive) {
+		if m.out.Target = label(n); n.Is(sdk.Sensitive) && !placeholder.MatchString(m.Action.Text) {
 			s.record.Secret(secretName(&n), m.Action.Text)
 		}
+		return s.secrets.check(m.Action.Text, now.page.Frames[n.Frame])
 	}
 	return nil
 }

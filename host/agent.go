@@ -128,7 +128,7 @@ func (a *Agent) plan(ctx context.Context, seen Observation) (reply sdk.PlanReply
 	planner, questions := s.plugins[sdk.Plan], s.questions
 	req := &sdk.PlanRequest{
 		Request: sdk.Request{State: a.state.Planner},
-		Goal:    s.goal, Instructions: s.config.Task.Instructions,
+		Goal:    s.goal, Instructions: s.config.Task.Instructions + s.secrets.instructions(),
 		URL: seen.URL, Title: seen.Title, History: a.state.History, Rejection: a.state.Rejection,
 	}
 	if !planner.Omits("view") {

@@ -53,12 +53,36 @@ func (s *Session) screenshotHandle(ctx context.Context, marked bool) (string, er
 // mark draws each control's box and ref on a screenshot. That is done here, and
 // not in the page, so that the page can neither see nor forge the marks.
 func mark(picture []byte, p *sdk.Page) ([]byte, error) {
+	return repaint(picture, func(canvas *image.RGBA) { drawMarks(canvas, p) })
+}
+
+// blot paints over boxes of a screenshot.
+func blot(picture []byte, boxes []sdk.Box) ([]byte, error) {
+	if len(boxes) == 0 {
+		return picture, nil
+	}
+	return repaint(picture, func(canvas *image.RGBA) {
+		for _, b := range boxes {
+			area := image.Rect(int(b.X), int(b.Y), int(b.X+b.W), int(b.Y+b.H))
+			draw.Draw(canvas, area.Inset(-3), image.Black, image.Point{}, draw.Src)
+		}
+	})
+}
+
+func repaint(picture []byte, paint func(*image.RGBA)) ([]byte, error) {
 	shot, err := jpeg.Decode(bytes.NewReader(picture))
 	if err != nil {
 		return nil, err
 	}
 	canvas := image.NewRGBA(shot.Bounds())
 	draw.Draw(canvas, canvas.Rect, shot, image.Point{}, draw.Src)
+	paint(canvas)
+	var out bytes.Buffer
+	err = jpeg.Encode(&out, canvas, &jpeg.Options{Quality: 85})
+	return out.Bytes(), err
+}
+
+func drawMarks(canvas *image.RGBA, p *sdk.Page) {
 	ink, face := image.NewUniform(color.RGBA{R: 200, B: 80, A: 255}), basicfont.Face7x13
 	for _, n := range p.Nodes {
 		if !n.Is(sdk.Interactive) || n.Is(sdk.Inert) || n.Tag == "option" || !n.Box.Overlaps(p.Viewport) {
@@ -76,7 +100,4 @@ func mark(picture []byte, p *sdk.Page) ([]byte, error) {
 		pen := font.Drawer{Dst: canvas, Src: image.White, Face: face, Dot: fixed.P(tag.Min.X+1, tag.Min.Y+face.Ascent)}
 		pen.DrawString(n.Ref.String())
 	}
-	var out bytes.Buffer
-	err = jpeg.Encode(&out, canvas, &jpeg.Options{Quality: 85})
-	return out.Bytes(), err
 }

@@ -33,6 +33,7 @@ type Session struct {
 	site    *site
 	plugins plugins
 	tools   tools.Set
+	secrets *secrets
 	output  *extract.Output // nil if the task has none
 
 	// turn is held by the call that is under way, and guards what follows.
@@ -99,6 +100,7 @@ func (h *Host) newSession(ctx context.Context, task Task, opts Options) (*Sessio
 	} else if s.record, err = record.Create(cmp.Or(opts.Record.Out, c.Record.Dir), opts.Record.Out != ""); err != nil {
 		return nil, setupError(err)
 	}
+	s.secrets = readSecrets(c.Secrets, s.record)
 	err = s.setUp(ctx)
 	s.record.Write(record.RunFile, runFile{record.Format, s.record.ID, time.Now().UTC(), c, s.plugins.info()})
 	s.record.StartTrace(c.Task.Goal, s.startURL(), record.Viewport{Width: c.Browser.Width, Height: c.Browser.Height})
@@ -195,6 +197,9 @@ func (s *Session) BlockedHosts() []string {
 	hosts := slices.Clone(s.blockedPages)
 	if s.proxy != nil {
 		hosts = append(hosts, s.proxy.Blocked()...)
+	}
+	for i, host := range hosts {
+		hosts[i] = s.secrets.scrub(host)
 	}
 	slices.Sort(hosts)
 	return append([]string{}, slices.Compact(hosts)...)

@@ -101,6 +101,11 @@ func (s *source) decodeEntry(p path, value any, table reflect.Value) *Error {
 			put(into, role, plugin)
 			return err
 		}
+	case *map[string]Secret:
+		var secret Secret
+		err := s.decode(p, value, reflect.ValueOf(&secret).Elem())
+		put(into, p.key(), secret)
+		return err
 	case *Plugin:
 		if settings, ok := value.(map[string]any); ok {
 			put(&into.Settings, p.key(), settings)

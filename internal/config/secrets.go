@@ -4,13 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"maps"
-	"regexp"
 	"slices"
 
 	"github.com/wasmharness/harness/guard"
 )
-
-var variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
 func (r *resolver) secrets(given map[string]Secret) (all map[string]Secret) {
 	for _, name := range slices.Sorted(maps.Keys(given)) {

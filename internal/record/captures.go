@@ -30,9 +30,6 @@ func (r *Record) storeCapture(packed []byte) string {
 	return file
 }
 
-// ownAttrs hold keywords and numbers: type="password" stays, whatever the password.
-var ownAttrs = set("type method autocomplete for level colspan rowspan scroll")
-
 // inPage makes the record's replacements in a packed page.
 func (r *Record) inPage(packed []byte) (_ []byte, changed bool) {
 	if !r.stored.mayOccurIn(packed) {
@@ -42,26 +39,7 @@ func (r *Record) inPage(packed []byte) (_ []byte, changed bool) {
 	if r.check(err); err != nil {
 		return nil, false
 	}
-	replace := func(s *string) {
-		was := *s
-		*s = r.stored.replace(was)
-		changed = changed || *s != was
-	}
-	replace(&p.URL)
-	replace(&p.Title)
-	for i := range p.Frames {
-		replace(&p.Frames[i])
-	}
-	for i := range p.Nodes {
-		n := &p.Nodes[i]
-		replace(&n.Name)
-		replace(&n.Value)
-		for j := range n.Attrs {
-			if !ownAttrs[n.Attrs[j].Key] {
-				replace(&n.Attrs[j].Value)
-			}
-		}
-	}
+	changed = len(r.stored.inPage(p)) > 0
 	return p.Pack(), changed
 }
 
