@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/wasmharness/harness/sdk"
 )
@@ -69,14 +71,13 @@ func (a *allowlist) check(e endpoint, use purpose) *refusal {
 		return nil
 	}
 	host := a.display(e)
-	line := fmt.Sprintf("allow = [%q]", ruleFor(host))
 	switch served := a.admits(a.resources, e); {
 	case served && use == asResource:
 		return nil
 	case served:
-		return refuse(DomainNotAllowed, "%s may serve resources but not pages; to open it, add to [guard]: %s", host, line)
+		return refuse(DomainNotAllowed, "%s may serve resources but not pages; to open it, %s", host, a.advice(ruleFor(host)))
 	}
-	return refuse(DomainNotAllowed, "%s is not on the allowlist; to allow it, add to [guard]: %s", host, line)
+	return refuse(DomainNotAllowed, "%s is not on the allowlist; to allow it, %s", host, a.advice(ruleFor(host)))
 }
 
 func (a *allowlist) admits(list rules, e endpoint) bool {
@@ -103,8 +104,34 @@ func (a *allowlist) checkAddress(e endpoint, addr netip.Addr) *refusal {
 	if named && a.resources.name(e) {
 		return nil
 	}
-	return refuse(DomainNotAllowed, "%s is at the private address %s; to allow it, add to [guard]: allow = [%q, %q]",
-		e.name, at.name, ruleFor(a.display(e)), at)
+	return refuse(DomainNotAllowed, "%s is at the private address %s; to allow it, %s",
+		e.name, at.name, a.advice(ruleFor(a.display(e)), rule{endpoint: at}))
+}
+
+// checkUnresolved rules on an allowed name that only an upstream proxy can look
+// up. "*" stands for public hosts, and a name under no public suffix is not one.
+func (a *allowlist) checkUnresolved(e endpoint) *refusal {
+	if a.private || a.resources.name(e) || e.hasPublicSuffix() {
+		return nil
+	}
+	return refuse(DomainNotAllowed, "%s is not a public name; to allow it, %s", e.name, a.advice(ruleFor(a.display(e))))
+}
+
+// advice says how to add rules. A short list is written out whole, since it may
+// be the start URL's host, which is allowed only until the user writes a list.
+func (a *allowlist) advice(wanted ...rule) string {
+	const short = 3
+	format := "add %s to allow in [guard]"
+	if len(a.pages) <= short {
+		format, wanted = "set in [guard]: allow = [%s]", append(wanted, a.pages...)
+	}
+	var items []string
+	for _, r := range wanted {
+		if item := strconv.Quote(r.String()); !slices.Contains(items, item) {
+			items = append(items, item)
+		}
+	}
+	return fmt.Sprintf(format, strings.Join(items, ", "))
 }
 
 // display drops the port, unless the port is what the rules turn on.

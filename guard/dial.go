@@ -27,8 +27,9 @@ func systemDial(ctx context.Context, addr netip.AddrPort) (net.Conn, error) {
 	return new(net.Dialer).DialContext(ctx, "tcp", addr.String())
 }
 
-// connect is the proxy's only way out.
-func (p *Proxy) connect(ctx context.Context, e endpoint) (conn net.Conn, err error) {
+// connect is the proxy's only way out. Unless a tunnel is asked for, the
+// connection may be a [*gatewayConn], which takes requests in another form.
+func (p *Proxy) connect(ctx context.Context, e endpoint, tunnel bool) (conn net.Conn, err error) {
 	defer func() { p.record(e, err) }()
 	// The name is checked before any lookup, which would itself carry data out.
 	if r := p.guard.hosts.check(e, asResource); r != nil {
@@ -36,15 +37,23 @@ func (p *Proxy) connect(ctx context.Context, e endpoint) (conn net.Conn, err err
 	}
 	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
+	if via := p.guard.routes.to(e, tunnel); via != nil {
+		return p.connectVia(ctx, via, e, tunnel)
+	}
 	addrs, err := p.resolve(ctx, e)
 	if err != nil {
 		return nil, fmt.Errorf("cannot find %s: %w", e.name, err)
 	}
+	return p.connectAt(ctx, e, addrs)
+}
+
+func (p *Proxy) connectAt(ctx context.Context, e endpoint, addrs []netip.Addr) (net.Conn, error) {
 	targets, err := p.permitted(e, addrs)
 	if err != nil {
 		return nil, err
 	}
-	if conn, err = p.dialAny(ctx, targets); err != nil {
+	conn, err := p.dialAny(ctx, targets)
+	if err != nil {
 		return nil, fmt.Errorf("cannot reach %s: %w", e, err)
 	}
 	return conn, nil

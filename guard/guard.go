@@ -18,6 +18,7 @@ import (
 type Guard struct {
 	policy  Policy
 	hosts   allowlist
+	routes  routes
 	options Options
 }
 
@@ -28,7 +29,7 @@ type Options struct {
 	// Resolve looks up a name for the proxy. Nil is the system's resolver.
 	Resolve func(ctx context.Context, name string) ([]netip.Addr, error)
 	// Dial opens a TCP connection for the proxy, to an address that has passed
-	// the policy. Nil is the system's dialer.
+	// the policy or is the upstream proxy's. Nil is the system's dialer.
 	Dial func(ctx context.Context, addr netip.AddrPort) (net.Conn, error)
 }
 
@@ -36,7 +37,8 @@ type Options struct {
 // empty outcome, leaves it as it is, and an unknown outcome counts as [Block].
 type Check func(Proposal) (outcome Outcome, reason string)
 
-// New returns a guard for the policy, or the error of [Policy.Normalize].
+// New returns a guard for the policy, or the error of [Policy.Normalize]. What
+// its proxy allows goes on by HTTPS_PROXY, HTTP_PROXY and NO_PROXY as they are now.
 func New(policy Policy, options Options) (*Guard, error) {
 	policy, err := policy.Normalize()
 	if err != nil {
@@ -49,7 +51,7 @@ func New(policy Policy, options Options) (*Guard, error) {
 	if options.Dial == nil {
 		options.Dial = systemDial
 	}
-	return &Guard{policy: policy, hosts: newAllowlist(policy), options: options}, nil
+	return &Guard{policy: policy, hosts: newAllowlist(policy), routes: routesFromEnvironment(), options: options}, nil
 }
 
 // CheckPage reports why the URL may not be a top-level document, or nil if it

@@ -7,7 +7,9 @@ import (
 	"io"
 	"net"
 	"net/netip"
+	"os"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -15,7 +17,12 @@ import (
 	"go.uber.org/goleak"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	for _, name := range []string{"HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY"} {
+		_, _ = os.Unsetenv(name), os.Unsetenv(strings.ToLower(name))
+	}
+	goleak.VerifyTestMain(m)
+}
 
 // A network stands in for the world. Whatever address the proxy dials, it gets
 // the test's own server.
@@ -34,6 +41,7 @@ var names = map[string][]string{
 	"inside.example":   {"10.0.0.7"},
 	"loop.example":     {"::ffff:127.0.0.1"},
 	"mixed.example":    {"10.0.0.7", "192.0.2.1"},
+	"gateway.example":  {"10.0.0.9"},
 	"down.example":     {"192.0.2.8"},
 	"sluggish.example": {"192.0.2.9", "192.0.2.8", "192.0.2.1"},
 }

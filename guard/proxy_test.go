@@ -37,7 +37,7 @@ func TestProxyChecksTheAddressThatItDials(t *testing.T) {
 		{policy: allowing("loop.example", "localhost"), host: "loop.example:80", dials: "127.0.0.1:80"},
 		{policy: Policy{Allow: []string{"inside.example"}, AllowPrivate: true}, host: "inside.example:80", dials: "10.0.0.7:80"},
 
-		{policy: allowing("site.example"), host: "other.example:443", failure: `allow = ["other.example"]`},
+		{policy: allowing("site.example"), host: "other.example:443", failure: `allow = ["other.example", "site.example"]`},
 		{policy: allowing("inside.example"), host: "inside.example:80", failure: `allow = ["inside.example", "10.0.0.7:80"]`},
 		{policy: allowing("loop.example", "localhost:81"), host: "loop.example:80", failure: "private address 127.0.0.1"},
 		{policy: allowing("*", "127.0.0.1"), host: "loop.example:80", failure: "private address 127.0.0.1"},

@@ -17,11 +17,11 @@ type relay struct {
 	proxy  *Proxy
 	client net.Conn
 	in     *bufio.Reader
-	server *upstream
+	server *serverConn
 }
 
-// An upstream is a connection to a server, with a goroutine that copies from it.
-type upstream struct {
+// A serverConn is a connection to a server, with a goroutine that copies from it.
+type serverConn struct {
 	net.Conn
 	to endpoint
 	// keepClient stops the end of this connection from ending the client's.
@@ -52,20 +52,24 @@ func (r *relay) next(ctx context.Context) bool {
 		r.tunnel(ctx, req.to)
 		return false
 	}
-	if r.server == nil || r.server.to != req.to {
+	// What follows an upgrade is not read, so an upstream proxy must not read it either.
+	if r.server == nil || r.server.to != req.to || req.upgrade {
 		r.hangUp()
-		conn, err := r.proxy.connect(ctx, req.to)
+		conn, err := r.proxy.connect(ctx, req.to, req.upgrade)
 		if err != nil {
 			return false
 		}
 		r.attach(ctx, conn, req.to)
+	}
+	if via, ok := r.server.Conn.(*gatewayConn); ok {
+		req.addressTo(via.gateway)
 	}
 	return r.send(func(w io.Writer) error { return req.forward(w, r.in) }) && !req.upgrade
 }
 
 func (r *relay) tunnel(ctx context.Context, to endpoint) {
 	r.hangUp()
-	conn, err := r.proxy.connect(ctx, to)
+	conn, err := r.proxy.connect(ctx, to, true)
 	if err != nil {
 		status := http.StatusBadGateway
 		if isRefusal(err) {
@@ -108,7 +112,7 @@ func (w *watchedWriter) Write(p []byte) (int, error) {
 func (r *relay) attach(ctx context.Context, conn net.Conn, to endpoint) {
 	ctx, end := context.WithCancel(ctx)
 	context.AfterFunc(ctx, func() { conn.Close() })
-	server := &upstream{
+	server := &serverConn{
 		Conn: conn, to: to, drained: make(chan struct{}),
 		keepClient: context.AfterFunc(ctx, func() { r.client.Close() }),
 	}

@@ -99,6 +99,14 @@ func (req *request) addHeader(line string) error {
 	return nil
 }
 
+// addressTo rewrites the head for an upstream proxy, with the host in the
+// spelling that was checked.
+func (req *request) addressTo(via *gateway) {
+	method, rest, _ := bytes.Cut(req.head, []byte(" "))
+	line, headers, _ := bytes.Cut(rest, []byte("\r\n"))
+	req.head = fmt.Appendf(nil, "%s http://%s%s\r\n%s%s", method, strings.TrimSuffix(req.to.String(), ":80"), line, via.credentials, headers)
+}
+
 // forward writes the head, and copies the body as it arrives.
 func (req *request) forward(w io.Writer, in *bufio.Reader) error {
 	// A body that is here already goes in the head's packet.

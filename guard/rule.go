@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/netip"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/publicsuffix"
 
@@ -35,6 +36,10 @@ func parseRule(text string) (rule, *PolicyError) {
 		// The text is not repeated, as it may hold a password.
 		return rule{}, mistake(`a rule has a user name or a password, before an "@"`, "write the host alone")
 	}
+	if strings.ContainsFunc(s, isTypographic) {
+		// IDNA would take it for part of a name, and the rule would match nothing.
+		return rule{}, mistake(sdk.Quote(text)+" has smart quotes, or other punctuation that no host has", "retype it plainly, and "+ruleExamples)
+	}
 	if scheme, rest, found := strings.Cut(s, "://"); found {
 		switch strings.ToLower(scheme) {
 		case "http", "https", "ws", "wss":
@@ -55,6 +60,10 @@ func parseRule(text string) (rule, *PolicyError) {
 		return rule{}, mistake(sdk.Quote(text)+" has a path, but a rule covers a whole host", fmt.Sprintf("write %q if you mean all of it", r))
 	}
 	return r, nil
+}
+
+func isTypographic(r rune) bool {
+	return r > unicode.MaxASCII && (unicode.In(r, unicode.Pi, unicode.Pf, unicode.Pd, unicode.Ps, unicode.Pe, unicode.Sm) || strings.ContainsRune("、،•′″", r))
 }
 
 func parsePattern(s string) (r rule, err error) {
@@ -127,6 +136,11 @@ func (e endpoint) isPublicSuffix() bool {
 	// label that is not on the list, such as "localhost", is just a host.
 	suffix, icann := publicsuffix.PublicSuffix("x." + e.name)
 	return len(suffix) >= len(e.name) && (icann || strings.Contains(suffix, "."))
+}
+
+func (e endpoint) hasPublicSuffix() bool {
+	dot := strings.LastIndexByte(e.name, '.')
+	return dot >= 0 && endpoint{name: e.name[dot+1:]}.isPublicSuffix()
 }
 
 type rules []rule
