@@ -1,14 +1,18 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"reflect"
+	"strings"
 
 	"github.com/BurntSushi/toml"
+
+	"github.com/wasmharness/harness/sdk"
 )
 
 const maxFileSize = 1 << 20
@@ -46,6 +50,11 @@ func load(file string) (*Config, *Error) {
 
 func readFile(file string) ([]byte, *Error) {
 	f, err := os.Open(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		if mistake := misnamed(file); mistake != nil {
+			return nil, mistake
+		}
+	}
 	if err != nil {
 		return nil, unreadable(err)
 	}
@@ -58,6 +67,22 @@ func readFile(file string) ([]byte, *Error) {
 		return nil, &Error{Message: "the file is larger than 1 MiB", Fix: "check that it is the right file"}
 	}
 	return data, nil
+}
+
+// misnamed finds what was meant to be the missing file. Its error is not
+// [fs.ErrNotExist], on which a caller would go on without the user's policy.
+func misnamed(file string) *Error {
+	if target, err := os.Readlink(file); err == nil {
+		return &Error{Message: "the file is a link to " + sdk.Quote(target) + ", which is missing", Fix: "mend the link, or remove it"}
+	}
+	dir, name := filepath.Split(file)
+	entries, _ := os.ReadDir(cmp.Or(dir, ".")) // a folder that cannot be listed has nothing to suggest
+	for _, entry := range entries {
+		if found := entry.Name(); strings.EqualFold(found, name) || strings.EqualFold(found, name+".txt") {
+			return &Error{Message: "no such file, but there is " + sdk.Quote(found), Fix: "rename that to " + name}
+		}
+	}
+	return nil
 }
 
 func unreadable(err error) *Error {
@@ -88,5 +113,20 @@ func parse(data []byte) (*Config, *Error) {
 		return nil, outline.mistake
 	}
 	c := &Config{source: &source{lines: outline.lines, values: map[string]string{}}}
-	return c, c.source.decode(nil, tree, reflect.ValueOf(c).Elem())
+	if err := c.source.decode(nil, tree, reflect.ValueOf(c).Elem()); err != nil {
+		return nil, err
+	}
+	return c, c.checkBlanks()
+}
+
+// checkBlanks refuses the empty values whose default allows more than they seem to.
+func (c *Config) checkBlanks() *Error {
+	autonomy, tools := path{"guard", "autonomy"}, path{"task", "tools"}
+	if level, written := c.source.values[autonomy.id()]; written && strings.Trim(level, " \t-") == "" {
+		return c.source.errorAt(autonomy, autonomy.String()+" is empty", `write "read_only", "assisted" or "high_autonomy"`)
+	}
+	if c.Task.Tools != nil && len(c.Task.Tools) == 0 {
+		return c.source.errorAt(tools, tools.String()+" is empty", `list some, as in ["click"], or leave the key out for all`)
+	}
+	return nil
 }

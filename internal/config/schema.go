@@ -46,12 +46,15 @@ func roleNames() []string {
 	return names
 }
 
-// schema lists the path of every key below a type, with "ROLE" for any role
-// and "0" for any item.
+// schema lists the path of every key below a type, with "ROLE" for any role,
+// "NAME" for any other key of a map and "0" for any item.
 func schema(p path, t reflect.Type) []path {
 	switch t.Kind() {
 	case reflect.Map:
-		return schema(p.to("ROLE"), t.Elem())
+		if t.Key() == reflect.TypeFor[sdk.Role]() {
+			return schema(p.to("ROLE"), t.Elem())
+		}
+		return schema(p.to("NAME"), t.Elem())
 	case reflect.Slice:
 		return schema(p.item(0), t.Elem())
 	}

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"net/netip"
 	"net/url"
 	"path/filepath"
@@ -11,8 +12,27 @@ import (
 	"github.com/wasmharness/harness/sdk"
 )
 
+// maxProse bounds the goal and the instructions, in bytes. Both go to the
+// planner on every turn.
+const maxProse = 100_000
+
+// CheckGoal refuses a goal that [Config.Resolve] would.
+func CheckGoal(goal string) error {
+	var r resolver
+	r.prose(path{"task", "goal"}, &goal)
+	return r.err
+}
+
+func (r *resolver) prose(p path, text *string) {
+	if len(*text) > maxProse {
+		r.refuse(p, *text, fmt.Sprintf("is %d bytes long, and the limit is %d", len(*text), maxProse), "shorten it, or split the task into several runs")
+	}
+	*text = strings.TrimSpace(*text)
+}
+
 func (r *resolver) task(t *Task) {
-	t.Goal, t.Instructions = strings.TrimSpace(t.Goal), strings.TrimSpace(t.Instructions)
+	r.prose(path{"task", "goal"}, &t.Goal)
+	r.prose(path{"task", "instructions"}, &t.Instructions)
 	r.folder(path{"task", "serve"}, t.Serve, "name the folder that holds the site, and put the page in url")
 	if ext := strings.ToLower(filepath.Ext(t.Output)); t.Output != "" && ext != ".csv" && ext != ".json" {
 		r.refuse(path{"task", "output"}, t.Output, "does not say its format", "end its name in .csv or .json")
