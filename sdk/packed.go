@@ -3,6 +3,7 @@ package sdk
 import (
 	"encoding/binary"
 	"errors"
+	"math"
 )
 
 // The packed encoding is made of unsigned LEB128 numbers, zigzag for the signed
@@ -96,12 +97,17 @@ func Unpack(packed string) (*Page, error) {
 
 	p.Nodes = make([]Node, r.count(minNodeSize))
 	var attrs []Attr // one array for many nodes
+	var f [10]uint64 // a node's numbers
 	for i := range p.Nodes {
 		n := &p.Nodes[i]
 		end := r.record()
-		n.Ref, n.Parent = Ref(r.uint()), i-r.int()
-		n.Role, n.Tag = r.symbol(), r.symbol()
-		n.States, n.Frame, n.Box = States(r.uint()), r.int(), r.box()
+		r.uints(f[:])
+		if f[1] > uint64(i+1) || max(f[2], f[3]) >= uint64(len(r.symbols)) || f[5] > math.MaxInt32 {
+			return nil, errPacked
+		}
+		n.Ref, n.Parent, n.Role, n.Tag = Ref(f[0]), i-int(f[1]), r.symbols[f[2]], r.symbols[f[3]]
+		n.States, n.Frame = States(f[4]), int(f[5])
+		n.Box = Box{unzigzag(f[6]), unzigzag(f[7]), unzigzag(f[8]), unzigzag(f[9])}
 		n.Name, n.Value = r.string(), r.string()
 		if count := r.count(2); count > 0 {
 			if count > len(attrs) {

@@ -54,6 +54,24 @@ func (r *reader) uint() uint64 {
 	return 0
 }
 
+// uints reads several numbers in one call, since calls are dear in wasm.
+func (r *reader) uints(into []uint64) {
+	data, at := r.data, r.at
+	for i := range into {
+		switch {
+		case at < len(data) && data[at] < 0x80:
+			into[i], at = uint64(data[at]), at+1
+		case at+1 < len(data) && data[at+1] < 0x80:
+			into[i], at = uint64(data[at]&0x7f)|uint64(data[at+1])<<7, at+2
+		default:
+			r.at = at
+			into[i] = r.uint()
+			at = r.at
+		}
+	}
+	r.at = at
+}
+
 func (r *reader) int() int {
 	n := r.uint()
 	if n > math.MaxInt32 {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
@@ -62,5 +63,7 @@ func (f *mcpFlags) run(cmd *cobra.Command, _ []string) error {
 		return fmt.Errorf("%s%w", f.locate(c, err), err)
 	}
 	defer session.Close()
+	// Loading the plugins leaves more garbage than a whole session does.
+	go debug.FreeOSMemory()
 	return mcpserver.Serve(cmd.Context(), &mcp.StdioTransport{}, session, mcpserver.Options{HasModel: opts.Model != nil, HasOutput: task.Output != ""})
 }

@@ -33,6 +33,7 @@ func exportJudge() int32 { return call(sdk.Judge, new(sdk.JudgeRequest)) }
 func call(role sdk.Role, req request) int32 {
 	collect()
 	frame, err := readInput()
+	served += len(frame)
 	if err != nil {
 		return respond(nil, err)
 	}

@@ -90,12 +90,14 @@ func (f *fuel) meterBody(out, body []byte) ([]byte, error) {
 	insert := func(at int, code []byte) {
 		out, copied = append(append(out, body[copied:at]...), code...), at
 	}
+	var jumps threader
 	for first := r.at; r.more(); {
 		start := r.at
 		if !ticked && start-first > bytesPerUnit/4 {
 			insert(start, tick)
 			ticked = true
 		}
+		label, shorter := jumps.step(body[start:])
 		switch kind, operand := r.instruction(); kind {
 		case loops:
 			insert(r.at, tick)
@@ -104,6 +106,10 @@ func (f *fuel) meterBody(out, body []byte) ([]byte, error) {
 			if !ticked {
 				insert(start, tick)
 				ticked = true
+			}
+			if shorter {
+				insert(start, nil)
+				out, copied = appendIndex(append(out, opBranch), label), r.at
 			}
 		case movesBulk:
 			insert(start, f.burn)

@@ -19,6 +19,7 @@ const (
 	opCallIndirect  = 0x11
 	opTypedSelect   = 0x1c
 	opLocalGet      = 0x20
+	opLocalSet      = 0x21
 	opGlobalGet     = 0x23
 	opGlobalSet     = 0x24
 	opI32Const      = 0x41

@@ -50,12 +50,26 @@ type run struct {
 	indexed  *locate.Page
 }
 
+// parsed is the latest goal, which every turn of a run brings again.
+var parsed struct {
+	goal  string
+	steps []script.Step
+}
+
+func parse(goal string) (_ []script.Step, err error) {
+	if parsed.goal != goal || parsed.steps == nil {
+		parsed.goal = goal
+		parsed.steps, err = script.Parse(goal)
+	}
+	return parsed.steps, err
+}
+
 // Plan decides the next turn.
 func Plan(req *sdk.PlanRequest, settings Settings) (sdk.PlanReply, error) {
 	if settings.TimeoutMS <= 0 || settings.MaxWaits < 0 {
 		return sdk.PlanReply{}, errors.New("settings: timeout_ms must be above zero, and max_waits zero or more")
 	}
-	steps, err := script.Parse(req.Goal)
+	steps, err := parse(req.Goal)
 	switch {
 	case err != nil:
 		return sdk.PlanReply{GiveUp: refusal(err)}, nil
