@@ -56,6 +56,7 @@ func (h *Host) NewAgent(ctx context.Context, task Task, opts Options) (*Agent, e
 
 func (a *Agent) prepare(ctx context.Context) error {
 	s := a.session
+	s.dropDeadBackend() // before the run, that is no fault of it
 	s.clock, a.firstStep = &clock{left: time.Duration(s.config.Budget.Time)}, s.steps
 	if s.goal == "" {
 		return setupError(errors.New("there is no goal; give one, or set goal under [task] in harness.toml"))
@@ -251,6 +252,9 @@ func (a *Agent) end(status Status, reason string) {
 	}
 	if a.result = a.result.masked(s.record.WithoutTyped); a.owner {
 		a.result = s.end(a.result)
+		if err := s.record.Err(); err != nil && status != Failed {
+			s.opts.Log.Error("the record is not complete", "error", err)
+		}
 	}
 }
 

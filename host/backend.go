@@ -78,11 +78,21 @@ func (o *opening) open(ctx context.Context, h *Host, l launch, opts browser.Opti
 	return nil
 }
 
+// dropDeadBackend lets go of a backend whose browser has stopped, and reports whether it had.
+func (s *Session) dropDeadBackend() bool {
+	if s.backend == nil || !s.backend.Gone() {
+		return false
+	}
+	s.closeBackend(true)
+	s.lost = "the browser had stopped, so a new one was started, without the old tabs"
+	return true
+}
+
 // ready makes sure that the session has a backend.
 func (s *Session) ready(ctx context.Context) error {
-	if s.backend != nil && s.backend.Gone() {
-		s.closeBackend(true)
-		s.lost = "the browser had stopped, so a new one was started, without the old tabs"
+	if s.dropDeadBackend() && s.clock != nil {
+		// Given a blank page, a planner might start over, and do again what it has done.
+		return errors.New("the browser has stopped in the middle of the run; see in the record what was done before running it again")
 	}
 	if s.backend != nil {
 		return nil

@@ -2,13 +2,20 @@ package host
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"time"
 
 	"github.com/wasmharness/harness/sdk"
 )
 
 // follow sees an action through: settle, capture, inject, verify.
-func (s *Session) follow(ctx context.Context, m *move) error {
+func (s *Session) follow(ctx context.Context, m *move) (err error) {
+	defer func() {
+		if err != nil && ctx.Err() == nil && m.after == nil && !errors.Is(err, ErrPlugin) {
+			err = fmt.Errorf("the action was sent, but its outcome was not seen: %w", err)
+		}
+	}()
 	if m.out.Failure != nil && m.out.Failure.Code == sdk.OutcomeUnknown {
 		return nil // the page is in no state to be asked
 	}

@@ -22,7 +22,7 @@ const maxFrames = 64
 // long as nothing in it differs, that is the same *Page each time.
 func (c *Context) Capture(ctx context.Context) (*sdk.Page, error) {
 	limit := c.opts.NavigationLimit
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the page did not respond for %s; its script may be stuck in a loop", limit))
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the page did not respond for %s; %s", limit, stuckAdvice))
 	defer cancel()
 	for {
 		t, err := c.activeTab(ctx)

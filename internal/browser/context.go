@@ -72,6 +72,8 @@ func (b *Browser) NewContext(ctx context.Context, opts Options) (*Context, error
 		}
 		opts.DownloadDir = dir
 	}
+	ctx, cancel := promptly(ctx)
+	defer cancel()
 	made, err := wire.Call(ctx, b.root, target.CreateBrowserContext, target.CreateBrowserContextParams{
 		ProxyServer: opts.Proxy, ProxyBypassList: "<-loopback>",
 	})

@@ -81,6 +81,7 @@ func (t *tab) replaceText(ctx context.Context, d *document, f field, text string
 // insert enters text as an input method does. Some pages act only when a key
 // comes up, so one does.
 func (t *tab) insert(ctx context.Context, text string) error {
+	t.c.action.inputs++
 	return wire.Batch{
 		wire.Send(t.session, input.InsertText, input.InsertTextParams{Text: text}),
 		wire.Send(t.session, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyUp, Key: "Unidentified"}),

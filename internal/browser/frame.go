@@ -19,6 +19,10 @@ type frame struct {
 	pageKey    string    // of the page's own world, which comes just before ours
 	navigation navigation
 	committed  time.Time // when the latest document began
+	// moving is when the frame was given another process, until its document
+	// begins there. The old process reports the navigation as over before that.
+	moving  time.Time
+	session wire.Session // of that process
 	// status is the HTTP status of the document, and unreachable its URL if
 	// the browser shows an error page in its place.
 	status      int
@@ -70,7 +74,7 @@ func (t *tab) navigationStarted(e frameEvent) {
 func (t *tab) navigationCommitted(e frameEvent) {
 	f := t.frame(e.Frame.ID)
 	f.status, f.posted, f.unreachable = f.navigation.status, f.navigation.posts, e.Frame.UnreachableURL
-	f.navigation, f.committed = navigation{}, time.Now()
+	f.navigation, f.committed, f.moving = navigation{}, time.Now(), time.Time{}
 	if origin := e.Frame.Origin; strings.HasPrefix(origin, "http") && !slices.Contains(t.c.origins, origin) && f.unreachable == "" {
 		t.c.origins = append(t.c.origins, origin)
 	}
@@ -132,17 +136,6 @@ func (t *tab) forgetDocuments(gone func(*document) bool) {
 		}
 	}
 	t.c.progressed()
-}
-
-func (t *tab) processCrashed(s wire.Session) {
-	if s == t.session {
-		if t.c.active == t {
-			t.c.crashed = true
-		}
-		t.close()
-	}
-	s.Drop()
-	t.forgetDocuments(func(d *document) bool { return d.session == s })
 }
 
 // documents lists the tab's documents, the top one first if it has one.

@@ -95,6 +95,7 @@ func parseKey(name string) (kb.Key, error) {
 
 // strike presses and releases a chord.
 func (t *tab) strike(ctx context.Context, c chord) error {
+	t.c.action.inputs++
 	var events wire.Batch
 	var modifiers int64
 	send := func(kind input.DispatchKeyEventType, key kb.Key) {

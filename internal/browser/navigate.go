@@ -74,6 +74,8 @@ type history struct {
 var getHistory = cdp.Command[cdp.Empty, history]{Method: page.GetNavigationHistory.Method}
 
 func (t *tab) historyEntry(ctx context.Context, kind sdk.ActionKind) (historyEntry, error) {
+	ctx, cancel := promptly(ctx)
+	defer cancel()
 	h, err := wire.Call(ctx, t.session, getHistory, cdp.Empty{})
 	if err != nil {
 		return historyEntry{}, err

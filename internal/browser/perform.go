@@ -18,6 +18,26 @@ func (c *Context) Perform(ctx context.Context, a sdk.Action) (output string, err
 	c.mu.Lock()
 	c.action = actionState{began: time.Now()}
 	c.mu.Unlock()
+	if c.takeCrash() {
+		if a.Kind != sdk.Navigate && a.Kind != sdk.OpenTab {
+			return "", fail(sdk.Rejected, "nothing was done: %v", errCrashed)
+		}
+		c.announce("the last tab had crashed, and was closed")
+	}
+	output, err = c.perform(ctx, a)
+	switch {
+	case errors.Is(err, wire.ErrClosed):
+		return "", fail(sdk.OutcomeUnknown, "the browser stopped during the action")
+	case c.takeCrash():
+		return "", fail(sdk.OutcomeUnknown, "the tab crashed during the action, and was closed")
+	case failedWith(err, sdk.Stale) && c.action.inputs > 0:
+		// Stale invites the caller to try again.
+		return "", fail(sdk.OutcomeUnknown, "the page changed part way through the action")
+	}
+	return output, err
+}
+
+func (c *Context) perform(ctx context.Context, a sdk.Action) (string, error) {
 	if a.Kind.OnTabs() || a.NewTab {
 		if err := c.manageTabs(ctx, a); err != nil || !a.NewTab {
 			return "", err
@@ -26,6 +46,13 @@ func (c *Context) Perform(ctx context.Context, a sdk.Action) (output string, err
 	t, err := c.activeTab(ctx)
 	if err != nil {
 		return "", err
+	}
+	leaves := a.Kind == sdk.Navigate || a.Kind == sdk.Back || a.Kind == sdk.Forward || a.Kind == sdk.Reload
+	if leaves && a.URL != "" && t.stuck(ctx) {
+		if t, err = c.replaceTab(ctx, t); err != nil {
+			return "", err
+		}
+		a.Kind = sdk.Navigate // the history has gone with the tab
 	}
 	docs := t.documents()
 	for _, d := range docs {
@@ -37,24 +64,18 @@ func (c *Context) Perform(ctx context.Context, a sdk.Action) (output string, err
 		}
 	}()
 
-	switch a.Kind {
-	case sdk.Navigate, sdk.Back, sdk.Forward, sdk.Reload:
+	if leaves {
 		return "", t.navigate(ctx, a)
 	}
 	// Waits for the target end at the action limit. Beyond it, the page is not
 	// answering. Typing takes as long as the text needs.
 	limit := 2*c.opts.ActionLimit + time.Duration(len(a.Text))*20*time.Millisecond
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, fail(sdk.OutcomeUnknown, "the page stopped responding"))
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fail(sdk.OutcomeUnknown, "the page stopped responding; %s", stuckAdvice))
 	defer cancel()
 	if a.Kind == sdk.Evaluate {
-		output, err = t.evaluate(ctx, a.Script)
-	} else {
-		err = t.act(ctx, a)
+		return t.evaluate(ctx, a.Script)
 	}
-	if errors.Is(err, wire.ErrClosed) {
-		return "", fail(sdk.OutcomeUnknown, "the browser closed during the action")
-	}
-	return output, err
+	return "", t.act(ctx, a)
 }
 
 func (t *tab) act(ctx context.Context, a sdk.Action) (err error) {

@@ -63,6 +63,9 @@ func (t *tab) mouseButton(at point, down bool, count int64) wire.Pending[cdp.Emp
 	if down {
 		params.Type, params.Buttons = input.DispatchMouseEventTypeMousePressed, 1
 	}
+	if down && count == 1 {
+		t.c.action.inputs++
+	}
 	return wire.Send(t.session, input.DispatchMouseEvent, params)
 }
 
@@ -95,6 +98,7 @@ func (t *tab) landed(ctx context.Context) error {
 		return word != "" || c.active != t || t.main.navigation.started
 	})
 	if word == "missed" {
+		c.action.inputs-- // the script has swallowed it
 		return fail(sdk.Covered, "something else comes under the pointer when it gets there")
 	}
 	return err

@@ -18,6 +18,8 @@ type actionState struct {
 	began time.Time
 	// progress counts the ends of work, and seen is that count at the latest signals.
 	progress, seen int
+	// inputs counts the presses and keys that may have reached the page. No handler touches it.
+	inputs int
 	// press is the script's word on where a press or key went.
 	press   string
 	drag    *input.DragData
@@ -145,6 +147,8 @@ func (t *tab) networkWork(asked []*document) (work []sdk.Work) {
 		case f == t.main:
 		case f.navigation.pending() && f.navigation.began.After(since):
 			work = append(work, sdk.Work{Kind: sdk.FrameWork, AgeMS: sinceMS(f.navigation.began)})
+		case f.moving.After(since):
+			work = append(work, sdk.Work{Kind: sdk.FrameWork, AgeMS: sinceMS(f.moving)})
 		case f.committed.After(since) && !slices.Contains(asked, f.doc):
 			// It is too new to have been asked. A PDF never gets a document that can be.
 			work = append(work, sdk.Work{Kind: sdk.LoadWork, AgeMS: sinceMS(f.committed)})

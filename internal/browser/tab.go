@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -54,6 +53,8 @@ type opening struct {
 
 // openTab opens a blank tab and makes it the active one.
 func (c *Context) openTab(ctx context.Context) (t *tab, _ error) {
+	ctx, cancel := promptly(ctx)
+	defer cancel()
 	made, err := wire.Call(ctx, c.browser.root, target.CreateTarget, target.CreateTargetParams{
 		URL: "about:blank", BrowserContextID: c.id,
 	})
@@ -142,6 +143,8 @@ func (t *tab) childStarted(parent wire.Session, e target.EventAttachedToTarget) 
 		t.watch(child)
 		if f := t.frame(cdp.FrameID(e.TargetInfo.TargetID)); !e.WaitingForDebugger {
 			f.navigation, f.committed = navigation{}, time.Now() // one that needs no request is not held back
+		} else {
+			f.moving, f.session = time.Now(), child
 		}
 	} else {
 		child.Listen(nil)
@@ -174,8 +177,6 @@ func (c *Context) tabClosed(session target.SessionID) {
 	}
 	c.progressed()
 }
-
-var errCrashed = errors.New("the tab crashed, and was closed")
 
 // activeTab returns the tab that actions go to, opening one if none is left.
 func (c *Context) activeTab(ctx context.Context) (*tab, error) {

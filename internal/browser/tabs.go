@@ -19,6 +19,8 @@ type Tab struct {
 
 // Tabs lists the tabs, the oldest first.
 func (c *Context) Tabs(ctx context.Context) (list []Tab, err error) {
+	ctx, cancel := promptly(ctx)
+	defer cancel()
 	active, err := c.activeTab(ctx)
 	if err != nil {
 		return nil, err
@@ -43,6 +45,8 @@ func (c *Context) Logs(ctx context.Context) ([]string, error) {
 }
 
 func (c *Context) manageTabs(ctx context.Context, a sdk.Action) error {
+	ctx, cancel := promptly(ctx)
+	defer cancel()
 	c.mu.Lock()
 	t, open := c.active, len(c.tabs)
 	if a.Tab != 0 || a.Kind == sdk.SwitchTab {
@@ -76,6 +80,8 @@ func (c *Context) manageTabs(ctx context.Context, a sdk.Action) error {
 }
 
 func (c *Context) closeTab(ctx context.Context, t *tab) error {
+	ctx, cancel := promptly(ctx)
+	defer cancel()
 	if err := t.close().Err(ctx); err != nil {
 		return err
 	}

@@ -73,7 +73,7 @@ func (r *Record) Err() error { return r.err }
 
 func (r *Record) check(err error) {
 	if err != nil && r.err == nil {
-		r.err = fmt.Errorf("writing the run's record: %w", err)
+		r.err = fmt.Errorf("writing the run's record: %w; free some space, or choose another folder with --out or [record] dir", err)
 	}
 }
 
@@ -121,8 +121,9 @@ func (r *Record) replace(file string, data []byte) {
 func (r *Record) appendLine(file string, line []byte) { r.extend(file, "", line) }
 
 // extend writes data over the tail of a file, and undoes a write that fails part way.
+// After any failure it writes no more, so that a record may stop short but has no gaps.
 func (r *Record) extend(file, tail string, data []byte) {
-	if r.Dir == "" {
+	if r.Dir == "" || r.err != nil {
 		return
 	}
 	f, err := os.OpenFile(filepath.Join(r.Dir, file), os.O_WRONLY|os.O_CREATE, 0o600)

@@ -21,7 +21,7 @@ import (
 
 var (
 	// ErrClosed reports that the browser has gone.
-	ErrClosed = errors.New("the browser has closed")
+	ErrClosed = errors.New("the browser has stopped")
 	// ErrDetached reports that a session's tab or frame has gone.
 	ErrDetached = errors.New("the tab or frame has closed")
 )
@@ -39,7 +39,8 @@ type Conn struct {
 }
 
 type call struct {
-	session target.SessionID
+	id      int64
+	session Session
 	done    chan struct{}
 	result  []byte
 	err     error
@@ -130,7 +131,7 @@ func (s Session) Drop() {
 	defer s.conn.mu.Unlock()
 	delete(s.conn.handlers, s.ID)
 	for id, call := range s.conn.calls {
-		if call.session == s.ID {
+		if call.session == s {
 			delete(s.conn.calls, id)
 			call.finish(nil, ErrDetached)
 		}
@@ -145,35 +146,44 @@ type Pending[R any] struct {
 
 // Send sends a command without waiting. Commands go out in the order of the calls.
 func Send[P, R any](s Session, cmd cdp.Command[P, R], params P) Pending[R] {
-	p := Pending[R]{cmd.Method, &call{session: s.ID, done: make(chan struct{})}}
+	p := Pending[R]{cmd.Method, &call{session: s, done: make(chan struct{})}}
 	data, err := jsonv2.Marshal(params, chromedp.DefaultMarshalOptions)
-	var id int64
 	if err == nil {
-		id, err = s.conn.register(p.call)
+		err = s.conn.register(p.call)
 	}
 	if err != nil {
 		p.call.finish(nil, err)
 		return p
 	}
-	msg := &cdproto.Message{ID: id, SessionID: s.ID, Method: cdproto.MethodType(cmd.Method), Params: data}
+	msg := &cdproto.Message{ID: p.call.id, SessionID: s.ID, Method: cdproto.MethodType(cmd.Method), Params: data}
 	if s.conn.transport.Write(context.Background(), msg) != nil {
 		_ = s.conn.transport.Close() // the reader then fails every call
 	}
 	return p
 }
 
-func (c *Conn) register(call *call) (int64, error) {
+func (c *Conn) register(call *call) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.closed {
-		return 0, ErrClosed
+		return ErrClosed
 	}
-	if _, ok := c.handlers[call.session]; !ok {
-		return 0, ErrDetached
+	if _, ok := c.handlers[call.session.ID]; !ok {
+		return ErrDetached
 	}
 	c.lastID++
-	c.calls[c.lastID] = call
-	return c.lastID, nil
+	call.id, c.calls[c.lastID] = c.lastID, call
+	return nil
+}
+
+// abandon forgets a call that is no longer awaited. A stuck page would never answer it.
+func (c *Conn) abandon(call *call, why error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.calls[call.id] == call {
+		delete(c.calls, call.id)
+		call.finish(nil, why)
+	}
 }
 
 // Wait returns the command's result. The browser's refusal is a [*cdproto.Error].
@@ -185,6 +195,7 @@ func (p Pending[R]) Wait(ctx context.Context) (result R, err error) {
 		}
 	case <-ctx.Done():
 		err = context.Cause(ctx)
+		p.call.session.conn.abandon(p.call, err)
 	}
 	if refusal, ok := errors.AsType[*cdproto.Error](err); ok {
 		err = fmt.Errorf("%s: %w", p.method, refusal)
