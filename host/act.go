@@ -3,13 +3,11 @@ package host
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/url"
 	"strings"
 	"time"
 
 	"github.com/wasmharness/harness/guard"
-	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/record"
 	"github.com/wasmharness/harness/internal/tools"
 	"github.com/wasmharness/harness/sdk"
@@ -160,85 +158,6 @@ func (s *Session) perform(ctx context.Context, m *move) (err error) {
 		m.out.Output = "value: " + printable(clip(value, maxScriptValue))
 	}
 	return s.explain(err, a)
-}
-
-// propose resolves the move against the page as it is now.
-func (s *Session) propose(ctx context.Context, m *move) (_ guard.Proposal, err error) {
-	if err := s.ready(ctx); err != nil {
-		return guard.Proposal{}, err
-	}
-	// An action that has no element goes by the latest capture. That is quicker,
-	// and a page that has hung can still be left.
-	switch m.before = s.sight; m.Action.Kind {
-	case sdk.Navigate:
-		m.Action.URL = absolute(m.Action.URL, s.sight)
-	case sdk.Back, sdk.Forward, sdk.Reload:
-		m.Action.URL, err = s.backend.Destination(ctx, m.Action.Kind)
-	case sdk.Read, sdk.Wait, sdk.Screenshot, sdk.OpenTab, sdk.SwitchTab, sdk.CloseTab, sdk.Close:
-	default:
-		err = s.aim(ctx, m)
-	}
-	if m.Action.URL != "" {
-		m.out.Target = sdk.Quote(clip(m.Action.URL, 200))
-	}
-	p := guard.Proposal{Tool: m.Tool, Arguments: m.Arguments, Action: m.Action, Start: m.start}
-	if m.before != nil {
-		p.Page, p.Injected = m.before.page, len(m.before.findings) > 0
-	}
-	return p, err
-}
-
-// aim finds the elements of an action in a fresh capture.
-func (s *Session) aim(ctx context.Context, m *move) error {
-	now, refs, err := s.locate(ctx, m.Target, m.To)
-	if err != nil {
-		return err
-	}
-	m.before, m.notes = now, nil
-	if asked, err := sdk.ParseRef(m.Target); err == nil && asked != refs[0] {
-		m.notes = []string{fmt.Sprintf("The page had redrawn %s, which was found again as %s.", asked, refs[0])}
-	}
-	m.Action.Ref, m.Action.To = recipient(now.page, refs[0], m.Action.Kind), refs[1]
-	if i := now.page.Index(m.Action.Ref); i >= 0 && m.Action.Kind == sdk.Click && now.page.Nodes[i].Tag == "option" {
-		// A select draws its options outside the page, where no click can reach.
-		option := now.page.Nodes[i]
-		m.Action = sdk.Action{Kind: sdk.Select, Ref: now.page.Nodes[option.Parent].Ref, Option: option.Name}
-	}
-	if i := now.page.Index(m.Action.Ref); i >= 0 {
-		n := now.safe.Nodes[i]
-		if m.out.Target = label(n); n.Is(sdk.Sensitive) && !placeholder.MatchString(m.Action.Text) {
-			s.record.Secret(secretName(&n), m.Action.Text)
-		}
-		return s.secrets.check(m.Action.Text, now.page.Frames[n.Frame])
-	}
-	return nil
-}
-
-// secretName makes a name such as CARD_NUMBER for what is typed into a field.
-func secretName(n *sdk.Node) string {
-	for _, source := range []string{n.Name, n.Attr("name"), n.Attr("id")} {
-		words := strings.FieldsFunc(strings.ToUpper(source), func(r rune) bool { return (r < 'A' || r > 'Z') && (r < '0' || r > '9') })
-		if len(words) > 0 {
-			return strings.Join(words[:min(len(words), 4)], "_")
-		}
-	}
-	return "SECRET"
-}
-
-// absolute completes a URL as an address bar would, or against the page if it is a path.
-func absolute(typed string, from *sight) string {
-	typed = strings.TrimSpace(typed)
-	if whole, ok := config.CompleteURL(typed); ok {
-		return whole
-	}
-	if from != nil {
-		if base, err := url.Parse(from.page.URL); err == nil && base.Host != "" {
-			if whole, err := base.Parse(typed); err == nil {
-				return whole.String()
-			}
-		}
-	}
-	return typed
 }
 
 // explain adds the proxy's reason to a page that could not be loaded. All that
