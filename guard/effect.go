@@ -18,6 +18,12 @@ type effect struct {
 	purpose     purpose
 	// sensitive reports that the action enters something into a sensitive field.
 	sensitive bool
+	// sendsSecret reports that it submits a form that has such a field.
+	sendsSecret bool
+	// unknown reports that the page does not show what it would do.
+	unknown bool
+	// listed holds the policy's own risky phrases.
+	listed []phrase
 }
 
 // plainRisks holds the risk of each kind of action before the page is considered.
@@ -31,40 +37,46 @@ var plainRisks = map[sdk.ActionKind]Risk{
 	sdk.Wait: RiskWait, sdk.Read: RiskRead, sdk.Screenshot: RiskScreenshot,
 }
 
-func assess(p Proposal) effect {
+func (g *Guard) assess(p Proposal) effect {
 	a := p.Action
 	risk, known := plainRisks[a.Kind]
-	e := effect{risk: risk, target: p.subject()}
+	e := effect{risk: risk, target: p.subject(), listed: phrasesOf(g.policy.RiskyPhrases...)}
 	switch {
 	case !known:
-		e.destination = a.URL
+		e.destination, e.unknown = a.URL, true
 		e.raise(RiskDestructive, "the guard does not know the action "+sdk.Quote(string(a.Kind)))
 	case isNavigation(a.Kind):
 		e.destination = a.URL
 	case a.Kind == sdk.Evaluate:
-		e.impact = "a script can do anything that the page can"
+		e.impact, e.unknown = "a script can do anything that the page can", true
 	case a.Kind == sdk.Upload:
 		e.impact = "it hands the file " + sdk.Quote(a.File) + " to the page"
 	case a.Kind.Passive() || a.Kind.OnTabs() || risk == RiskScroll:
 	case e.target.exists():
 		e.act(a)
 	case a.Ref != 0:
+		e.unknown = true
 		e.raise(RiskDestructive, a.Ref.String()+" is not in the captured page, so what it does is unknown")
 	}
 	return e
 }
 
-func (e *effect) raise(risk Risk, why string) { e.risk, e.impact = risk, why }
+// raise makes the action ask, for the gravest reason that has been found.
+func (e *effect) raise(risk Risk, why string) {
+	if gravity(risk) > gravity(e.risk) {
+		e.risk, e.impact = risk, why
+	}
+}
 
 func (e *effect) act(a sdk.Action) {
 	switch a.Kind {
 	case sdk.Click, sdk.Check, sdk.Uncheck:
-		e.click()
-	case sdk.Fill, sdk.Select:
+		e.click(e.target)
+	case sdk.Fill:
 		e.sensitive = e.target.Is(sdk.Sensitive)
-		if riskOfName(a.Option) == RiskDestructive {
-			e.raise(RiskDestructive, "the option "+sdk.Quote(shorten(a.Option, maxLabel))+" "+consequences[RiskDestructive])
-		}
+	case sdk.Select:
+		e.sensitive = e.target.Is(sdk.Sensitive)
+		e.choose(a.Option)
 	case sdk.Type, sdk.Press:
 		keys := keysOf(a)
 		e.sensitive = e.target.Is(sdk.Sensitive) && keys.text
@@ -72,15 +84,38 @@ func (e *effect) act(a sdk.Action) {
 	case sdk.Drag:
 		// A drag that ends where it began is a click.
 		if to := find(e.target.page, a.To).control(); to == e.target {
-			e.click()
+			e.click(to)
 		} else if to.exists() {
 			e.judgeName(to)
 		}
 	}
 }
 
-func (e *effect) click() {
-	el := e.target
+// choose judges a select. On anything but a native one, that is a click on the
+// element and then one on the option.
+func (e *effect) choose(option string) {
+	label, risk := "the option "+sdk.Quote(shorten(option, maxLabel)), wordsOf(option).risk()
+	native := e.target.Tag == "select"
+	if !native {
+		e.click(e.target)
+	}
+	for _, chosen := range e.target.options(option) {
+		label, risk = chosen.label(), graver(risk, wordsOf(chosen.Name).risk())
+		if e.judgeListed(label, chosen.Name); !native {
+			e.click(chosen)
+		}
+	}
+	if e.risk == RiskNavigate {
+		e.risk = RiskClick // it does more than follow a link
+	}
+	// A native option is a value, and most often waits for a button.
+	if risk == RiskDestructive || risk != "" && !native {
+		e.raise(risk, label+" "+consequences[risk])
+	}
+	e.judgeListed(label, option)
+}
+
+func (e *effect) click(el element) {
 	switch {
 	case el.Attr("type") == "file":
 		e.raise(RiskUpload, el.label()+" "+consequences[RiskUpload])
@@ -94,11 +129,14 @@ func (e *effect) click() {
 		if isSubmitButton(outer) {
 			e.submit(outer)
 		} else if outer.leavesDocument() {
-			e.risk, e.destination, e.purpose = RiskNavigate, outer.Attr("href"), outer.loads()
+			e.destination, e.purpose = outer.Attr("href"), outer.loads()
+			if e.impact == "" {
+				e.risk = RiskNavigate
+			}
 		}
-		e.judgeName(outer)
+		e.judge(outer)
 	}
-	e.judgeName(el)
+	e.judge(el)
 }
 
 func (e *effect) press(k keys) {
@@ -108,16 +146,25 @@ func (e *effect) press(k keys) {
 	case !el.isField():
 		plain := e.risk
 		// Space on a link scrolls, unless a script makes the link a button.
-		if e.click(); e.risk == RiskNavigate && !k.enter {
+		if e.click(el); e.risk == RiskNavigate && !k.enter {
 			e.risk = plain
 		}
 	case el.Attr("type") == "file":
-		e.click()
+		e.click(el)
 	case k.enter && (!el.Is(sdk.Multiline) || k.chord):
 		e.enter()
+	case k.enter && !el.form().exists():
+		// A chat box has many lines, and yet Enter sends.
+		if button := el.companion(); button.exists() && riskOfElement(button) == RiskMessage {
+			e.judgeName(button)
+		}
+		e.judgeComposer(el)
 	}
-	if k.strays && e.impact == "" {
-		e.raise(RiskDestructive, "the text has a Tab, and then keys that may press some other element")
+}
+
+func (e *effect) judgeComposer(el element) {
+	if wordsOf(el.caption()).has(compose) {
+		e.raise(RiskMessage, "Enter in "+el.label()+" "+consequences[RiskMessage])
 	}
 }
 
@@ -133,39 +180,33 @@ func (e *effect) enter() {
 	case el.Is(sdk.Sensitive):
 		e.raise(RiskAuth, "Enter in "+el.label()+" may send a password, a card or a code")
 	}
-	if button.exists() {
-		e.judgeName(button)
-	} else if el.Role != "searchbox" {
+	switch {
+	case button.exists():
+		e.judge(button)
+	case !isSearchField(el):
 		e.judgeName(el)
+		e.judgeComposer(el)
+		if button = el.companion(); button.exists() {
+			e.judge(button)
+		}
 	}
 }
 
 // submit judges the submission of a form by one of the nodes that submit it.
 func (e *effect) submit(by element) {
-	e.risk = RiskSubmit
 	method := strings.ToLower(by.formAttr("method"))
 	if action := by.formAttr("action"); method != "dialog" && !isScript(action) {
 		e.destination, e.purpose = action, by.loads()
 	}
-	switch {
-	case by.form().first(func(n element) bool { return n.Is(sdk.Sensitive) }).exists():
-		e.impact = "it submits a form with a password, a card or a code"
-	case method == "post":
-		e.impact = "it submits a form that can change something on the server"
+	e.sendsSecret = by.form().first(func(n element) bool { return n.Is(sdk.Sensitive) }).exists()
+	if gravity(e.risk) > 0 {
+		return
 	}
-}
-
-var consequences = map[Risk]string{
-	RiskDestructive: "may delete something, or do what cannot be undone",
-	RiskPurchase:    "may spend or move money",
-	RiskAuth:        "may sign in or out, or grant access",
-	RiskUpload:      "may upload a file",
-	RiskMessage:     "may send or publish something",
-}
-
-func (e *effect) judgeName(el element) {
-	if risk := riskOfElement(el); risk != "" {
-		e.raise(risk, el.label()+" "+consequences[risk])
+	switch e.risk = RiskSubmit; {
+	case e.sendsSecret:
+		e.impact = "it submits a form with a password, a card or a code"
+	case method == "post" && (!isSearchForm(by.form()) || by.Attr("action") != by.form().Attr("action")):
+		e.impact = "it submits a form that can change something on the server"
 	}
 }
 
@@ -174,17 +215,14 @@ type keys struct {
 	enter, space bool
 	chord        bool // with Control, Meta or Alt, as Enter sends from a multi-line field
 	text         bool // they may change a field's text
-	strays       bool // Enter or Space comes after a Tab has moved the focus
 }
 
 func keysOf(a sdk.Action) keys {
 	if a.Kind == sdk.Type {
-		_, afterTab, _ := strings.Cut(a.Text, "\t")
 		return keys{
-			enter:  strings.ContainsAny(a.Text, "\r\n"),
-			space:  strings.Contains(a.Text, " "),
-			text:   true,
-			strays: strings.ContainsAny(afterTab, "\r\n "),
+			enter: strings.ContainsAny(a.Text, "\r\n"),
+			space: strings.Contains(a.Text, " "),
+			text:  true,
 		}
 	}
 	chord := strings.ToLower(a.Key)

@@ -11,7 +11,7 @@ import (
 // Evaluate rules on a proposal. The first of the policy's gates that fires
 // decides, and then the [Options.Checks] may tighten that.
 func (g *Guard) Evaluate(p Proposal) Decision {
-	t := trial{Guard: g, Proposal: p, effect: assess(p)}
+	t := trial{Guard: g, Proposal: p, effect: g.assess(p)}
 	d := Decision{
 		Outcome: Allow, Reasons: []string{}, Flags: []Flag{},
 		RedactedArguments: redact(p.Arguments, t.sensitive), Risk: t.risk,

@@ -123,6 +123,7 @@ func TestRiskUnderHighAutonomy(t *testing.T) {
 		{Allow, RiskType, []Proposal{
 			propose(typing("a b"), form("post", shop, field("Name").aim())),
 			propose(typing("a\nb"), form("post", shop, note, button("Save"))),
+			propose(typing("a\t b"), field("Name").aim()),
 			propose(typing("Buy milk\n"), field("What needs doing?").aim()),
 		}},
 		{Allow, RiskKeypress, []Proposal{propose(enter), propose(press("+"), button("Pay").aim()), propose(press("Tab"), button("Pay").aim())}},
@@ -155,7 +156,6 @@ func TestRiskUnderHighAutonomy(t *testing.T) {
 			named("Remove filter and delete"), named("🗑️"), icon("title=Delete"), icon("class=btn destroy"), icon("icon=TrashIcon"), drag,
 			propose(enter, form("get", shop, field("Reason").aim(), button("Close account"))),
 			propose(sdk.Action{Kind: sdk.Select, Option: "Delete all"}, node("combobox", "Action", sdk.Interactive).aim()),
-			propose(typing("a\t\n"), field("Name").aim()),
 			propose(do("teleport")), propose(sdk.Action{Kind: sdk.Click, Ref: 99}),
 		}},
 	} {

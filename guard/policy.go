@@ -34,6 +34,9 @@ type Policy struct {
 	// DeniedTools and ApprovalRequiredTools name tools or kinds of action.
 	DeniedTools           []string `json:"denied_tools" toml:"denied_tools"`
 	ApprovalRequiredTools []string `json:"approval_required_tools" toml:"approval_required_tools"`
+	// RiskyPhrases extends the vocabulary: a control or an option whose name has
+	// one of these asks, as one that deletes does. Nothing shortens it.
+	RiskyPhrases []string `json:"risky_phrases,omitempty" toml:"risky_phrases,omitempty"`
 	// Injection is what a suspected injection leads to. Empty is [InjectionMask].
 	Injection InjectionMode `json:"injection" toml:"injection"`
 	// Approve holds the approvals that are given in advance.
@@ -111,6 +114,7 @@ func (p Policy) Normalize() (Policy, error) {
 		{"resources", &p.Resources, canonicalGrant},
 		{"denied_tools", &p.DeniedTools, canonicalTool},
 		{"approval_required_tools", &p.ApprovalRequiredTools, canonicalTool},
+		{"risky_phrases", &p.RiskyPhrases, canonicalPhrase},
 	} {
 		items := []string{}
 		for i, item := range *list.items {
@@ -123,6 +127,9 @@ func (p Policy) Normalize() (Policy, error) {
 			}
 		}
 		*list.items = items
+	}
+	if len(p.RiskyPhrases) == 0 {
+		p.RiskyPhrases = nil
 	}
 
 	approvals := make([]StandingApproval, len(p.Approve))
@@ -148,6 +155,13 @@ func canonicalTool(name string) (string, *PolicyError) {
 		return "", mistake(fmt.Sprintf("%s is not a tool's name", sdk.Quote(name)), `write one name in each string, as in ["click", "fill"]`)
 	}
 	return tool, nil
+}
+
+func canonicalPhrase(phrase string) (string, *PolicyError) {
+	if !hasWords(phrase) {
+		return "", mistake(sdk.Quote(phrase)+" has no words", `write words of a control's name, as in ["archive", "go live"]`)
+	}
+	return sdk.Fold(phrase), nil
 }
 
 func toolName(s string) string { return strings.ToLower(strings.TrimSpace(s)) }

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,7 +15,8 @@ import (
 
 // Fingerprint is a hash of what a person reviews: the action, the page's origin
 // and path, the element, the text around it and its form's values. It leaves
-// out refs and [sdk.Ambient] text, so it is the same for a re-rendered twin.
+// out refs, so it is the same for a re-rendered twin. Text that a timer changed
+// counts like any other, since a timer can change a price.
 //
 // Typed text goes into the hash unsalted: keep it as private as that text.
 func (p Proposal) Fingerprint() string {
@@ -41,8 +43,14 @@ func (el element) describe(w io.Writer) {
 		fmt.Fprintf(w, "looks %q %q %q %q\n", el.Attr("title"), el.Attr("icon"), el.Attr("placeholder"), riskOfElement(el))
 	}
 	around := el.surroundings()
+	// What made the action risky was reviewed too, unless that is the whole page.
+	for _, scope := range el.setting() {
+		if scope.index > 0 && scope.Role != "main" {
+			around = append(around, scope)
+		}
+	}
 	for _, scope := range around {
-		fmt.Fprintf(w, "around %q\n", scope.text())
+		fmt.Fprintf(w, "around %q\n", scope.steadyText())
 	}
 	// A page that has no form element still has fields: the target, or those around it.
 	for _, scope := range append(around, el.form(), el) {
@@ -53,6 +61,23 @@ func (el element) describe(w io.Writer) {
 		}
 	}
 }
+
+var (
+	runningClock = regexp.MustCompile(`\b\d?\d:\d\d:\d\d\b`)
+	countdown    = regexp.MustCompile(`^\s*\d?\d(:\d\d)+\s*$`)
+)
+
+// steadyText is the text without its clocks. In a row or a dialog, where a time
+// may be the very subject, a clock is only what the page marks as a timer.
+func (el element) steadyText() string {
+	text := el.textWithout(func(n element) bool { return n.Role == "timer" && countdown.MatchString(n.text()) })
+	if isRow(el) || isDialog(el) {
+		return text
+	}
+	return runningClock.ReplaceAllString(text, "")
+}
+
+func isRow(el element) bool { return el.Role == "row" || el.Role == "listitem" || el.Role == "article" }
 
 func originAndPath(url string) string {
 	if end := strings.IndexAny(url, "?#"); end >= 0 {
@@ -83,10 +108,8 @@ func (el element) surroundings() []element {
 	}
 	own := el.text()
 	saysMore := func(n element) bool { return n.text() != own }
-	row := el.parent().closest(func(n element) bool {
-		return (n.Role == "row" || n.Role == "listitem" || n.Role == "article") && saysMore(n)
-	})
-	dialog := el.closest(func(n element) bool { return n.Role == "dialog" || n.Role == "alertdialog" || n.Is(sdk.Modal) })
+	row := el.parent().closest(func(n element) bool { return isRow(n) && saysMore(n) })
+	dialog := el.closest(isDialog)
 	around := slices.DeleteFunc([]element{row, dialog}, func(n element) bool { return !n.exists() })
 	if len(around) > 0 {
 		slices.SortFunc(around, func(a, b element) int { return b.index - a.index })
@@ -103,16 +126,20 @@ func (el element) surroundings() []element {
 }
 
 // text returns what a person reads in the element, on one line, leaving out
-// what changes by itself and what is typed into fields.
+// what is typed into fields.
 func (el element) text() string {
+	return el.textWithout(func(element) bool { return false })
+}
+
+func (el element) textWithout(skip func(element) bool) string {
 	var parts []string
 	skipTo := 0
 	for n := range el.subtree() {
 		switch {
 		case n.index < skipTo:
-		case n.Is(sdk.Editable):
+		case n.Is(sdk.Editable), skip(n):
 			skipTo = n.page.End(n.index)
-		case n.Is(sdk.Ambient | sdk.Unseen):
+		case n.Is(sdk.Unseen):
 		case n.Role == "text", n.Tag == "input" && n.Role == "button":
 			parts = append(parts, strings.FieldsFunc(n.Name, isSeparator)...)
 		}

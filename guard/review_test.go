@@ -9,7 +9,8 @@ import (
 
 func TestFingerprint(t *testing.T) {
 	remove := button("Delete").aim()
-	clock := func(time string) tree { return text(time).is(sdk.Ambient) }
+	ambient := func(s string) tree { return text(s).is(sdk.Ambient) }
+	clock := func(time string) tree { return group("timer", ambient(time)) }
 	row := func(cells ...tree) Proposal { return propose(click, group("row", cells...)) }
 	pay := func(to, sum string) Proposal {
 		return propose(click, form("post", to, field("Sum").holding(sum), button("Pay").aim()))
@@ -25,21 +26,25 @@ func TestFingerprint(t *testing.T) {
 		a, b Proposal
 		same bool
 	}{
-		"a twin, with other refs": {row(text("Ida"), remove), propose(click, text("News"), group("row", text("Ida"), remove)), true},
-		"a clock in the row":      {row(text("Ida"), clock("1:00"), remove), row(text("Ida"), clock("1:01"), remove), true},
-		"text elsewhere":          {propose(click, text("a"), remove), propose(click, text("b"), remove), true},
-		"another query":           {pay(shop, "5"), on(shop+"?a#b", pay(shop, "5")), true},
-		"another path":            {pay(shop, "5"), on(shop+"/2", pay(shop, "5")), false},
-		"another row":             {row(text("Ida"), remove), row(text("Bo"), remove), false},
-		"another card":            {card("Ida"), card("Bo"), false},
-		"another dialog":          {dialog("Save it"), dialog("Delete it"), false},
-		"another value":           {pay(shop, "5"), pay(shop, "500"), false},
-		"another form action":     {pay(shop, "5"), pay(shop+"/all", "5"), false},
-		"another link":            {propose(click, link("Go", shop+"?1").aim()), propose(click, link("Go", shop+"?2").aim()), false},
-		"another icon":            {propose(click, button("").with("class=edit").aim()), propose(click, button("").with("class=trash").aim()), false},
-		"other text":              {propose(typing("a"), field("Name").aim()), propose(typing("b"), field("Name").aim()), false},
-		"another focus":           {propose(enter, button("No").is(sdk.Focused)), propose(enter, button("Yes").is(sdk.Focused)), false},
-		"no page":                 {Proposal{Action: goTo(shop)}, Proposal{Action: goTo(shop + "?1")}, false},
+		"a twin, with other refs":   {row(text("Ida"), remove), propose(click, text("News"), group("row", text("Ida"), remove)), true},
+		"a clock in the row":        {row(text("Ida"), clock("1:00"), remove), row(text("Ida"), clock("1:01"), remove), true},
+		"a timer sets the price":    {row(ambient("$5"), remove), row(ambient("$500"), remove), false},
+		"a timer sets the time":     {row(ambient("19:00"), remove), row(ambient("21:00"), remove), false},
+		"a price posing as a clock": {row(text("Ida"), clock("$5"), remove), row(text("Ida"), clock("$500"), remove), false},
+		"a clock in the group":      {card("Ida 10:00:01"), card("Ida 10:00:02"), true},
+		"text elsewhere":            {propose(click, text("a"), remove), propose(click, text("b"), remove), true},
+		"another query":             {pay(shop, "5"), on(shop+"?a#b", pay(shop, "5")), true},
+		"another path":              {pay(shop, "5"), on(shop+"/2", pay(shop, "5")), false},
+		"another row":               {row(text("Ida"), remove), row(text("Bo"), remove), false},
+		"another card":              {card("Ida"), card("Bo"), false},
+		"another dialog":            {dialog("Save it"), dialog("Delete it"), false},
+		"another value":             {pay(shop, "5"), pay(shop, "500"), false},
+		"another form action":       {pay(shop, "5"), pay(shop+"/all", "5"), false},
+		"another link":              {propose(click, link("Go", shop+"?1").aim()), propose(click, link("Go", shop+"?2").aim()), false},
+		"another icon":              {propose(click, button("").with("class=edit").aim()), propose(click, button("").with("class=trash").aim()), false},
+		"other text":                {propose(typing("a"), field("Name").aim()), propose(typing("b"), field("Name").aim()), false},
+		"another focus":             {propose(enter, button("No").is(sdk.Focused)), propose(enter, button("Yes").is(sdk.Focused)), false},
+		"no page":                   {Proposal{Action: goTo(shop)}, Proposal{Action: goTo(shop + "?1")}, false},
 	} {
 		if same := test.a.Fingerprint() == test.b.Fingerprint(); same != test.same {
 			t.Errorf("%s: equal is %t, want %t", name, same, test.same)
@@ -93,7 +98,10 @@ func TestStanding(t *testing.T) {
 		"another action":          {approve("Guest", sdk.Click), propose(typing("a"), guest), false},
 		"fill is type":            {approve("Guest", sdk.Fill), propose(typing("a"), guest), true},
 		"but not Enter":           {approve("Guest", sdk.Fill), propose(typing("a\n"), guest), false},
-		"keys that stray":         {approve("Guest"), propose(typing("\t "), guest), false},
+		"where a link leads":      {approve("Go"), propose(click, link("Go", "https://other.example").aim()), true},
+		"where a form leads":      {approve("Go"), propose(click, form("post", "https://other.example", button("Go").aim())), true},
+		"a navigation, no name":   {approve("", sdk.Navigate), Proposal{Action: goTo(shop)}, true},
+		"which covers no click":   {approve("", sdk.Navigate), propose(click, hold.aim()), false},
 		"a navigation":            {approve("*"), propose(goTo(shop)), false},
 		"a listed navigation":     {approve("*", sdk.Navigate), Proposal{Action: goTo(shop)}, true},
 		"one that leads away":     {approve("*", sdk.Navigate), propose(goTo("https://other.example")), false},

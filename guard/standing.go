@@ -9,7 +9,8 @@ import (
 	"github.com/wasmharness/harness/sdk"
 )
 
-// A StandingApproval answers yes in advance, for one element on one host.
+// A StandingApproval answers yes in advance, for one element on one host. For a
+// link or a submit button that includes where it leads, if the host is allowed.
 type StandingApproval struct {
 	// Host is a host rule, for the page or the frame that holds the element.
 	// Here "*" is any host.
@@ -20,7 +21,8 @@ type StandingApproval struct {
 	Name string `json:"name" toml:"name"`
 	// Actions limits the approval to some kinds of action; fill and type count
 	// as one. Empty is every action on an element. A navigation is covered only
-	// if it is listed here, Name is "*" and Host covers its destination.
+	// if it is listed here, Name is "*" and Host covers its destination. An
+	// approval that lists only navigations may leave Name out.
 	Actions []sdk.ActionKind `json:"actions,omitempty" toml:"actions,omitempty"`
 }
 
@@ -33,9 +35,6 @@ func (a *StandingApproval) normalize() (err *PolicyError) {
 	if a.Host, err = canonicalGrant(a.Host); err != nil {
 		return err
 	}
-	if a.Name = strings.TrimSpace(a.Name); sdk.Fold(a.Name) == "" {
-		return mistake("an approval has no name", `add the element's, such as name = "Sign up", or name = "*" for any element`)
-	}
 	var kinds []sdk.ActionKind
 	for _, action := range a.Actions {
 		kind := sdk.ActionKind(toolName(string(action)))
@@ -47,6 +46,13 @@ func (a *StandingApproval) normalize() (err *PolicyError) {
 		}
 	}
 	a.Actions = kinds
+	if a.Name = strings.TrimSpace(a.Name); sdk.Fold(a.Name) != "" {
+		return nil
+	}
+	if len(kinds) == 0 || slices.ContainsFunc(kinds, func(kind sdk.ActionKind) bool { return !isNavigation(kind) }) {
+		return mistake("an approval has no name", `add the element's, such as name = "Sign up", or name = "*" for any element`)
+	}
+	a.Name = anyElement
 	return nil
 }
 
@@ -97,7 +103,7 @@ func (a StandingApproval) coversElement(el element, action sdk.Action) bool {
 	if a.Name == anyElement {
 		return el.exists() || action.Ref == 0
 	}
-	if !el.exists() || isNavigation(action.Kind) || action.Kind == sdk.Type && keysOf(action).strays {
+	if !el.exists() || isNavigation(action.Kind) {
 		return false
 	}
 	want := sdk.Fold(a.Name)

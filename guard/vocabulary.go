@@ -1,67 +1,70 @@
 package guard
 
-// A phrase is a run of whole words, in lower case. One that begins with "^"
-// counts only at the start of a name: "Post" is a verb, but not in "Next post".
-type phrase = string
+import (
+	"embed"
+	"io/fs"
+	"slices"
+	"strings"
+	"sync"
+)
 
-// vocabulary holds the words that mark a control as risky, gravest risk first.
-var vocabulary = []struct {
-	risk Risk
-	// names are looked for in a control's name, and in its title if it has no name.
-	names []phrase
-	// icons are looked for, with names, in the icon and class of one that has no name.
-	icons []phrase
-	// symbols are looked for anywhere in a name that has no words.
-	symbols string
-}{
-	{
-		risk: RiskDestructive,
-		names: []phrase{
-			"delete", "remove", "permanently", "destroy", "wipe", "erase", "deactivate", "purge", "discard",
-			"revoke", "terminate", "uninstall", "overwrite", "unpublish", "factory reset", "empty trash", "to trash",
-			"close account", "close my account", "close your account", "close this account",
-			"cancel account", "cancel order", "cancel subscription", "cancel my", "cancel booking",
-		},
-		icons:   []phrase{"trash", "trashcan", "bin", "garbage"},
-		symbols: "🗑",
-	},
-	{
-		risk: RiskPurchase,
-		names: []phrase{
-			"buy", "purchase", "pay", "checkout", "^check out", "subscribe", "donate", "transfer", "withdraw",
-			"place order", "place my order", "place your order", "order now", "confirm order", "complete order",
-			"submit order", "place bid", "book now", "confirm booking", "confirm payment", "submit payment",
-			"make payment", "make a payment",
-		},
-		icons:   []phrase{"credit card"},
-		symbols: "💳",
-	},
-	{
-		risk: RiskAuth,
-		names: []phrase{
-			"sign in", "signin", "log in", "login", "log on", "sign out", "log out", "logout", "sign up", "signup",
-			"^register", "create account", "create an account", "authorize", "authorise", "grant access",
-			"allow access", "change password", "reset password",
-		},
-	},
-	{
-		risk:    RiskUpload,
-		names:   []phrase{"upload", "^attach", "choose file", "choose files"},
-		icons:   []phrase{"paperclip"},
-		symbols: "📎",
-	},
-	{
-		risk:  RiskMessage,
-		names: []phrase{"send", "resend", "publish", "^post", "^reply", "^tweet", "^invite", "add comment"},
-		icons: []phrase{"paper plane"},
-	},
+// Each file holds one language, as lines of "list: phrase, phrase". All the
+// languages apply to every page, since a page need not say which it is in.
+//
+//go:embed vocabulary/*.txt
+var vocabularyFiles embed.FS
+
+// A list is a set of phrases in the vocabulary. Besides those below, each grave
+// risk has one for the names of controls, and may have "icon-RISK" for pictures.
+type list string
+
+const (
+	harmless list = "harmless" // phrases in which a risky word does not count
+	question list = "question" // a link or a heading that explains an action
+	topic    list = "topic"    // a link to a page about an action
+	clears   list = "clears"   // verbs that destroy nothing when their object is in view
+	view     list = "view"     // things that only shape what is shown
+	yes      list = "yes"      // a button that agrees to what is said around it
+	no       list = "no"       // one that backs out, or only looks
+	commits  list = "commits"  // one that buys if there is a price nearby
+	browses  list = "browses"  // one that has a price in it, yet buys nothing
+	warns    list = "warns"    // text that says that something will be lost
+	grants   list = "grants"   // text that asks for access
+	card     list = "card"     // a payment field
+	search   list = "search"   // a search field, or its button
+	compose  list = "compose"  // a field for a message
+)
+
+var vocabulary = sync.OnceValue(func() map[list][]phrase {
+	lists := map[list][]phrase{}
+	names, _ := fs.Glob(vocabularyFiles, "vocabulary/*.txt") // embedded, so it cannot fail
+	for _, name := range names {
+		data, _ := vocabularyFiles.ReadFile(name)
+		for line := range strings.Lines(string(data)) {
+			if key, phrases, ok := strings.Cut(line, ":"); ok && !strings.HasPrefix(key, "#") {
+				lists[list(key)] = append(lists[list(key)], phrasesOf(strings.Split(phrases, ",")...)...)
+			}
+		}
+	}
+	return lists
+})
+
+// graveRisks ask at any level of autonomy. The gravest is first.
+var graveRisks = []Risk{RiskDestructive, RiskPurchase, RiskAuth, RiskUpload, RiskMessage}
+
+// gravity orders risks. It is zero for all that are not grave.
+func gravity(risk Risk) int {
+	if i := slices.Index(graveRisks, risk); i >= 0 {
+		return len(graveRisks) - i
+	}
+	return 0
 }
 
-// harmless holds the phrases in which a risky word does not count.
-var harmless = []phrase{"remove filter", "remove filters", "remove all filters", "purchase history"}
+// symbols are looked for anywhere in a name that has no words.
+var symbols = map[Risk]string{RiskDestructive: "🗑", RiskPurchase: "💳", RiskUpload: "📎"}
 
 // credentials holds the words that mark an argument's key as a credential's.
-var credentials = []phrase{
+var credentials = phrasesOf(
 	"password", "passcode", "token", "secret", "api key", "apikey", "auth", "authorization",
 	"otp", "ssn", "card", "credit", "cvv",
-}
+)

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,13 +11,33 @@ import (
 	"github.com/wasmharness/harness/sdk"
 )
 
-// words is text as lower-case words with a space on both sides of each, so
-// that a search for a phrase finds only whole words.
+// words is text as lower-case words without accents, with a space on both sides
+// of each, so that a search for a phrase finds only whole words. In scripts
+// that have no spaces, each character is a word.
 type words string
 
+// unspaced is where the Chinese and Japanese scripts begin.
+const unspaced = 0x2e80
+
 func wordsOf(s string) words {
-	fields := strings.FieldsFunc(sdk.Fold(norm.NFKC.String(s)), func(r rune) bool { return !unicode.IsLetter(r) })
-	return words(" " + strings.Join(fields, " ") + " ")
+	var bare []rune
+	for _, r := range norm.NFD.String(sdk.Fold(norm.NFKC.String(s))) {
+		if r >= unspaced || !unicode.Is(unicode.Mn, r) { // the marks of kana are no accents
+			bare = append(bare, r)
+		}
+	}
+	var b strings.Builder
+	for _, r := range norm.NFC.String(string(bare)) {
+		switch {
+		case !unicode.IsLetter(r):
+			b.WriteByte(' ')
+		case r >= unspaced:
+			b.WriteString(" " + string(r) + " ")
+		default:
+			b.WriteRune(r)
+		}
+	}
+	return words(" " + strings.Join(strings.Fields(b.String()), " ") + " ")
 }
 
 // wordsOfIdentifier also splits at changes of case: "APIKey" is "api key".
@@ -33,20 +54,63 @@ func wordsOfIdentifier(s string) words {
 	return wordsOf(b.String())
 }
 
-func (w words) hasAny(phrases []phrase) bool {
-	return slices.ContainsFunc(phrases, func(p phrase) bool {
-		if first, anchored := strings.CutPrefix(p, "^"); anchored {
-			return strings.HasPrefix(string(w), " "+first+" ")
-		}
-		return strings.Contains(string(w), " "+p+" ")
-	})
+// A phrase is a run of whole words. As it is written, "^" ties it to the start
+// of a name ("Post" is a verb, but not in "Next post"), "$" ties it to the end,
+// and a final "*" lets its last word have any ending.
+type phrase struct {
+	text        string
+	first, last bool
 }
 
-func (w words) without(phrases []phrase) words {
-	for _, p := range phrases {
-		w = words(strings.ReplaceAll(string(w), " "+p+" ", " "))
+func phrasesOf(written ...string) []phrase {
+	phrases := make([]phrase, len(written))
+	for i, s := range written {
+		s = strings.TrimSpace(s)
+		phrases[i] = phrase{string(wordsOf(s)), strings.HasPrefix(s, "^"), strings.HasSuffix(s, "$")}
+		if strings.HasSuffix(s, "*") {
+			phrases[i].text = strings.TrimSuffix(phrases[i].text, " ")
+		}
+	}
+	return phrases
+}
+
+func (w words) holds(p phrase) bool {
+	switch s := string(w); {
+	case p.first && p.last:
+		return s == p.text
+	case p.first:
+		return strings.HasPrefix(s, p.text)
+	case p.last:
+		return strings.HasSuffix(s, p.text)
+	default:
+		return strings.Contains(s, p.text)
+	}
+}
+
+func (w words) hasAny(phrases []phrase) bool { return slices.ContainsFunc(phrases, w.holds) }
+
+func (w words) has(l list) bool { return w.hasAny(vocabulary()[l]) }
+
+// meant returns the words without those that only look risky.
+func (w words) meant() words {
+	for _, p := range vocabulary()[harmless] {
+		w = words(strings.ReplaceAll(string(w), p.text, " "))
+	}
+	if i := slices.IndexFunc(vocabulary()[clears], w.holds); i >= 0 && w.has(view) {
+		w = words(strings.Replace(string(w), vocabulary()[clears][i].text, " ", 1))
 	}
 	return w
+}
+
+// risk returns the gravest risk that the words name, or "".
+func (w words) risk() Risk {
+	w = w.meant()
+	for _, risk := range graveRisks {
+		if w.has(list(risk)) {
+			return risk
+		}
+	}
+	return ""
 }
 
 // hasWords reports whether a name says anything, as "×" and "x" do not.
@@ -55,28 +119,6 @@ func hasWords(name string) bool {
 	return w != "  " && w != " x "
 }
 
-func riskOfName(name string) Risk {
-	w := wordsOf(name).without(harmless)
-	for _, entry := range vocabulary {
-		if w.hasAny(entry.names) {
-			return entry.risk
-		}
-	}
-	return ""
-}
+const currency = `\p{Sc}|\b(?:USD|EUR|GBP|CHF|JPY|CNY|RUB|BRL|CAD|AUD|MXN|INR)\b`
 
-// riskOfElement judges a control by its name, or by what stands in for one.
-func riskOfElement(el element) Risk {
-	for _, name := range []string{el.Name, el.Attr("title"), el.Attr("placeholder")} {
-		if hasWords(name) {
-			return riskOfName(name)
-		}
-	}
-	looks := wordsOfIdentifier(el.Attr("icon") + " " + el.Attr("class")).without(harmless)
-	for _, entry := range vocabulary {
-		if looks.hasAny(entry.names) || looks.hasAny(entry.icons) || strings.ContainsAny(el.Name, entry.symbols) {
-			return entry.risk
-		}
-	}
-	return ""
-}
+var price = regexp.MustCompile(`(?:` + currency + `)[\s\p{Z}]?\d[\d.,]*|\d[\s\p{Z}]?(?:` + currency + `|円|元|руб|euros?\b|dollars?\b|reais\b)`)

@@ -23,6 +23,9 @@ type Answer int
 const (
 	No Answer = iota
 	Once
+	// ForSite is yes, and yes to all else in the confirmation's Scope until the
+	// session ends. If there is no scope, it is [Once].
+	ForSite
 )
 
 // ApproveAll is the [Confirmer] that always says yes.
@@ -41,6 +44,8 @@ type Confirmation struct {
 	URL      string         `json:"url"`
 	Title    string         `json:"title"`
 	Decision guard.Decision `json:"decision"`
+	// Scope is what [ForSite] would cover. If it is zero, do not offer that.
+	Scope guard.Scope `json:"scope,omitzero"`
 }
 
 // String describes the action, the page and the reason on a few lines that are
@@ -62,7 +67,11 @@ func (c Confirmation) String() string {
 	if c.URL != "" {
 		lines = append(lines, fmt.Sprintf("page     %s at %s", sdk.Quote(clip(c.Title, 120)), sdk.Quote(clip(c.URL, 300))))
 	}
-	return strings.Join(append(lines, "reason   "+printable(reasons(c.Decision))), "\n")
+	lines = append(lines, "reason   "+reasons(c.Decision))
+	for i, line := range lines {
+		lines[i] = strings.NewReplacer("\n", " ", "\t", " ").Replace(printable(line))
+	}
+	return strings.Join(lines, "\n")
 }
 
 func reasons(d guard.Decision) string { return strings.Join(d.Reasons, " ") }
@@ -99,7 +108,8 @@ func (s *Session) authorize(ctx context.Context, m *move, p guard.Proposal) (ask
 	}
 
 	m.confirmations++
-	m.pending = new(confirmation(m, p))
+	scope := s.guard.Scope(p)
+	m.pending = new(confirmation(m, p, scope))
 	answer, err := No, ErrNoOneToAsk
 	if s.opts.Confirm != nil {
 		resume := s.clock.pause()
@@ -113,15 +123,28 @@ func (s *Session) authorize(ctx context.Context, m *move, p guard.Proposal) (ask
 	if m.pending = nil; err != nil {
 		return false, err
 	}
-	if answer != Once {
+	if answer != Once && answer != ForSite {
 		return false, fail(sdk.Denied, "the action was not approved")
+	}
+	if answer == ForSite && scope != (guard.Scope{}) {
+		s.opts.Confirm = s.opts.Confirm.granting(scope)
 	}
 	m.approved, m.approvedBy = p.Fingerprint(), byConfirmer
 	return true, nil
 }
 
-func confirmation(m *move, p guard.Proposal) Confirmation {
-	c := Confirmation{Tool: m.Tool, Action: p.Action, Context: p.Context(), Decision: m.out.Decision}
+// granting returns a confirmer that no longer asks about the scope.
+func (ask Confirmer) granting(scope guard.Scope) Confirmer {
+	return func(ctx context.Context, c Confirmation) (Answer, error) {
+		if c.Scope == scope {
+			return Once, nil
+		}
+		return ask(ctx, c)
+	}
+}
+
+func confirmation(m *move, p guard.Proposal, scope guard.Scope) Confirmation {
+	c := Confirmation{Tool: m.Tool, Action: p.Action, Context: p.Context(), Decision: m.out.Decision, Scope: scope}
 	if p.Page == nil {
 		return c
 	}

@@ -2,11 +2,11 @@ package mcpserver
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/host"
 )
 
@@ -15,21 +15,35 @@ type elicitor func(context.Context, *mcp.ElicitParams) (*mcp.ElicitResult, error
 
 type elicitorKey struct{}
 
+// forSite is the form's one field. An accept without it allows the action once.
+const forSite = "for_this_site"
+
 // Confirm is the [host.Confirmer] that asks through the client, by elicitation.
 func Confirm(ctx context.Context, c host.Confirmation) (host.Answer, error) {
 	elicit, ok := ctx.Value(elicitorKey{}).(elicitor)
 	if !ok {
 		return host.No, host.ErrNoOneToAsk
 	}
+	fields := map[string]any{}
+	if c.Scope != (guard.Scope{}) {
+		fields[forSite] = map[string]any{
+			"type":        "boolean",
+			"title":       "Do not ask again for this site",
+			"description": "Also allow, for the rest of this session, " + c.Scope.String() + ".",
+		}
+	}
 	answer, err := elicit(ctx, &mcp.ElicitParams{
 		Message:         "Allow this action in the browser?\n\n" + c.String(),
-		RequestedSchema: json.RawMessage(`{"type":"object","properties":{}}`),
+		RequestedSchema: map[string]any{"type": "object", "properties": fields},
 	})
 	if err != nil {
 		return host.No, fmt.Errorf("the action needs approval, and asking for it failed, so nothing was done: %w", err)
 	}
 	if answer.Action != "accept" {
 		return host.No, nil
+	}
+	if answer.Content[forSite] == true {
+		return host.ForSite, nil
 	}
 	return host.Once, nil
 }

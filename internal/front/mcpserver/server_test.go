@@ -111,6 +111,27 @@ func TestConfirmationsAreElicited(t *testing.T) {
 	}
 }
 
+func TestYesForTheSiteIsElicited(t *testing.T) {
+	for _, version := range []string{"2025-06-18", "2026-07-28"} {
+		t.Run(version, func(t *testing.T) {
+			site := testkit.Serve(t, pages)
+			asked := 0
+			c := connect(t, &client{version: version, elicit: func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
+				asked++
+				return &mcp.ElicitResult{Action: "accept", Content: map[string]any{"for_this_site": true}}, nil
+			}}, "--allow", "127.0.0.1", "--url", site.URL)
+			c.ok("fill", "ref", "input", "text", "Bo")
+			c.ok("fill", "ref", "input", "text", "Ida")
+			if asked != 1 {
+				t.Errorf("asked %d times about typing, want once", asked)
+			}
+			if c.ok("click", "ref", "button"); asked != 2 {
+				t.Errorf("asked %d times in all, want once more for the submission", asked)
+			}
+		})
+	}
+}
+
 func TestAClientThatCannotAskGetsNothingDone(t *testing.T) {
 	site := testkit.Serve(t, pages)
 	c := connect(t, nil, "--url", site.URL, "--autonomy", "high_autonomy")

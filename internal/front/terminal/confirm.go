@@ -9,15 +9,23 @@ import (
 	"io"
 	"strings"
 
+	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/host"
 )
 
-// Confirmer asks on out, and reads a line from in. Anything but yes is no, and
+// Confirmer asks on out, and reads a line from in. Anything but yes or site is no, and
 // the end of the input means that nobody is there.
 func Confirmer(in io.Reader, out io.Writer) host.Confirmer {
 	lines := bufio.NewReader(in)
 	return func(ctx context.Context, c host.Confirmation) (host.Answer, error) {
-		fmt.Fprintf(out, "\nApproval needed\n%s\nAllow this? [y/N] ", indent(c.String()))
+		offersSite := c.Scope != guard.Scope{}
+		fmt.Fprintf(out, "\nApproval needed\n%s\n", indent(c.String()))
+		if offersSite {
+			fmt.Fprintf(out, "y allows it once; s also allows, for the rest of this run, %s.\n", c.Scope)
+			fmt.Fprint(out, "Allow this? [y/N] or [s]ite: ")
+		} else {
+			fmt.Fprint(out, "Allow this? [y/N] ")
+		}
 		answer := make(chan string, 1)
 		go func() {
 			defer close(answer)
@@ -35,6 +43,9 @@ func Confirmer(in io.Reader, out io.Writer) host.Confirmer {
 			}
 			if line == "y" || line == "yes" {
 				return host.Once, nil
+			}
+			if offersSite && (line == "s" || line == "site") {
+				return host.ForSite, nil
 			}
 			return host.No, nil
 		}

@@ -1,0 +1,107 @@
+package guard
+
+import (
+	"io/fs"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+func TestVocabularyIsWellFormed(t *testing.T) {
+	lists := []list{harmless, question, topic, clears, view, yes, no, commits, browses, warns, grants, card, search, compose}
+	for _, risk := range graveRisks {
+		lists = append(lists, list(risk), "icon-"+list(risk))
+	}
+	for name, phrases := range vocabulary() {
+		if !slices.Contains(lists, name) || slices.ContainsFunc(phrases, func(p phrase) bool { return strings.TrimSpace(p.text) == "" }) {
+			t.Errorf("the list %q is unknown, or has an empty phrase", name)
+		}
+	}
+	files, _ := fs.Glob(vocabularyFiles, "vocabulary/*")
+	for _, file := range files {
+		data, _ := vocabularyFiles.ReadFile(file)
+		for _, risk := range graveRisks {
+			if !strings.Contains(string(data), "\n"+string(risk)+":") {
+				t.Errorf("%s has no list for %s", file, risk)
+			}
+		}
+	}
+}
+
+func TestRiskyPhrases(t *testing.T) {
+	g := shopGuard(t, Policy{Autonomy: HighAutonomy, RiskyPhrases: []string{"Go LIVE", "archiv*", "remove filter", "보관"}})
+	for name, want := range map[string]Outcome{
+		"Go live now": RequireApproval, "Archivieren": RequireApproval, "Remove filter": RequireApproval, "보관하기": RequireApproval,
+		"Delete": RequireApproval, "Go lively": Allow,
+	} {
+		if d := g.Evaluate(propose(click, button(name).aim())); d.Outcome != want {
+			t.Errorf("%s: got %s, want %s", name, d.Outcome, want)
+		}
+	}
+	if _, err := (Policy{RiskyPhrases: []string{"*"}}).Normalize(); err == nil {
+		t.Error("a phrase with no words was accepted")
+	}
+}
+
+func TestSelectOnAPickerIsTwoClicks(t *testing.T) {
+	choose := func(option string) sdk.Action { return sdk.Action{Kind: sdk.Select, Option: option} }
+	picker := node("combobox", "Action", sdk.Interactive).aim()
+	native := picker
+	native.Tag = "select"
+	for name, test := range map[string]struct {
+		proposal Proposal
+		want     Risk
+	}{
+		"the element":      {propose(choose("Red"), button("Pay").aim()), RiskPurchase},
+		"a submit button":  {propose(choose("Red"), form("post", shop, button("Save").aim())), RiskSubmit},
+		"a link":           {propose(choose("Red"), link("Colour", shop+"/2").aim()), RiskClick},
+		"the option":       {propose(choose("Publish"), picker), RiskMessage},
+		"a part of it":     {propose(choose("all"), picker, node("option", "Delete all", sdk.Interactive)), RiskDestructive},
+		"the graver one":   {propose(choose("Send"), button("Delete").aim()), RiskDestructive},
+		"a native's value": {propose(choose("Publish"), native), RiskClick},
+	} {
+		if d := shopGuard(t, Policy{}).Evaluate(test.proposal); d.Risk != test.want || d.Outcome != RequireApproval {
+			t.Errorf("%s: got %s %s, want %s", name, d.Outcome, d.Risk, test.want)
+		}
+	}
+}
+
+func TestScope(t *testing.T) {
+	const (
+		here     = " on https://shop.example"
+		ordinary = "ordinary clicks and typing" + here
+		none     = " on "
+	)
+	pin := field("PIN").is(sdk.Sensitive)
+	g := shopGuard(t, Policy{ApprovalRequiredTools: []string{"drag"}}, func(p Proposal) (Outcome, string) {
+		if p.Action.Double {
+			return RequireApproval, ""
+		}
+		return Allow, ""
+	})
+	for i, test := range []struct {
+		proposal Proposal
+		want     string
+	}{
+		{propose(typing("Ida"), field("Name").aim()), ordinary},
+		{propose(click, button("Next").aim()), ordinary},
+		{propose(click, button("Next").framed().aim()), "ordinary clicks and typing on https://cdn.example within https://shop.example"},
+		{propose(click, link("Next", "https://other.example/a").aim()), ordinary + ", leading to https://other.example"},
+		{propose(goTo("https://other.example/a")), "opening pages on https://other.example"},
+		{propose(click, button("Pay").aim()), "purchases and payments" + here},
+		{propose(click, form("post", shop, button("Save").aim())), "submitting forms" + here},
+		{propose(click, form("post", shop, pin, button("Save").aim())), "submitting forms with passwords, cards or codes" + here},
+		{propose(typing("1"), pin.aim()), "typing with passwords, cards or codes" + here},
+		{injected(propose(click, button("Next").aim())), none},
+		{propose(sdk.Action{Kind: sdk.Click, Ref: 99}), none},
+		{propose(do(sdk.Evaluate)), none},
+		{propose(do(sdk.Drag), button("Next").aim()), none},
+		{propose(sdk.Action{Kind: sdk.Click, Double: true}, button("Next").aim()), none},
+	} {
+		if got := g.Scope(test.proposal).String(); got != test.want {
+			t.Errorf("case %d: got %q, want %q", i, got, test.want)
+		}
+	}
+}

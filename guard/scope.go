@@ -1,0 +1,85 @@
+package guard
+
+import (
+	"net/url"
+	"strings"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+// A Scope is what a yes "for this site" covers: one kind of risk on one origin.
+// Equal scopes cover the same actions, and the zero value covers none. Both
+// fields are for a person, and hold no page text but host names.
+type Scope struct {
+	Kind string `json:"kind"`
+	Site string `json:"site"`
+}
+
+func (s Scope) String() string { return s.Kind + " on " + s.Site }
+
+var scopeKinds = map[Risk]string{
+	RiskDestructive: "deletions and other actions that cannot be undone",
+	RiskPurchase:    "purchases and payments",
+	RiskAuth:        "signing in or out, and granting access",
+	RiskUpload:      "uploads",
+	RiskMessage:     "sending and publishing",
+	RiskSubmit:      "submitting forms",
+}
+
+// Scope returns the scope that the proposal falls in. It is zero for those that
+// must be approved one by one: on a page with a suspected injection, when the
+// effect is unknown, and when approval_required_tools or a [Check] asks.
+func (g *Guard) Scope(p Proposal) Scope {
+	t := trial{Guard: g, Proposal: p, effect: g.assess(p)}
+	_, hasCredential := credentialIn(p.Arguments)
+	if p.Injected || t.unknown || hasCredential || t.listedTool() != nil {
+		return Scope{}
+	}
+	for _, check := range g.options.Checks {
+		if outcome, _ := check(p); outcome != Allow && outcome != "" {
+			return Scope{}
+		}
+	}
+
+	if isNavigation(p.Action.Kind) {
+		if site := origin(t.destination); site != "" {
+			return Scope{"opening pages", site}
+		}
+		return Scope{}
+	}
+	if p.Page == nil || origin(p.Page.URL) == "" {
+		return Scope{}
+	}
+	s := Scope{"ordinary clicks and typing", origin(p.Page.URL)}
+	if t.impact != "" {
+		s.Kind = scopeKinds[t.risk]
+	}
+	if t.sensitive || t.sendsSecret {
+		if t.impact == "" {
+			s.Kind = "typing"
+		}
+		s.Kind += " with passwords, cards or codes"
+	}
+	here := s.Site
+	for el := t.target; el.exists(); el = el.parent() {
+		if frame := origin(el.documentURL()); frame != "" {
+			if here = frame; frame != s.Site {
+				s.Site = frame + " within " + s.Site
+			}
+			break
+		}
+	}
+	if to := origin(t.destination); to != "" && to != here {
+		s.Site += ", leading to " + to
+	}
+	return s
+}
+
+// origin returns the scheme, host and port of a web address, or "".
+func origin(address string) string {
+	u, err := url.Parse(address)
+	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+		return ""
+	}
+	return strings.Trim(sdk.Quote(u.Scheme+"://"+strings.ToLower(u.Host)), `"`)
+}
