@@ -3,7 +3,7 @@
 ROLES := settle inject distill plan verify judge
 WASM  := GOOS=wasip1 GOARCH=wasm
 
-.PHONY: run build plugins generate lint test bench
+.PHONY: run build plugins generate lint test race bench
 
 # The demo, which needs no key and no outside network.
 run: build
@@ -37,6 +37,14 @@ lint:
 test: lint
 	@scripts/setup.sh chromium todomvc swagger python
 	go test -p 1 ./...
+	$(MAKE) race
+
+# The race detector slows wasm and browsers down, so of their tests it gets those with most going on at once.
+race:
+	@scripts/setup.sh chromium gcc
+	CGO_ENABLED=1 go test -race ./guard ./sdk/... ./internal/config ./internal/extract ./internal/front/terminal \
+		./internal/model/... ./internal/record ./internal/suggest ./internal/tools
+	CGO_ENABLED=1 go test -race ./host -run 'TwentyContexts|OutlivesItsBrowser|DialogAtAnyMoment'
 
 # The figures of docs/benchmarks.md, beside the peers. It wants a quiet machine, and about 15 minutes.
 bench: build

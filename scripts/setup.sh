@@ -3,7 +3,7 @@
 #
 #   scripts/setup.sh NAME...
 #
-# chromium and node are installed with apt-get. The rest are downloaded into a
+# chromium, gcc and node are installed with apt-get. The rest are downloaded into a
 # cache that all checkouts share, and linked as .tools/NAME:
 # golangci-lint, typescript, and the sites todomvc, swagger and python.
 set -eu
@@ -47,6 +47,12 @@ need_chromium() {
 	done
 	apt_install "install Chrome, Chromium or Edge (macOS: brew install --cask google-chrome; Fedora: sudo dnf install chromium), or set HARNESS_BROWSER to its path" \
 		chromium fonts-liberation
+}
+
+# The race detector needs a C compiler.
+need_gcc() {
+	if have "$(go env CC)"; then return; fi
+	apt_install "install a C compiler (macOS: xcode-select --install; Fedora: sudo dnf install gcc)" gcc libc6-dev
 }
 
 need_node() {
@@ -110,10 +116,11 @@ provide() {
 	[ "$(readlink "$tools/$name")" = "$entry" ] || ln -sfn "$entry" "$tools/$name"
 }
 
-[ $# -gt 0 ] || die "usage: $0 chromium|node|golangci-lint|typescript|todomvc|swagger|python..."
+[ $# -gt 0 ] || die "usage: $0 chromium|gcc|node|golangci-lint|typescript|todomvc|swagger|python..."
 for wanted; do
 	case $wanted in
 	chromium) need_chromium ;;
+	gcc) need_gcc ;;
 	node) need_node ;;
 	golangci-lint) provide golangci-lint $GOLANGCI_LINT fetch_linter ;;
 	typescript) need_node; provide typescript $TYPESCRIPT fetch_npm typescript@$TYPESCRIPT ;;
