@@ -51,13 +51,13 @@ type Confirmation struct {
 // String describes the action, the page and the reason on a few lines that are
 // safe to print.
 func (c Confirmation) String() string {
-	action := c.Tool
+	action := []string{c.Tool}
 	for _, detail := range []string{c.Action.Text, c.Action.Option, c.Action.Key, c.Action.URL, c.Action.File, c.Action.Script} {
 		if detail != "" {
-			action += " " + sdk.Quote(detail) // all of it, since all of it is approved
+			action = append(action, sdk.Quote(detail)) // all of it, since all of it is approved
 		}
 	}
-	lines := []string{"action   " + action}
+	lines := []string{"action   " + strings.Join(action, " ")}
 	if c.Element != "" {
 		lines = append(lines, "element  "+c.Element)
 	}
