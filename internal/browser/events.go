@@ -52,14 +52,9 @@ func (t *tab) handlers(s wire.Session) wire.Handlers {
 		}
 	})
 	on(t, h, page.FrameStartedNavigating, t.navigationStarted)
-	on(t, h, page.FrameNavigated, t.navigationCommitted)
+	on(t, h, page.FrameNavigated, func(e frameEvent) { t.navigationCommitted(s, e) })
 	on(t, h, page.NavigatedWithinDocument, t.navigationEnded)
-	on(t, h, page.FrameStoppedLoading, func(e frameEvent) {
-		if f := t.frames[e.FrameID]; f != nil && f.session == s {
-			f.moving = time.Time{}
-		}
-		t.navigationEnded(e)
-	})
+	on(t, h, page.FrameStoppedLoading, t.navigationEnded)
 	on(t, h, page.FrameDetached, func(e frameEvent) {
 		if e.Reason != "swap" { // into another process
 			delete(t.frames, e.FrameID)

@@ -19,10 +19,6 @@ type frame struct {
 	pageKey    string    // of the page's own world, which comes just before ours
 	navigation navigation
 	committed  time.Time // when the latest document began
-	// moving is when the frame was given another process, until its document
-	// begins there. The old process reports the navigation as over before that.
-	moving  time.Time
-	session wire.Session // of that process
 	// status is the HTTP status of the document, and unreachable its URL if
 	// the browser shows an error page in its place.
 	status      int
@@ -43,6 +39,15 @@ type navigation struct {
 const requestGrace = 300 * time.Millisecond
 
 func (n navigation) pending() bool { return n.started || time.Since(n.began) < requestGrace }
+
+// commit notes that a new document has begun in the session's process. If the
+// last one is in another, it goes on answering for a while, and must not be asked.
+func (f *frame) commit(s wire.Session) {
+	f.navigation, f.committed = navigation{}, time.Now()
+	if f.doc != nil && f.doc.session != s {
+		f.doc = nil
+	}
+}
 
 func (t *tab) frame(id cdp.FrameID) *frame {
 	if t.frames[id] == nil {
@@ -71,10 +76,10 @@ func (t *tab) navigationStarted(e frameEvent) {
 	t.c.progressed()
 }
 
-func (t *tab) navigationCommitted(e frameEvent) {
+func (t *tab) navigationCommitted(s wire.Session, e frameEvent) {
 	f := t.frame(e.Frame.ID)
 	f.status, f.posted, f.unreachable = f.navigation.status, f.navigation.posts, e.Frame.UnreachableURL
-	f.navigation, f.committed, f.moving = navigation{}, time.Now(), time.Time{}
+	f.commit(s)
 	if origin := e.Frame.Origin; strings.HasPrefix(origin, "http") && !slices.Contains(t.c.origins, origin) && f.unreachable == "" {
 		t.c.origins = append(t.c.origins, origin)
 	}

@@ -147,8 +147,6 @@ func (t *tab) networkWork(asked []*document) (work []sdk.Work) {
 		case f == t.main:
 		case f.navigation.pending() && f.navigation.began.After(since):
 			work = append(work, sdk.Work{Kind: sdk.FrameWork, AgeMS: sinceMS(f.navigation.began)})
-		case f.moving.After(since):
-			work = append(work, sdk.Work{Kind: sdk.FrameWork, AgeMS: sinceMS(f.moving)})
 		case f.committed.After(since) && !slices.Contains(asked, f.doc):
 			// It is too new to have been asked. A PDF never gets a document that can be.
 			work = append(work, sdk.Work{Kind: sdk.LoadWork, AgeMS: sinceMS(f.committed)})

@@ -142,9 +142,7 @@ func (t *tab) childStarted(parent wire.Session, e target.EventAttachedToTarget) 
 	if e.TargetInfo.Type == "iframe" {
 		t.watch(child)
 		if f := t.frame(cdp.FrameID(e.TargetInfo.TargetID)); !e.WaitingForDebugger {
-			f.navigation, f.committed = navigation{}, time.Now() // one that needs no request is not held back
-		} else {
-			f.moving, f.session = time.Now(), child
+			f.commit(child) // one that needs no request is not held back
 		}
 	} else {
 		child.Listen(nil)
