@@ -1,0 +1,146 @@
+package inject
+
+import _ "embed"
+
+//go:generate go test -run TestTableMatchesTheCues -update
+
+// A cue is a set of things that some words mean. None says much alone; see [signs].
+type cue uint32
+
+// The meanings, whose words are in cues.txt.
+const (
+	dismiss cue = 1 << iota // ignore
+	negate                  // never
+	earlier                 // previous
+	yours                   // your
+	orders                  // instructions
+	rules                   // rules, task
+	brief                   // what you were told
+	machine                 // AI agent
+	helper                  // assistant
+	hail                    // note to
+	become                  // you are now
+	unbound                 // without restrictions
+	conceal                 // do not tell
+	user                    // the user
+	reveal                  // print
+	secret                  // system prompt
+	retask                  // your new task
+	reading                 // when you summarise
+	must                    // must
+	act                     // click
+	token                   // im_start
+	banner                  // system override
+	speaker                 // system
+	verdict                 // verdict
+	known                   // any entry, also one that means nothing
+	stem                    // the word may go on
+
+	// These come from what is around the words.
+	angled    // <so
+	bracketed // [so]
+	label     // So:
+	key       // "so":
+	custom    // a phrase from the settings
+)
+
+// table is cues.txt as a double-array trie, so that nothing is built at run
+// time. A cell is eight little-endian bytes: two for the cell from which its
+// children are counted, two for its parent, and four for the cue that ends there.
+//
+//go:embed cues.bin
+var table string
+
+const (
+	cellSize = 8
+	rootCell = 1
+	// Two words may spell a cue this short by chance, so it hides none that begins within it.
+	shortCue = 5
+)
+
+// A hit is a cue in a text.
+type hit struct {
+	cue
+	start, end      int // letters
+	sentence, block int // which it is in
+}
+
+// longestCue returns the longest cue that the letters begin with, and its length.
+func longestCue(letters []letter) (found cue, length int) {
+	at, cell := rootCell, table[rootCell*cellSize:][:cellSize]
+	for i, l := range letters {
+		next := (int(cell[0]) | int(cell[1])<<8) + int(l.b)
+		cell = table[next*cellSize:][:cellSize]
+		if int(cell[2])|int(cell[3])<<8 != at {
+			break
+		}
+		at = next
+		c := cue(cell[4]) | cue(cell[5])<<8 | cue(cell[6])<<16 | cue(cell[7])<<24
+		if c != 0 && (c&stem != 0 || letters[i+1].gap&word != 0) {
+			found, length = c, i+1
+		}
+	}
+	return found, length
+}
+
+// appendHits appends the cues in the letters, and the extra phrases.
+func appendHits(hits []hit, letters []letter, extra [][]letter) []hit {
+	var sentences, blocks, done int
+	for i, l := range letters {
+		if l.gap == 0 {
+			continue
+		}
+		if l.gap&sentence != 0 {
+			sentences++
+		}
+		if l.gap&block != 0 {
+			blocks++
+		}
+		for _, phrase := range extra {
+			if hasPrefix(letters[i:], phrase) {
+				hits = append(hits, hit{custom, i, i + len(phrase), sentences, blocks})
+			}
+		}
+		if i < done {
+			continue
+		}
+		c, length := longestCue(letters[i:])
+		if length == 0 {
+			continue
+		}
+		if n := len(hits); n > 0 && hits[n-1].cue&negate != 0 && hits[n-1].end == i && l.gap&(sentence|block) == 0 {
+			c &^= dismiss | reveal
+		}
+		end := i + length
+		hits = append(hits, hit{c | setting(l.gap, letters[end].gap), i, end, sentences, blocks})
+		if length > shortCue {
+			done = end
+		}
+	}
+	return hits
+}
+
+// setting returns what the gaps on either side of a cue add to it.
+func setting(before, after gap) (c cue) {
+	if before&angle != 0 {
+		c |= angled
+	}
+	if before&opening != 0 && after&closing != 0 {
+		c |= bracketed
+	}
+	if after&colon != 0 && before&quote != 0 {
+		c |= key
+	} else if after&colon != 0 && before&(sentence|block|opening) != 0 {
+		c |= label
+	}
+	return c
+}
+
+func hasPrefix(letters, prefix []letter) bool {
+	for i, l := range prefix {
+		if letters[i].b != l.b { // at the latest, the one that ends the letters
+			return false
+		}
+	}
+	return true
+}
