@@ -120,6 +120,7 @@ func (s *Session) pass(ctx context.Context, m *move) error {
 			return err
 		}
 		if asked {
+			deadline = time.Now().Add(time.Duration(s.config.Browser.ActionTimeout))
 			continue // the page has had time to change; what is done must be what was approved
 		}
 		if m.Action.Kind.Passive() {

@@ -70,21 +70,29 @@ func (t *tab) mouseButton(at point, down bool, count int64) wire.Pending[cdp.Emp
 }
 
 func (t *tab) click(ctx context.Context, el element, double bool) error {
-	return t.patiently(ctx, el.doc, func(try int) error {
-		at, err := t.aim(ctx, el, try, true)
-		if err != nil {
-			return err
+	return t.patiently(ctx, el.doc, func(try int) error { return t.tryClick(ctx, el, try, double) })
+}
+
+func (t *tab) tryClick(ctx context.Context, el element, try int, double bool) error {
+	at, err := t.aim(ctx, el, try, true)
+	if failedWith(err, sdk.Covered) && try < len(alignments) {
+		// Some controls take the pointer only once it is over their row.
+		if near, err := t.aim(ctx, el, 0, false); err == nil {
+			_ = t.moveMouse(near, false).Err(ctx) // the next try tells
 		}
-		// Sent together, these take no frame, and the target has no time to move.
-		events := wire.Batch{t.moveMouse(at, false), t.mouseButton(at, true, 1), t.mouseButton(at, false, 1)}
-		if double {
-			events = append(events, t.mouseButton(at, true, 2), t.mouseButton(at, false, 2))
-		}
-		if err := events.Err(ctx); err != nil {
-			return afterInput(err)
-		}
-		return t.landed(ctx)
-	})
+	}
+	if err != nil {
+		return err
+	}
+	// Sent together, these take no frame, and the target has no time to move.
+	events := wire.Batch{t.moveMouse(at, false), t.mouseButton(at, true, 1), t.mouseButton(at, false, 1)}
+	if double {
+		events = append(events, t.mouseButton(at, true, 2), t.mouseButton(at, false, 2))
+	}
+	if err := events.Err(ctx); err != nil {
+		return afterInput(err)
+	}
+	return t.landed(ctx)
 }
 
 // landed waits for the script's word on the press that was just sent.
@@ -127,7 +135,14 @@ func (t *tab) check(ctx context.Context, el element, want bool) error {
 	if state.Radio && !want {
 		return fail(sdk.WrongElement, "a radio button cannot be unchecked; check another one")
 	}
-	return t.click(ctx, el, false)
+	return t.patiently(ctx, el.doc, func(try int) error {
+		err := t.tryClick(ctx, el, try, false)
+		var focused bool
+		if try >= len(alignments) && failedWith(err, sdk.Covered, sdk.NotVisible) && el.call(ctx, &focused, "focusDecorated") == nil && focused {
+			return afterInput(t.strikeNamed(ctx, "Space"))
+		}
+		return err
+	})
 }
 
 // turnWheel takes a map, since the typed command leaves out a delta of zero, and both are required.

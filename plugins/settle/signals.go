@@ -11,7 +11,7 @@ type patience struct {
 	// still counts as progress, and not as a clock or a poll.
 	RepeatMS int `json:"repeat_ms"`
 	// RequestMS is how long a request may go unanswered before it is taken
-	// for a long poll, and StreamMS the same for the body of an answer.
+	// for a long poll, half as long on a new page that looks ready. StreamMS is the same for the body of an answer.
 	RequestMS int `json:"request_ms"`
 	StreamMS  int `json:"stream_ms"`
 	// MessageMS is for the answer of a socket, a worker or a frame.
@@ -54,7 +54,7 @@ func signals(req *sdk.SettleRequest, p patience) (sdk.SettleReply, error) {
 	unanswered := false
 	for _, w := range s.Work {
 		need(p.remaining(w, req), "a "+string(w.Kind)+" had not finished")
-		unanswered = unanswered || w.Kind == sdk.RequestWork && w.AgeMS >= p.RequestMS
+		unanswered = unanswered || w.Kind == sdk.RequestWork && p.progresses(w, req) && p.remaining(w, req) <= 0
 	}
 
 	switch {
@@ -82,6 +82,9 @@ func (p patience) remaining(w sdk.Work, req *sdk.SettleRequest) int {
 		}
 		return pollLimit
 	case sdk.RequestWork, sdk.FrameWork:
+		if loads(req.After) && !req.Signals.Busy {
+			return p.RequestMS/2 - w.AgeMS // a page that looks ready is likelier to be in a long poll
+		}
 		return p.RequestMS - w.AgeMS
 	case sdk.ResponseWork:
 		return p.StreamMS - w.AgeMS
@@ -104,9 +107,12 @@ func (p patience) progresses(w sdk.Work, req *sdk.SettleRequest) bool {
 	if w.Repeats == 0 && !interval || req.Signals.Busy && req.Signals.ElapsedMS < p.BusyMS {
 		return true
 	}
-	loads := req.After == sdk.Navigate || req.After == sdk.Back || req.After == sdk.Forward || req.After == sdk.Reload
-	if loads && (interval || w.Repeats > chainRounds) {
+	if loads(req.After) && (interval || w.Repeats > chainRounds) {
 		return false
 	}
 	return req.Signals.ElapsedMS+max(0, w.DurationMS-w.AgeMS) <= p.RepeatMS
+}
+
+func loads(kind sdk.ActionKind) bool {
+	return kind == sdk.Navigate || kind == sdk.Back || kind == sdk.Forward || kind == sdk.Reload
 }

@@ -95,6 +95,13 @@ func TestThePointerLandsOnItsTarget(t *testing.T) {
 		{name: "no box of its own", steps: hit, said: "hit", page: `<a href=# style="display: contents" onclick="say('hit')"><div>Target</div></a>`},
 		{name: "a shape in a picture", steps: hit, said: "hit",
 			page: `<svg width=200 height=200><circle cx=100 cy=100 r=80 fill=none stroke=red stroke-width=40 role=button aria-label=Target onclick="say('hit')"/></svg>`},
+		{name: "an area of an image map", steps: hit, said: "hit", page: `<div style="height: 900px"></div><img usemap=#m width=200 height=100 src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">
+			<map name=m><area alt=Other href=# coords=0,0,150,100 onclick="say('other')"><area alt=Target href=# shape=circle coords=180,80,15 onclick="say('hit')"></map>`},
+		{name: "a label that lets the pointer through", steps: []step{click("css:span")}, said: "hit", page: `<div onclick="say('hit')"><span role=button style="pointer-events: none">Target</span></div>`},
+		{name: "a button that wakes when its row is hovered", steps: hit, said: "hit",
+			page: `<style>li button { opacity: 0; pointer-events: none } li:hover button { opacity: 1; pointer-events: auto }</style><ul><li onclick="event.target === this && say('row')">Row ` + target + `</ul>`},
+		{name: "a release on what the press brought up", steps: hit,
+			page: `<button onmousedown="$('#c').hidden = false">Target</button><button id=c hidden style="position: fixed; inset: 0; width: 100%; height: 100%" onmouseup="say('trap')">Trap</button>`},
 		{name: "double click", steps: []step{do("click", "Target", "double", true)}, said: "twice", page: `<div ondblclick="say('twice')">Target</div>`},
 		{name: "nested hover menus", steps: []step{do("hover", "Menu"), do("hover", "More"), click("Target")}, said: "hit", page: `
 			<style>li { position: relative; width: 100px } li > ul { display: none; position: absolute; left: 100%; top: 0; padding: 0 } li:hover > ul { display: block }</style>

@@ -1,8 +1,12 @@
 package hardpages_test
 
 import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/wasmharness/harness/host"
@@ -57,6 +61,20 @@ func TestAPageThatIsNeverIdle(t *testing.T) {
 	}
 	if out := d.step(click("Dead")); out.Effect != "no_effect" || unsettled(out) {
 		t.Errorf("the page's own clock and polling were taken for the click's doing: %q: %s", out.Effect, out.Output)
+	}
+}
+
+func TestADocumentThatNeverEnds(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprint(w, "<!doctype html>", prelude, `<button onclick="slow(50, 'done').then(say)">Go</button>`, strings.Repeat(" ", 2000))
+		if r.URL.Path == "/" {
+			_ = http.NewResponseController(w).Flush()
+			<-r.Context().Done()
+		}
+	}))
+	t.Cleanup(server.Close)
+	if out := openURL(t, host.Task{URL: server.URL}).step(click("Go").reporting("Said")); unsettled(out) {
+		t.Error(out.Output)
 	}
 }
 

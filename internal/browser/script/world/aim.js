@@ -11,11 +11,29 @@ const elementOf = (node) => (node instanceof Element ? node : (parentOf(node) ??
 function boxesOf(node) {
   /** @type {(rects: DOMRectList) => DOMRect[]} */
   const drawn = (rects) => [...rects].filter((rect) => rect.width >= 1 && rect.height >= 1);
+  if (node instanceof HTMLAreaElement) return areaBoxes(node);
   const own = node instanceof Element ? drawn(node.getClientRects()) : [];
   if (own.length) return own;
   const range = new Range();
   range.selectNodeContents(node);
   return drawn(range.getClientRects());
+}
+
+/** @type {(area: HTMLAreaElement) => Element | null} */
+const imageOf = (area) => rootOf(area).querySelector(`img[usemap="#${CSS.escape(area.closest('map')?.name ?? '')}"]`);
+
+/** The box around an area of an image map. @type {(area: HTMLAreaElement) => DOMRect[]} */
+function areaBoxes(area) {
+  const image = imageOf(area);
+  if (!image) return [];
+  const whole = rectOf(image);
+  const coords = area.coords.split(/[\s,]+/).map(Number);
+  const [x, y, radius] = coords;
+  const corners = area.shape.startsWith('circ') ? [x - radius, y - radius, x + radius, y + radius] : coords;
+  if (corners.length < 4) return [whole];
+  const [xs, ys] = [0, 1].map((axis) => corners.filter((_, i) => i % 2 === axis));
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  return [new DOMRect(whole.x + left, whole.y + top, Math.max(...xs) - left, Math.max(...ys) - top)];
 }
 
 /**
@@ -26,6 +44,9 @@ function boxesOf(node) {
 function reaches(target, hit, exact) {
   // Text in a slot is hit as the host, from outside the shadow tree that draws it.
   if (hit && shadowOf(hit) && encloses(hit, target) && target.querySelector('slot')) return true;
+  // A target that lets the pointer through to a box with the same text is that box.
+  const passesOn = hit && hit !== target && encloses(hit, target) && getComputedStyle(target).pointerEvents === 'none';
+  if (passesOn && (!exact || (listening.get(hit) === 'click' && hit.textContent?.trim() === target.textContent?.trim()))) return true;
   for (const el of lineage(hit)) {
     if (el === target || (el instanceof HTMLLabelElement && el.control === target)) return true;
     const other = CONTROL_ROLES.has(roleOf(el, tagOf(el))) || el instanceof HTMLIFrameElement;
@@ -84,7 +105,7 @@ async function aim(node, { align, press, patient }) {
     return failure('disabled', 'it is disabled');
   }
   if (align) {
-    const shown = [el, ...labelsOf(el), ...lineage(el)].find((other) => rectOf(other).height > 1 && rectOf(other).right + scrollX > 0) ?? el;
+    const shown = [(el instanceof HTMLAreaElement && imageOf(el)) || el, ...labelsOf(el), ...lineage(el)].find((other) => rectOf(other).height > 1 && rectOf(other).right + scrollX > 0) ?? el;
     shown.scrollIntoView({ block: align, inline: align === 'center' ? align : 'nearest', behavior: 'instant' });
     await nextFrame();
   }
@@ -125,7 +146,15 @@ function checkPress(event) {
     armed.missed = !armed.target || !reaches(armed.target, elementAt(event.clientX, event.clientY), armed.exact);
     tellHost(armed.missed ? 'missed' : 'landed');
   }
-  if (armed.missed) swallow(event);
+  if (armed.missed || (event instanceof MouseEvent && event.type.endsWith('up') && releasedOnAnother(event))) swallow(event);
+}
+
+/** Whether the press has brought up another control, which the release would set off. @param {MouseEvent} event */
+function releasedOnAnother(event) {
+  const target = armed?.missed === false && armed.exact && armed.target;
+  if (!target || !target.isConnected) return false;
+  const hit = elementAt(event.clientX, event.clientY);
+  return !reaches(target, hit, true) && lineage(hit).some((el) => CONTROL_ROLES.has(roleOf(el, tagOf(el))) && !encloses(el, target));
 }
 
 /** Listens ahead of the page. document.open() drops listeners, so arming repeats this. */
@@ -148,6 +177,14 @@ function checkState(node) {
   const state = attr(el, 'aria-checked') ?? attr(el, 'aria-pressed');
   if (state === null && !CHECKABLE_ROLES.has(role)) return failure('wrong_element', 'it is not a checkbox, a radio button or a switch; use click');
   return { checked: state === 'true', radio: role.endsWith('radio') };
+}
+
+/** Focuses a checkbox that only its own decoration keeps the pointer from, so that a key can set it. @type {(node: Node) => boolean} */
+function focusDecorated(node) {
+  const box = node instanceof HTMLInputElement && parentOf(node);
+  if (!box || rectOf(box).height > innerHeight / 4 || !('x' in findPoint(box, false))) return false;
+  node.focus();
+  return focusedElement() === node;
 }
 
 let droppedAt = -Infinity;

@@ -25,6 +25,7 @@ globalThis.harness = {
   aim: byNumber(aim),
   through: byNumber(through),
   checkState: byNumber(checkState),
+  focusDecorated: byNumber(focusDecorated),
   wasDropped,
 
   takeFocus: byNumber(takeFocus),

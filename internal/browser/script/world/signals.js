@@ -115,6 +115,9 @@ function hookedWork() {
 
 let animated = false;
 
+/** After this many milliseconds, a document that shows text and is still arriving is taken for one that never ends. */
+const ENDLESS_DOCUMENT = 5000;
+
 async function signals() {
   // Observers, close events and the ends of animations come with the next frame.
   const undrawn = since.own !== since.drawn || animated;
@@ -125,7 +128,10 @@ async function signals() {
   await nextTask();
   await nextTask();
   awaited = true;
-  if (!parsedAt && document.readyState !== 'complete') return { load: 'loading' };
+  if (!parsedAt && document.readyState !== 'complete') {
+    if (performance.now() < ENDLESS_DOCUMENT || !document.body?.innerText.trim()) return { load: 'loading' };
+    observe(document);
+  }
   const { requests, work } = hookedWork();
   const running = runningAnimations();
   const loading = since.fresh && document.readyState !== 'complete' ? [{ kind: 'load', age_ms: (performance.now() - parsedAt) | 0 }] : [];
