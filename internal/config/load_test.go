@@ -76,6 +76,7 @@ func TestMistakes(t *testing.T) {
 		"[task]\ngoal = \"Go”\nurl = 'a'":    `2: the line has smart quotes`,
 		"[task]\ngoal = \x93Go\x94":          `2: the file is neither UTF-8 nor UTF-16`,
 		"[task]\ngoal\u00a0= 'Go'":           `2: the line has an invisible character`,
+		"```toml\n[task]\n```":               `1: the line is a Markdown code fence`,
 		"[task]\ngoal: 'Go'":                 `2: a key is followed by ":"`,
 		"[budget]\ntime = 30s":               `2: the value is not in quotes`,
 		"[browser]\nheaded = True":           `2: the value is not one that TOML knows`,

@@ -75,6 +75,8 @@ func explainSyntax(text string, err error) *Error {
 	switch {
 	case strings.Contains(syntax.Message, "already"):
 		e.Message, e.Fix = strings.TrimSuffix(syntax.Message, "."), "write each key and each table once"
+	case strings.HasPrefix(strings.TrimSpace(line), "```"):
+		e.Message, e.Fix = "the line is a Markdown code fence", "delete it, and the one at the other end"
 	case strings.ContainsAny(unquoted, "“”„‘’«»"):
 		e.Message, e.Fix = "the line has smart quotes, which TOML does not read", `retype them as straight quotes (")`
 	case backslashPath.MatchString(line):
