@@ -153,7 +153,7 @@ func policyValue(policy *guard.Policy, mistake *guard.PolicyError) any {
 
 func (r *resolver) plugins(given map[sdk.Role]Plugin, hasModel bool) map[sdk.Role]Plugin {
 	defaults := map[sdk.Role]string{
-		sdk.Settle: "signals", sdk.Inject: "phrases", sdk.Distill: "compact",
+		sdk.Settle: "signals", sdk.Inject: "layered", sdk.Distill: "compact",
 		sdk.Plan: "steps", sdk.Verify: "diff", sdk.Judge: "rules",
 	}
 	if hasModel {
