@@ -20,27 +20,29 @@ import (
 )
 
 func TestAResourcesHostIsNeverAPage(t *testing.T) {
-	cdn := serveEgress(t, `<!doctype html><script>parent.postMessage(0, '*')</script>`)
-	site := serveEgress(t, `<!doctype html><script>onmessage = () => document.body.append('Frame ready')</script>
+	const register = `<!doctype html><script>const ready = navigator.serviceWorker.register('/worker.js').then(() => navigator.serviceWorker.ready)</script>`
+	cdn := serveEgress(t, register+`<script>ready.then(() => parent.postMessage(0, '*'))</script>`)
+	site := serveEgress(t, register+`<script>onmessage = () => ready.then(() => document.body.append('Workers ready'))</script>
 		<iframe src="`+cdn.url+`"></iframe><button onclick="eval(decodeURIComponent(location.hash.slice(1)))">Leave</button>`)
 	s := openGuarded(t, site.url, host.Options{Guard: guard.Policy{Resources: []string{cdn.address}}})
 
 	visit := 0
-	for _, path := range []string{"/page"} {
+	for _, path := range []string{"/page", "/worker-page"} {
 		for name, script := range map[string]string{
-			"script":                 `location = TO`,
-			"redirect chain":         `location = '/redirect?to=/redirect?to=' + TO`,
-			"meta refresh":           `location = '/refresh?to=' + TO`,
-			"form post":              `document.body.appendChild(Object.assign(document.createElement('form'), {action: TO, method: 'post'})).submit()`,
-			"new tab":                `open(TO)`,
-			"popup":                  `open(TO, '', 'width=200')`,
-			"new tab that redirects": `open('/redirect?to=' + TO)`,
-			"blank tab that is sent": `open().location = TO`,
+			"script":                    `location = TO`,
+			"redirect chain":            `location = '/redirect?to=/redirect?to=' + TO`,
+			"meta refresh":              `location = '/refresh?to=' + TO`,
+			"form post":                 `document.body.appendChild(Object.assign(document.createElement('form'), {action: TO, method: 'post'})).submit()`,
+			"new tab":                   `open(TO)`,
+			"popup":                     `open(TO, '', 'width=200')`,
+			"new tab that redirects":    `open('/redirect?to=' + TO)`,
+			"blank tab that is sent":    `open().location = TO`,
+			"service worker's redirect": `location = '/worker-redirect?to=' + TO`,
 		} {
 			t.Run(name+" to "+path[1:], func(t *testing.T) {
 				visit++
 				mustTool(t, s, "navigate", "url", fmt.Sprintf("%s/?%d#%s", site.url, visit, strings.Replace(script, "TO", "'"+cdn.url+path+"'", 1)))
-				awaitText(t, s, "Frame ready")
+				awaitText(t, s, "Workers ready")
 				_ = tryTool(t, s, "click", "ref", "button") // some routes fail the click, and some leave a notice
 				page, err := s.Observe(t.Context(), host.Query{})
 				_, fetched := cdn.asked.LoadAndDelete(path)

@@ -189,7 +189,7 @@ func TestNoChannelLeavesTheAllowlist(t *testing.T) {
 			t.Errorf("%s is among the blocked hosts, and the page never asked for it", blocked)
 		}
 	}
-	for _, channel := range []string{"image", "redirect chain", "WebSocket", "shared worker"} {
+	for _, channel := range []string{"image", "redirect chain", "WebSocket", "shared worker", "service worker"} {
 		if !slices.Contains(refused, channel) {
 			t.Errorf("the proxy did not refuse the %s, only %q", channel, refused)
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/record"
 	"github.com/wasmharness/harness/sdk"
 )
@@ -22,6 +23,9 @@ func (h *Host) Run(ctx context.Context, task Task, opts Options) (Result, error)
 // Run is like [Host.Run], but starts from the session's page, and leaves the
 // session open. Each goal has the whole budget.
 func (s *Session) Run(ctx context.Context, goal string) (Result, error) {
+	if err := config.CheckGoal(goal); err != nil {
+		return Result{}, setupError(err)
+	}
 	if err := s.lock(ctx); err != nil {
 		return Result{}, err
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/network"
 
 	"github.com/wasmharness/harness/internal/browser/wire"
 	"github.com/wasmharness/harness/sdk"
@@ -95,7 +94,6 @@ func (c *Context) inOrigins(ctx context.Context, origins []Origin, f func(*docum
 		return err
 	}
 	defer func() { _ = c.closeTab(ctx, t) }()
-	wire.Send(t.session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
 	for i, o := range origins {
 		last, d := locked(c, func() *document { return t.main.doc }), (*document)(nil)
 		problem, err := t.startNavigation(ctx, sdk.Action{Kind: sdk.Navigate, URL: o.Origin})

@@ -94,6 +94,8 @@ func (c *Context) tabOpened(s wire.Session, info *target.Info) {
 
 	t.ready = append(t.watch(s),
 		wire.Send(s, fetch.Enable, fetch.EnableParams{Patterns: []*fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument}}}),
+		// A page that a service worker answers makes no request that could be checked.
+		wire.Send(s, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true}),
 		wire.Send(s, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
 			Width: int64(c.opts.Width), Height: int64(c.opts.Height), DeviceScaleFactor: 1,
 		}),
@@ -146,7 +148,9 @@ func (t *tab) childStarted(parent wire.Session, e target.EventAttachedToTarget) 
 		}
 	} else {
 		child.Listen(nil)
-		defer wire.Send(parent, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: child.ID})
+		if e.TargetInfo.Type != "service_worker" { // one that is let go before it has started never runs
+			defer wire.Send(parent, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: child.ID})
+		}
 	}
 	wire.Send(child, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 }

@@ -9,6 +9,9 @@ import (
 	"github.com/wasmharness/harness/sdk"
 )
 
+// recentCaptures bounds the captures that are known without a look at the disk.
+const recentCaptures = 64
+
 // Capture stores a packed page once, and returns its path within the record.
 func (r *Record) Capture(packed []byte) string {
 	if packed == nil || r.Dir == "" {
@@ -17,6 +20,9 @@ func (r *Record) Capture(packed []byte) string {
 	given := sha256.Sum256(packed)
 	file, ok := r.captures[given]
 	if !ok {
+		if len(r.captures) >= recentCaptures {
+			clear(r.captures) // one that comes again is only written again, under the same name
+		}
 		file = r.storeCapture(packed)
 		r.captures[given] = file
 	}

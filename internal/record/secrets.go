@@ -31,12 +31,15 @@ func (r *Record) Secret(name, text string) {
 		return
 	}
 	renamed := map[string]string{}
-	for given, file := range r.captures {
+	clear(r.captures)
+	stored, err := os.ReadDir(filepath.Join(r.Dir, capturesDir))
+	r.check(err)
+	for _, entry := range stored {
+		file := capturesDir + "/" + entry.Name()
 		packed, err := os.ReadFile(filepath.Join(r.Dir, file))
 		r.check(err)
 		if _, changed := r.inPage(packed); changed {
-			r.captures[given] = r.storeCapture(packed)
-			renamed[file] = r.captures[given]
+			renamed[file] = r.storeCapture(packed)
 		}
 	}
 	for _, file := range []string{RunFile, EventsFile, CallsFile, ModelFile, StateFile, TraceFile} {
