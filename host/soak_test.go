@@ -24,8 +24,7 @@ func measureFootprint() footprint {
 	return footprint{int(stats.HeapAlloc >> 10), runtime.NumGoroutine()}
 }
 
-// wantFlat leaves room for connections that come and go, and for what a record
-// must remember: the name of each capture.
+// wantFlat leaves room for connections that come and go.
 func wantFlat(t *testing.T, before, after footprint) {
 	t.Helper()
 	t.Logf("from %+v to %+v", before, after)
