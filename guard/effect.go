@@ -229,7 +229,7 @@ func keysOf(a sdk.Action) keys {
 	plus := strings.LastIndexByte(strings.TrimSuffix(chord, "+"), '+')
 	modifiers, key := strings.TrimSpace(chord[:max(plus, 0)]), chord[plus+1:]
 	k := keys{chord: modifiers != "" && modifiers != "shift"}
-	switch name := strings.TrimSpace(key); {
+	switch name := strings.Join(strings.Fields(key), ""); {
 	case name == "enter" || name == "return" || name == "numpadenter" || name == "" && strings.ContainsAny(key, "\r\n"):
 		k.enter = true
 	case name == "space" || name == "spacebar" || key == " ":

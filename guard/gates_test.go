@@ -137,6 +137,7 @@ func TestRiskUnderHighAutonomy(t *testing.T) {
 			propose(click, form("post", shop, node("button", "Save", sdk.Interactive, node("generic", "Save", sdk.Interactive|sdk.Clickable).aim()))),
 			propose(do(sdk.Check), form("post", shop, node("checkbox", "On", sdk.Interactive).with("type=submit").aim())),
 			propose(press("NumpadEnter"), form("POST", shop, field("Name").is(sdk.Focused))),
+			propose(press("En ter"), form("POST", shop, field("Name").is(sdk.Focused))),
 			propose(typing("Ida\r"), form("post", shop, field("Name").aim())),
 			propose(press("Control+Enter"), form("post", shop, note, button("Save"))),
 			propose(click, form("get", shop, field("PIN").is(sdk.Sensitive), button("Go").aim())),

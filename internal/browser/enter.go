@@ -91,8 +91,8 @@ func (t *tab) insert(ctx context.Context, text string) error {
 func (t *tab) typeText(ctx context.Context, d *document, f field, text string, replace bool) error {
 	for _, r := range text {
 		var err error
-		if unicode.IsControl(r) && r != '\n' || r > 0xffff {
-			err = t.insert(ctx, string(r)) // as a key, Tab would leave the field
+		if unicode.IsControl(r) && (r != '\n' || replace) || r > 0xffff {
+			err = t.insert(ctx, string(r)) // as keys, Tab would leave the field and Enter may send it
 		} else {
 			err = t.strike(ctx, chord{key: characterKey(r)})
 		}
@@ -106,7 +106,7 @@ func (t *tab) typeText(ctx context.Context, d *document, f field, text string, r
 			return fail(sdk.Rejected, "the page moved the focus out of the field before all of the text was typed")
 		}
 	}
-	if strings.Contains(text, "\n") {
+	if !replace && strings.Contains(text, "\n") {
 		return nil // the field may well be as it was, with its text sent
 	}
 	var took uptake

@@ -57,7 +57,10 @@ func characterKey(r rune) kb.Key {
 func parseChord(s string) (c chord, err error) {
 	for s != "" {
 		// The search starts at the second byte, so that "+" can be a key.
-		name, rest, _ := strings.Cut(s[1:], "+")
+		name, rest, joined := strings.Cut(s[1:], "+")
+		if joined && rest == "" {
+			return c, fail(sdk.BadCall, `a key must follow the "+" of %s, as in "Control+a"`, quote(s))
+		}
 		name, s = s[:1]+name, rest
 		if c.key.Key != "" {
 			if modifierBits[c.key.Key] == 0 {

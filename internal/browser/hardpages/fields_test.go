@@ -23,6 +23,10 @@ func TestFieldsTakeWhatIsEntered(t *testing.T) {
 			page: `<form onsubmit="say('sent'); return false"><input aria-label=Note></form>`},
 		{name: "chords", steps: []step{keys("Note", "abc"), do("press", "", "key", "ctrl+a"), do("press", "", "key", "Shift+z")}, shows: `value="Z"`, page: `<input aria-label=Note>`},
 		{name: "an unknown key", steps: []step{do("press", "", "key", "Entr").failing("bad_call").reporting(`"Enter"`)}},
+		{name: "a chord that lacks its key", steps: []step{keys("Note", "a"), do("press", "", "key", "Enter+").failing("bad_call")},
+			page: `<form onsubmit="say('sent'); return false"><input aria-label=Note></form>`},
+		{name: "fill strikes no Enter in a field that takes only keys", steps: []step{fill("Chat", "a\nb")}, said: "a, b", page: `<textarea aria-label=Chat
+			onbeforeinput="return false" onkeydown="if (event.key.length === 1) this.value += event.key; say(event.key)"></textarea>`},
 		{name: "typing into a mask of keys", steps: []step{keys("Serial", "1234"), click("Go")}, said: "12-34", page: mask},
 		{name: "filling it, twice", steps: []step{fill("Serial", "1234"), fill("Serial", "5678"), click("Go")}, said: "56-78", page: mask},
 		{name: "typing into code boxes", steps: []step{keys("First", "735")}, said: "735", page: boxes},
