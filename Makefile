@@ -46,7 +46,7 @@ race:
 		./internal/model/... ./internal/record ./internal/suggest ./internal/tools
 	CGO_ENABLED=1 go test -race ./host -run 'TwentyContexts|OutlivesItsBrowser|DialogAtAnyMoment'
 
-# The figures of docs/benchmarks.md, beside the peers. It wants a quiet machine, and about 15 minutes.
+# The figures of docs/benchmarks.md, beside the peers. It wants a quiet machine, and about 10 minutes.
 bench: build
 	@scripts/setup.sh chromium node
 	bench/run.sh
