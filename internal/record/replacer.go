@@ -59,8 +59,8 @@ func (r *replacer) add(text, with string) bool {
 
 func escapable(c rune) bool { return c >= utf8.RuneSelf || !unicode.IsLetter(c) && !unicode.IsDigit(c) }
 
-// spellings lists the forms of a character in text, quotes, JSON and URLs, and
-// in one of those within another.
+// spellings lists the forms of a character in text, quotes, HTML, JSON and URLs,
+// and in one of those within another.
 func spellings(c rune) []string {
 	plain := string(c)
 	forms := []string{plain}
@@ -69,6 +69,7 @@ func spellings(c rune) []string {
 	}
 	quoted := sdk.Quote(plain)
 	forms = append(forms, quoted[1:len(quoted)-1], `\`+plain, `\\\`+plain)
+	forms = append(forms, entities[c]...)
 	if unicode.IsSpace(c) {
 		forms = append(forms, " ", "+")
 	}
@@ -76,6 +77,10 @@ func spellings(c rune) []string {
 		forms = append(forms, escapeEach(format, []byte(plain)))
 	}
 	return append(forms, escapeEach(`\u%04x`, utf16.Encode([]rune{c})), escapeEach(`\u%04X`, utf16.Encode([]rune{c})))
+}
+
+var entities = map[rune][]string{
+	'&': {"&amp;"}, '<': {"&lt;"}, '>': {"&gt;"}, '"': {"&quot;", "&#34;"}, '\'': {"&#39;", "&#x27;", "&#039;", "&apos;"},
 }
 
 func escapeEach[Unit any](format string, units []Unit) (escaped string) {
@@ -87,7 +92,7 @@ func escapeEach[Unit any](format string, units []Unit) (escaped string) {
 
 // length returns how many bytes at the start of s spell the text, or zero.
 func (r *rule) length(s string) int {
-	if c := s[0]; c != r.text[0] && !strings.ContainsRune(`%\+ `, rune(c)) {
+	if c := s[0]; c != r.text[0] && !strings.ContainsRune(`%\+ &`, rune(c)) {
 		return 0
 	}
 	ends := []int{0}

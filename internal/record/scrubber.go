@@ -1,6 +1,7 @@
 package record
 
 import (
+	"html"
 	"slices"
 	"strings"
 
@@ -11,9 +12,10 @@ import (
 // that goes elsewhere. The zero value replaces nothing.
 type Scrubber struct{ replacer }
 
-// Add adds a secret. Pages and URLs often change the case of what they echo.
+// Add adds a secret. Pages and URLs often change the case of what they
+// echo, and some take it for HTML.
 func (s *Scrubber) Add(name, secret string) {
-	for _, form := range []string{secret, strings.ToLower(secret), strings.ToUpper(secret)} {
+	for _, form := range []string{secret, strings.ToLower(secret), strings.ToUpper(secret), html.UnescapeString(secret)} {
 		s.add(form, "{{secret:"+name+"}}")
 	}
 }
@@ -23,7 +25,11 @@ func (s *Scrubber) Text(text string) string { return s.replace(text) }
 
 // Page scrubs a page in place, and returns the indexes of the nodes that had a
 // secret, with 0 for the page's URLs and title. It leaves the old Attrs as they are.
-func (s *Scrubber) Page(p *sdk.Page) []int { return s.inPage(p) }
+func (s *Scrubber) Page(p *sdk.Page) []int {
+	changed := append(s.inPage(p), s.acrossNodes(p)...)
+	slices.Sort(changed)
+	return slices.Compact(changed)
+}
 
 // ownAttrs hold keywords and numbers: type="password" stays, whatever the password.
 var ownAttrs = set("type method autocomplete for level colspan rowspan scroll")
