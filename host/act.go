@@ -31,6 +31,7 @@ type move struct {
 
 	before, after *sight
 	notes         []string
+	notices       []string
 	approved      string // the fingerprint of what was
 	approvedBy    string
 	confirmations int

@@ -61,6 +61,9 @@ func (a *Agent) prepare(ctx context.Context) error {
 	if s.goal == "" {
 		return setupError(errors.New("there is no goal; give one, or set goal under [task] in harness.toml"))
 	}
+	if err := s.secrets.ready(s.goal); err != nil {
+		return setupError(err)
+	}
 	if e, ok := s.opts.Model.(*Endpoint); ok {
 		if err := e.prepare(s.opts.Log); err != nil {
 			return setupError(err)

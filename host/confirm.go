@@ -74,7 +74,7 @@ func (c Confirmation) String() string {
 	return strings.Join(lines, "\n")
 }
 
-func reasons(d guard.Decision) string { return strings.Join(d.Reasons, " ") }
+func reasons(d guard.Decision) string { return strings.Join(d.Reasons, "; ") }
 
 // Who gave an approval.
 const (

@@ -35,6 +35,7 @@ func (s *Session) follow(ctx context.Context, m *move) (err error) {
 	if err := s.screenAsides(ctx, m, activity.Notices); err != nil {
 		return err
 	}
+	m.notices = activity.Notices
 	for _, notice := range activity.Notices {
 		m.notes = append(m.notes, "Note: "+notice)
 	}

@@ -149,6 +149,8 @@ type Progress struct {
 	// ApprovedBy is set if the step needed approval, and got it.
 	ApprovedBy string
 	Took       time.Duration
+	// Notices tell of what happened beside the page, such as a blocked popup.
+	Notices []string
 }
 
 // resolve returns the task and options as harness.toml would give them, checked

@@ -79,13 +79,13 @@ func TestEachRoleCanBeSwappedForAFile(t *testing.T) {
 func TestEachRolesFolderBuildsAlone(t *testing.T) {
 	plugins := map[sdk.Role]host.Plugin{}
 	for role, name := range map[sdk.Role]string{
-		sdk.Settle: "signals", sdk.Inject: "", sdk.Distill: "compact", sdk.Plan: "steps", sdk.Verify: "diff", sdk.Judge: "rules",
+		sdk.Settle: "signals", sdk.Inject: "layered", sdk.Distill: "compact", sdk.Plan: "steps", sdk.Verify: "diff", sdk.Judge: "rules",
 	} {
 		file, err := testkit.BuildWasm("../plugins/"+string(role)+"/wasm", scratch, string(role))
 		if err != nil {
 			t.Fatal(err)
 		}
-		plugins[role] = host.Plugin{Use: strings.TrimSuffix(file+"#"+name, "#")}
+		plugins[role] = host.Plugin{Use: file + "#" + name}
 	}
 	if result, err := runOrder(t, nil, plugins); err != nil || result.Status != host.Completed {
 		t.Errorf("got %+v, %v", result, err)

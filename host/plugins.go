@@ -99,6 +99,9 @@ func (ps plugins) info() map[sdk.Role]PluginInfo {
 // one. It returns what would fill each role.
 func (h *Host) Check(ctx context.Context, task Task, opts Options) (map[sdk.Role]PluginInfo, error) {
 	c, err := resolve(task, opts)
+	if err == nil {
+		err = checkDeclared(c.Task.Goal, c.Secrets)
+	}
 	if err != nil {
 		return nil, setupError(err)
 	}

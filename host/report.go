@@ -28,6 +28,9 @@ func (s *Session) report(ctx context.Context, m *move, took time.Duration, err e
 		Step: s.steps, Tool: printable(m.Tool), Target: s.record.WithoutTyped(m.out.Target),
 		Effect: m.out.Effect, Satisfied: m.out.Satisfied, ApprovedBy: m.approvedBy, Took: took,
 	}
+	for _, notice := range m.notices {
+		p.Notices = append(p.Notices, s.record.WithoutTyped(notice))
+	}
 	if p.Tool == "" {
 		p.Tool = sdk.Quote(clip(m.out.Call.Name, 40))
 	}

@@ -39,14 +39,41 @@ func readSecrets(c map[string]config.Secret, r *record.Record) *secrets {
 	return s
 }
 
+// checkDeclared refuses a goal that would fail halfway for want of a secret.
+func checkDeclared(goal string, declared map[string]config.Secret) error {
+	for _, found := range placeholder.FindAllStringSubmatch(goal, -1) {
+		if _, known := declared[found[1]]; !known {
+			return unknownSecret(found[1], declared)
+		}
+	}
+	return nil
+}
+
+func unknownSecret(name string, declared map[string]config.Secret) error {
+	return fail(sdk.BadCall, "there is no secret %s, which takes a [secrets.%[1]s] table in harness.toml; of secrets, %s",
+		name, suggest.Choices(name, slices.Sorted(maps.Keys(declared))))
+}
+
+// ready returns why a secret that the goal names could be typed nowhere, if so.
+func (s *secrets) ready(goal string) error {
+	if err := checkDeclared(goal, s.config); err != nil {
+		return err
+	}
+	for _, found := range placeholder.FindAllStringSubmatch(goal, -1) {
+		if _, err := s.value(found[1]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // check returns why the secrets in a text cannot be typed into a document, if they cannot.
 func (s *secrets) check(text, documentURL string) error {
 	for _, found := range placeholder.FindAllStringSubmatch(text, -1) {
 		name := found[1]
 		secret, known := s.config[name]
 		if !known {
-			return fail(sdk.BadCall, "there is no secret %s, which takes a [secrets.%[1]s] table in harness.toml; of secrets, %s",
-				name, suggest.Choices(name, slices.Sorted(maps.Keys(s.config))))
+			return unknownSecret(name, s.config)
 		}
 		// A blank or written frame has no host of its own to go by.
 		bound, err := guard.New(guard.Policy{Allow: secret.Hosts}, guard.Options{})

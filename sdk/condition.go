@@ -3,6 +3,7 @@ package sdk
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // A Condition is a fact about a page that can be checked.
@@ -43,32 +44,61 @@ func (c Condition) Holds(p *Page) bool {
 }
 
 // Shows reports whether a person can read the text on the page, even if it
-// runs over several nodes. What is typed into a field does not count. A number
-// does not match inside a longer one: "1 item" is not in "11 items".
+// runs over several nodes. What is typed into a field does not count. A word or
+// number does not match inside a longer one: "saved" is not in "unsaved", nor
+// "1 item" in "11 items".
 func (p *Page) Shows(text string) bool {
 	if len(p.Nodes) == 0 {
 		return false
 	}
 	all, want := Fold(p.Text(0)), Fold(text)
-	for from := 0; want != ""; {
-		at := strings.Index(all[from:], want)
+	if want == "" || hasWhole(all, want) {
+		return true
+	}
+	// Words that only the layout parts, such as those of two buttons, touch in the text.
+	return strings.Contains(all, want) && hasWhole(Fold(partWords(p.text(0, nodeBreak))), Fold(partWords(text)))
+}
+
+// hasWhole reports whether want is in s, with no word or number cut at either end.
+func hasWhole(s, want string) bool {
+	for from := 0; ; from++ {
+		at := strings.Index(s[from:], want)
 		if at < 0 {
 			return false
 		}
-		start, end := from+at, from+at+len(want)
-		if !splitsNumber(all, start) && !splitsNumber(all, end) {
+		if from += at; !splitsWord(s, from) && !splitsWord(s, from+len(want)) {
 			return true
 		}
-		from = start + 1
 	}
-	return true
 }
 
-func splitsNumber(s string, at int) bool {
-	return at > 0 && at < len(s) && isDigit(s[at-1]) && isDigit(s[at])
+// splitsWord goes by letters that have a case: many other scripts do not part their words.
+func splitsWord(s string, at int) bool {
+	before, _ := utf8.DecodeLastRuneInString(s[:at])
+	after, _ := utf8.DecodeRuneInString(s[at:])
+	return unicode.IsDigit(before) && unicode.IsDigit(after) || unicode.IsLower(before) && unicode.IsLower(after)
 }
 
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+const nodeBreak = "\x00"
+
+// partWords puts a space between two letters where a node or a capital begins.
+func partWords(s string) string {
+	var b strings.Builder
+	var last rune
+	newNode := false
+	for _, r := range s {
+		if string(r) == nodeBreak {
+			newNode = true
+			continue
+		}
+		if newNode && unicode.IsLetter(last) && unicode.IsLetter(r) || unicode.IsLower(last) && unicode.IsUpper(r) {
+			b.WriteByte(' ')
+		}
+		b.WriteRune(r)
+		last, newNode = r, false
+	}
+	return b.String()
+}
 
 // Fold makes text comparable the way a person compares it: lower case, single
 // spaces, straight quotes and no invisible characters.

@@ -129,7 +129,10 @@ func (p *Page) End(i int) int {
 
 // Text returns what a person can read in node i and below, a line for each
 // block. It leaves out what is Unseen and what is typed into fields.
-func (p *Page) Text(i int) string {
+func (p *Page) Text(i int) string { return p.text(i, "") }
+
+// text is Text with a mark after what each node shows.
+func (p *Page) text(i int, mark string) string {
 	var b strings.Builder
 	var blocks []int // the open nodes that are not Inline
 	breakLine := false
@@ -150,6 +153,7 @@ func (p *Page) Text(i int) string {
 				b.WriteByte('\n')
 			}
 			b.WriteString(text)
+			b.WriteString(mark)
 			breakLine = false
 		}
 	}

@@ -164,6 +164,13 @@ type Activity struct {
 	Mutations int `json:"mutations,omitempty"` // of the DOM, visible in the tree or not
 	// Scrolled reports that a scroll action moved the page or a box.
 	Scrolled bool `json:"scrolled,omitempty"`
+	// FailedRequests counts the page's fetches that got an error status, or no answer.
+	FailedRequests int `json:"failed_requests,omitempty"`
+	// Blocked reports that the host refused something that the page went on to,
+	// such as a popup or a download, or said no to its question.
+	Blocked bool `json:"blocked,omitempty"`
+	// InvalidForm reports that the browser would not send a form, for a field's sake.
+	InvalidForm bool `json:"invalid_form,omitempty"`
 	// Notices are things such as a dialog, a popup or a download.
 	Notices []string `json:"notices,omitempty"`
 }

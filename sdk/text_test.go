@@ -93,3 +93,18 @@ func TestParseRef(t *testing.T) {
 		}
 	}
 }
+
+func TestShowsKeepsWordsWhole(t *testing.T) {
+	page := &Page{Nodes: []Node{{Parent: -1, Role: "document"}}}
+	for _, text := range []string{"Unsaved changes, Ungültig, StatusReady, 12kg, 保存しました, ", "yes", "no"} {
+		page.Nodes = append(page.Nodes, Node{Role: "text", Name: text})
+	}
+	for text, want := range map[string]bool{
+		"unsaved": true, "Ready": true, "statusready": true, "12": true, "保存": true, "yes": true, "no": true,
+		"Saved": false, "change": false, "gültig": false, "ye": false,
+	} {
+		if got := page.Shows(text); got != want {
+			t.Errorf("Shows(%q) = %v", text, got)
+		}
+	}
+}

@@ -3,7 +3,9 @@ package main
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -43,6 +45,9 @@ func doctorCommand() *cobra.Command {
 			say("plugins", found, err)
 			found, err = checkModel(c)
 			say("model", found, err)
+			for _, name := range slices.Sorted(maps.Keys(c.Secrets)) {
+				say("secret", name, checkSecret(name, c.Secrets[name]))
+			}
 			if err := cmd.Context().Err(); err != nil {
 				return err
 			}
@@ -99,4 +104,11 @@ func checkModel(c *config.Config) (string, error) {
 		return "", fmt.Errorf("the key is missing; set the environment variable %s", m.APIKeyEnv)
 	}
 	return fmt.Sprintf("%s, by %s (not contacted)", m.Name, m.Provider), nil
+}
+
+func checkSecret(name string, s config.Secret) error {
+	if os.Getenv(s.Env) == "" {
+		return fmt.Errorf("%s has no value; set the environment variable %s", name, s.Env)
+	}
+	return nil
 }

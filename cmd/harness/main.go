@@ -21,6 +21,7 @@ import (
 
 	"github.com/wasmharness/harness/internal/browser/chromium"
 	"github.com/wasmharness/harness/internal/front/terminal"
+	"github.com/wasmharness/harness/internal/suggest"
 )
 
 func main() { os.Exit(execute(os.Args[1:])) }
@@ -42,6 +43,7 @@ func execute(args []string) int {
 		PersistentPreRunE: refuseEmptyFlags,
 	}
 	root.AddCommand(runCommand(), mcpCommand(), snapshotCommand(), initCommand(), checkCommand(), doctorCommand())
+	root.SetFlagErrorFunc(suggestFlag)
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
@@ -56,6 +58,19 @@ func execute(args []string) int {
 		fmt.Fprintln(os.Stderr, "harness:", terminal.Safe(exit.err.Error()))
 	}
 	return exit.code
+}
+
+func suggestFlag(cmd *cobra.Command, err error) error {
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return err
+	}
+	var names []string
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
+	if near := suggest.Closest(unknown.GetSpecifiedName(), names); near != "" {
+		return fmt.Errorf("%w; did you mean --%s?", err, near)
+	}
+	return err
 }
 
 func version() string {

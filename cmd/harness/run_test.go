@@ -96,6 +96,7 @@ func TestRunRefuses(t *testing.T) {
 		{"", []string{"reload", "--config", ""}, []string{"--config is empty"}},
 		{"", []string{"reload", "--allow", ""}, []string{"--allow is empty"}},
 		{"", []string{"reload", "--config", "other.toml"}, []string{"other.toml: no such file"}},
+		{"", []string{"reload", "--alow", "example.com"}, []string{"did you mean --allow?"}},
 		{"", []string{"reload", "--bogus"}, []string{"unknown flag: --bogus", "harness run --help"}},
 		{"", []string{"reload", "--autonomy", "full"}, []string{`"high_autonomy"`}},
 		{"", []string{"reload", "--plugin", "plan"}, []string{"ROLE=NAME"}},

@@ -15,6 +15,12 @@ import (
 // This file holds what a page is not let do. Each block leaves a notice, and
 // each function runs with the context locked.
 
+// block notes something that the action led to, and that did not happen.
+func (c *Context) block(format string, args ...any) {
+	c.action.refused = true
+	c.notice("blocked "+format, args...)
+}
+
 // checkNavigation lets a tab's request for a document go, or drops it so that
 // the tab stays where it is. Frames are the proxy's business.
 func (t *tab) checkNavigation(s wire.Session, e requestEvent) {
@@ -42,6 +48,7 @@ func (t *tab) dismissDialog(s wire.Session, e page.EventJavascriptDialogOpening)
 	leaving := e.Type == page.DialogTypeBeforeunload
 	if !leaving {
 		t.c.notice("blocked a JavaScript %s dialog: %s", e.Type, quote(e.Message))
+		t.c.action.refused = t.c.action.refused || e.Type != page.DialogTypeAlert // which asks nothing
 	}
 	wire.Send(s, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: leaving})
 }
@@ -53,10 +60,10 @@ func (c *Context) windowAskedFor(e page.EventWindowOpen) {
 	// Only a popup is opened without the browser's own bars.
 	if !e.UserGesture || !slices.Contains(e.WindowFeatures, "toolbar") {
 		asked.refused = true
-		c.notice("blocked a popup: %s", quote(e.URL))
+		c.block("a popup: %s", quote(e.URL))
 	} else if err := c.opts.CheckPage(e.URL); err != nil {
 		asked.refused = true
-		c.notice("blocked a new tab: %v", err)
+		c.block("a new tab: %v", err)
 	}
 	c.opening = asked
 }
@@ -64,7 +71,7 @@ func (c *Context) windowAskedFor(e page.EventWindowOpen) {
 // logged reports the browser's own refusal to open a local file.
 func (c *Context) logged(e logEntry) {
 	if file, ok := strings.CutPrefix(e.Entry.Text, "Not allowed to load local resource: "); ok {
-		c.notice("blocked a local file: %s", quote(file))
+		c.block("a local file: %s", quote(file))
 	}
 }
 

@@ -40,7 +40,7 @@ func (c *Context) downloadBegan(e cdpbrowser.EventDownloadWillBegin) {
 		case c.opts.DownloadDir == "":
 			c.action.downloading = time.Time{}
 			c.progressed()
-			c.notice("blocked a download: %s; to allow downloads, set download_dir under [browser]", quote(e.SuggestedFilename))
+			c.block("a download: %s; to allow downloads, set download_dir under [browser]", quote(e.SuggestedFilename))
 		default:
 			c.downloads[e.GUID], c.action.downloading = e.SuggestedFilename, time.Now()
 		}
@@ -109,7 +109,7 @@ func (t *tab) chooserOpened(e chooserEvent) {
 	if t.c.action.uploading && e.Input != 0 {
 		t.c.action.chooser = e.Input
 	} else {
-		t.c.notice("blocked a file chooser; files are given with the tool upload, once upload_dir is set under [browser]")
+		t.c.block("a file chooser; files are given with the tool upload, once upload_dir is set under [browser]")
 	}
 	t.c.progressed()
 }

@@ -60,6 +60,13 @@ func (t *tab) responseBegan(e requestEvent) {
 	}
 	if r := t.loading[e.RequestID]; r != nil && e.Response.Status >= 400 {
 		t.log.add("http", "%d %s", e.Response.Status, quote(r.url))
+		t.requestFailed(e)
+	}
+}
+
+func (t *tab) requestFailed(e requestEvent) {
+	if e.Type == "Fetch" || e.Type == "XHR" {
+		t.c.action.failedRequests++
 	}
 }
 
@@ -90,6 +97,7 @@ func (t *tab) requestEnded(e requestEvent) {
 	delete(t.loading, e.RequestID)
 	if e.ErrorText != "" && !e.Canceled {
 		t.log.add("failed", "%s %s", e.ErrorText, quote(r.url))
+		t.requestFailed(e)
 	}
 	if r.work != "" && !t.parsing {
 		t.c.progressed()

@@ -25,6 +25,9 @@ type actionState struct {
 	drag    *input.DragData
 	blocked error // why a navigation was refused
 	did     sdk.Activity
+	// These are for the fields of did that the page's signals do not give.
+	refused, invalidForm bool
+	failedRequests       int
 	// uploading is set while a file chooser is expected, and chooser is the input that opened one.
 	uploading bool
 	chooser   cdp.BackendNodeID
@@ -37,6 +40,8 @@ func (c *Context) heard(message string) {
 	switch word, detail, _ := strings.Cut(message, " "); word {
 	case "permission":
 		c.notice("blocked a request for permission: %s", quote(detail))
+	case "invalid":
+		c.action.invalidForm = true
 	case "download":
 		c.action.downloading = time.Now()
 	case "landed", "missed":
@@ -184,6 +189,7 @@ func (c *Context) TakeActivity() (did sdk.Activity, blocked error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	did, blocked = c.action.did, c.action.blocked
+	did.Blocked, did.InvalidForm, did.FailedRequests = c.action.refused, c.action.invalidForm, c.action.failedRequests
 	did.Notices, c.notices, c.action.blocked = c.notices, nil, nil
 	return did, blocked
 }

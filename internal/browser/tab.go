@@ -89,7 +89,7 @@ func (c *Context) tabOpened(s wire.Session, info *target.Info) {
 	t.stub = c.stubbing && info.OpenerID == ""
 	if len(c.tabs) >= maxTabs && info.OpenerID != "" {
 		t.refused = true
-		c.notice("blocked a new tab: %d are open, which is the limit", maxTabs)
+		c.block("a new tab: %d are open, which is the limit", maxTabs)
 	}
 
 	t.ready = append(t.watch(s),

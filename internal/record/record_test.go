@@ -119,3 +119,12 @@ func TestStateHash(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestALoneTypedCharacterGarblesNothing(t *testing.T) {
+	var r Record
+	r.Typed("1")
+	r.Typed("Ida")
+	if got := r.WithoutTyped("step 1: Ida"); got != "step 1: [typed text]" {
+		t.Error(got)
+	}
+}

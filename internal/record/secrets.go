@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"unicode/utf8"
 )
 
 // ServedHost stands in a record for the address of a served folder, whose port
@@ -17,8 +18,13 @@ const typedText = "[typed text]"
 // Served has the record store the served address by name.
 func (r *Record) Served(address string) { r.stored.add(address, ServedHost) }
 
-// Typed keeps a text that is about to be typed out of events.
-func (r *Record) Typed(text string) { r.typed.add(text, typedText) }
+// Typed keeps a text that is about to be typed out of events. Masking a lone
+// character would garble messages, and the gaps would give it away.
+func (r *Record) Typed(text string) {
+	if utf8.RuneCountInString(text) > 1 {
+		r.typed.add(text, typedText)
+	}
+}
 
 // WithoutTyped returns s with nothing in it that has been typed.
 func (r *Record) WithoutTyped(s string) string { return r.typed.replace(s) }

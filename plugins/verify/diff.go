@@ -97,8 +97,15 @@ func (f *findings) sameDocument(req *sdk.VerifyRequest) {
 	}
 
 	// Redrawing the same elements is a mutation too, but achieves nothing.
+	activates := req.Action.Kind == sdk.Click || req.Action.Kind == sdk.Press
 	switch a := req.Activity; {
+	case a.InvalidForm:
+		f.diverge("~ the browser did not send the form, since a field is missing or not valid")
 	case f.changed:
+	case activates && a.Blocked:
+		f.diverge("~ the page looks the same, and what it went on to do was blocked")
+	case activates && a.Requests > 0 && a.FailedRequests >= a.Requests:
+		f.diverge("~ the page looks the same, and " + count(a.FailedRequests, "request") + " failed")
 	case a.Scrolled:
 		f.effect("~ scrolled")
 	case len(a.Notices) > 0:

@@ -91,6 +91,8 @@ func TestBothStrategies(t *testing.T) {
 		{"a request", func(r *R) { r.Activity.Requests = 2 }, "changed|~ the page looks the same, but made 2 requests", "no_effect"},
 		{"a mutation", func(r *R) { r.Activity.Mutations = 1 }, "changed|~ the page reacted, but its text and controls are the same", "no_effect"},
 		{"a notice", func(r *R) { r.Activity.Notices = []string{"download"} }, "changed", "no_effect"},
+		{"a block", func(r *R) { r.Activity.Blocked = true }, "diverged|~ the page looks the same, and what it went on to do was blocked", "no_effect"},
+		{"a failed request", func(r *R) { r.Activity.Requests, r.Activity.FailedRequests = 1, 1 }, "diverged|~ the page looks the same, and 1 request failed", "no_effect"},
 		{"a route", func(r *R) { r.Page.URL += "#a" }, `changed|~ URL is now "https://example.com/#a"`, "changed"},
 		{"a reload", func(r *R) { r.Page.Document, r.Page.Nodes, r.Before.Nodes = 2, nil, nil }, `changed|~ loaded "https://example.com/"`, "ask"},
 		{"a tab", func(r *R) { r.Page.Tab, r.Page.Title = 2, "B" }, `changed|~ now in tab 2, at "https://example.com/"`, "changed"},

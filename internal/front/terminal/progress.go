@@ -11,7 +11,7 @@ import (
 	"github.com/wasmharness/harness/sdk"
 )
 
-// Progress prints a line for each step.
+// Progress prints a line for each step, and below it any notices.
 func Progress(out io.Writer) func(host.Progress) {
 	return func(p host.Progress) {
 		number := ""
@@ -25,6 +25,9 @@ func Progress(out io.Writer) func(host.Progress) {
 		action := strings.TrimSpace(p.Tool + " " + p.Target)
 		line := fmt.Sprintf("%2s  %-44s  %s (%s)", number, action, outcome(p), details)
 		fmt.Fprintln(out, strings.ReplaceAll(Safe(line), "\n", " "))
+		for _, notice := range p.Notices {
+			fmt.Fprintln(out, "      "+strings.ReplaceAll(Safe(notice), "\n", " "))
+		}
 	}
 }
 

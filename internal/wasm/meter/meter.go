@@ -26,7 +26,7 @@ type Module struct {
 }
 
 // ErrNotWasm reports bytes that do not begin as a module does.
-var ErrNotWasm = errors.New("it is not a WebAssembly module")
+var ErrNotWasm = errors.New("it is not a WebAssembly module; give the .wasm file that the plugin's build makes")
 
 const header = "\x00asm\x01\x00\x00\x00"
 

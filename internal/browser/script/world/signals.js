@@ -50,6 +50,7 @@ function watchDocument() {
   addEventListener(CHANNEL + 'permission', (event) => tellHost(`permission ${/** @type {CustomEvent} */ (event).detail}`));
   // The browser says nothing of a link's download until the server has answered.
   /** @type {any} */ (window).navigation?.addEventListener('navigate', (/** @type {any} */ event) => event.downloadRequest !== null && tellHost('download'));
+  reportInvalidForms();
   for (const type of ['scroll', 'focusin', 'focusout']) addEventListener(type, () => revision++, { capture: true, passive: true });
   addEventListener('scroll', () => (lastMotion = performance.now()), { capture: true, passive: true });
 }
@@ -145,4 +146,19 @@ async function signals() {
     busy: (since.mutations > 0 || since.fresh) && (busySigns() > since.busy || (since.fresh && isBlank())),
     activity: { requests, mutations: since.own },
   };
+}
+
+/** Tells the host when the browser will not send a form. A script's own check raises the same event, but not as a click's default action. */
+function reportInvalidForms() {
+  /** @type {Event | null} */
+  let click = null;
+  addEventListener('click', (event) => {
+    click = event;
+    setTimeout(() => (click = null));
+  }, true);
+  addEventListener('invalid', () => {
+    const button = click?.target instanceof Element ? click.target.closest('button, input') : null;
+    const submits = (button instanceof HTMLButtonElement || button instanceof HTMLInputElement) && button.form && /^(submit|image)$/.test(button.type);
+    if (submits && click?.eventPhase === Event.NONE && !click.defaultPrevented) tellHost('invalid');
+  }, true);
 }

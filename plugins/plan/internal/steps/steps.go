@@ -127,7 +127,7 @@ func (r *run) fault() string {
 	case last.Failure != nil && (r.Acted || last.Failure.Code != sdk.Timeout):
 		return string(last.Failure.Code) + ": " + r.typed.Mask(last.Failure.Message)
 	case last.Effect == sdk.Diverged:
-		return "the page changed, but not as the step asked"
+		return "the outcome was not as the step asked"
 	}
 	return ""
 }
