@@ -11,7 +11,7 @@ import (
 )
 
 func TestTheServerGoesOnWithANewBrowser(t *testing.T) {
-	site := testkit.Serve(t, map[string]string{"/": `<button onclick="fetch('/sent', {method: 'POST'})">Send</button>`})
+	site := testkit.Serve(t, map[string]string{"/": `<button onclick="fetch('/sent', {method: 'POST'})">Send</button>`, "/sent": "ok"})
 	browser := testkit.TrackBrowser(t)
 	t.Setenv(chromium.PathEnv, browser.Path)
 	c := connect(t, nil, "--url", site.URL, "--approve-all")
