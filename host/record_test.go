@@ -182,7 +182,7 @@ func TestAPasswordIsNowhereInTheRecord(t *testing.T) {
 			_, files := recordedRun(t, signIn(t, password), "none")
 			for path, content := range files {
 				// Random ids may hold any letters.
-				content = regexp.MustCompile(`\d{6}-\w{6}|"dir": .*|"serve": .*`).ReplaceAllString(content, "")
+				content = regexp.MustCompile(`\d{8}-\d{6}-\w{6}|"dir": .*|"serve": .*`).ReplaceAllString(content, "")
 				if found := regexp.MustCompile(`.{0,40}(` + trace + `).{0,40}`).FindString(content); found != "" {
 					t.Errorf("%s has %q", path, found)
 				}
