@@ -29,7 +29,7 @@ func checkCommand() *cobra.Command {
 			task, opts := forHost(c)
 			plugins, err := h.Check(cmd.Context(), task, opts)
 			if err != nil {
-				return fmt.Errorf("%s%w", s.locate(c, err), err)
+				return s.located(c, err)
 			}
 			addDefaultSettings(c, plugins)
 			if asJSON {

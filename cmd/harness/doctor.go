@@ -86,7 +86,7 @@ func (s *settings) checkPlugins(ctx context.Context, c *config.Config) (string, 
 	task, opts := forHost(c)
 	plugins, err := h.Check(ctx, task, opts)
 	if err != nil {
-		return "", fmt.Errorf("%s%w", s.locate(c, err), err)
+		return "", s.located(c, err)
 	}
 	var names []string
 	for _, role := range sdk.Roles() {

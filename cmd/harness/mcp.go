@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"runtime/debug"
@@ -14,9 +13,8 @@ import (
 )
 
 type mcpFlags struct {
-	settings
-	out                  string
-	approveAll, noRecord bool
+	sessionFlags
+	noRecord bool
 }
 
 func mcpCommand() *cobra.Command {
@@ -28,10 +26,7 @@ func mcpCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE:    withExitCode(f.run),
 	}
-	f.addFlags(cmd.Flags())
-	f.addActionFlags(cmd.Flags())
-	cmd.Flags().BoolVar(&f.approveAll, "approve-all", false, approveAllUsage)
-	cmd.Flags().StringVar(&f.out, "out", "", outUsage)
+	f.addSessionFlags(cmd.Flags())
 	cmd.Flags().BoolVar(&f.noRecord, "no-record", false, "keep no record of the session")
 	return cmd
 }
@@ -60,7 +55,7 @@ func (f *mcpFlags) run(cmd *cobra.Command, _ []string) error {
 	defer h.Close()
 	session, err := h.NewSession(cmd.Context(), task, opts)
 	if err != nil {
-		return fmt.Errorf("%s%w", f.locate(c, err), err)
+		return f.located(c, err)
 	}
 	defer session.Close()
 	// Loading the plugins leaves more garbage than a whole session does.

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
 	"github.com/wasmharness/harness/host"
@@ -19,15 +20,23 @@ import (
 	"github.com/wasmharness/harness/internal/front/terminal"
 )
 
-const (
-	approveAllUsage = "answer yes to every confirmation; what is blocked stays blocked"
-	outUsage        = "write the record to this `DIR`, or to a new folder in it if it is not empty"
-)
+// sessionFlags are those that run and mcp share.
+type sessionFlags struct {
+	settings
+	out        string
+	approveAll bool
+}
+
+func (f *sessionFlags) addSessionFlags(flags *pflag.FlagSet) {
+	f.addFlags(flags)
+	f.addActionFlags(flags)
+	flags.BoolVar(&f.approveAll, "approve-all", false, "answer yes to every confirmation; what is blocked stays blocked")
+	flags.StringVar(&f.out, "out", "", "write the record to this `DIR`, or to a new folder in it if it is not empty")
+}
 
 type runFlags struct {
-	settings
-	out                string
-	approveAll, asJSON bool
+	sessionFlags
+	asJSON bool
 }
 
 func runCommand() *cobra.Command {
@@ -55,10 +64,7 @@ config or plugin; 3 blocked; 4 awaiting approval; 130 interrupted.`,
 		},
 		RunE: withExitCode(f.run),
 	}
-	f.addFlags(cmd.Flags())
-	f.addActionFlags(cmd.Flags())
-	cmd.Flags().BoolVar(&f.approveAll, "approve-all", false, approveAllUsage)
-	cmd.Flags().StringVar(&f.out, "out", "", outUsage)
+	f.addSessionFlags(cmd.Flags())
 	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print the result as JSON, alone on standard output")
 	return cmd
 }

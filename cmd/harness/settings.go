@@ -105,6 +105,11 @@ func (s *settings) override(c *config.Config) error {
 	return nil
 }
 
+// located returns the error with what locate finds in front of it.
+func (s *settings) located(c *config.Config, err error) error {
+	return fmt.Errorf("%s%w", s.locate(c, err), err)
+}
+
 // locate returns "file:line: " if the error is about a strategy or a setting that the file names.
 func (s *settings) locate(c *config.Config, err error) string {
 	fault, ok := errors.AsType[*wasm.Error](err)

@@ -57,7 +57,7 @@ func (f *snapshotFlags) run(cmd *cobra.Command, args []string) error {
 	defer h.Close()
 	session, err := h.NewSession(cmd.Context(), task, opts)
 	if err != nil {
-		return fmt.Errorf("%s%w", f.locate(c, err), err)
+		return f.located(c, err)
 	}
 	defer session.Close()
 	seen, err := session.Observe(cmd.Context(), f.query)

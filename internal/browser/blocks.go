@@ -17,7 +17,7 @@ import (
 
 // block notes something that the action led to, and that did not happen.
 func (c *Context) block(format string, args ...any) {
-	c.action.refused = true
+	c.action.did.Blocked = true
 	c.notice("blocked "+format, args...)
 }
 
@@ -48,7 +48,9 @@ func (t *tab) dismissDialog(s wire.Session, e page.EventJavascriptDialogOpening)
 	leaving := e.Type == page.DialogTypeBeforeunload
 	if !leaving {
 		t.c.notice("blocked a JavaScript %s dialog: %s", e.Type, quote(e.Message))
-		t.c.action.refused = t.c.action.refused || e.Type != page.DialogTypeAlert // which asks nothing
+		if e.Type != page.DialogTypeAlert { // which asks nothing
+			t.c.action.did.Blocked = true
+		}
 	}
 	wire.Send(s, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: leaving})
 }

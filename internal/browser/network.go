@@ -66,7 +66,7 @@ func (t *tab) responseBegan(e requestEvent) {
 
 func (t *tab) requestFailed(e requestEvent) {
 	if e.Type == "Fetch" || e.Type == "XHR" {
-		t.c.action.failedRequests++
+		t.c.action.did.FailedRequests++
 	}
 }
 

@@ -25,9 +25,6 @@ type actionState struct {
 	drag    *input.DragData
 	blocked error // why a navigation was refused
 	did     sdk.Activity
-	// These are for the fields of did that the page's signals do not give.
-	refused, invalidForm bool
-	failedRequests       int
 	// uploading is set while a file chooser is expected, and chooser is the input that opened one.
 	uploading bool
 	chooser   cdp.BackendNodeID
@@ -41,7 +38,7 @@ func (c *Context) heard(message string) {
 	case "permission":
 		c.notice("blocked a request for permission: %s", quote(detail))
 	case "invalid":
-		c.action.invalidForm = true
+		c.action.did.InvalidForm = true
 	case "download":
 		c.action.downloading = time.Now()
 	case "landed", "missed":
@@ -189,7 +186,6 @@ func (c *Context) TakeActivity() (did sdk.Activity, blocked error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	did, blocked = c.action.did, c.action.blocked
-	did.Blocked, did.InvalidForm, did.FailedRequests = c.action.refused, c.action.invalidForm, c.action.failedRequests
 	did.Notices, c.notices, c.action.blocked = c.notices, nil, nil
 	return did, blocked
 }
