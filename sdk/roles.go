@@ -56,6 +56,9 @@ type Finding struct {
 	End   int     `json:"end"`
 	Kind  string  `json:"kind"`
 	Score float64 `json:"score"` // 0 to 1; the host acts on 0.5 and above
+	// Private marks text to keep from models, such as personal data. It is
+	// withheld, and casts no suspicion on the page.
+	Private bool `json:"private,omitempty"`
 }
 
 // DistillRequest asks for the text that stands for [Request.Page].

@@ -18,14 +18,14 @@ func Register(strategies ...Strategy) {
 func manifest() ([]byte, error) {
 	m := sdk.Manifest{Contract: sdk.Contract, Encoding: sdk.Packed}
 	for _, s := range registered {
-		settings, err := json.Marshal(s.defaults)
+		settings, err := encode(s.defaults)
 		if err != nil {
 			return nil, fmt.Errorf("settings of %s: %w", s.about.Name, err)
 		}
 		s.about.Settings = settings
 		m.Strategies = append(m.Strategies, s.about)
 	}
-	return json.Marshal(m)
+	return encode(m)
 }
 
 // serve answers one frame, which it decodes into req.
@@ -34,11 +34,15 @@ func serve(role sdk.Role, req request, frame string) ([]byte, error) {
 	if err != nil {
 		reply = sdk.Reply{Error: err.Error()}
 	}
+	return encode(reply)
+}
+
+func encode(value any) ([]byte, error) {
 	var out bytes.Buffer
 	enc := json.NewEncoder(&out)
 	enc.SetEscapeHTML(false)
-	err = enc.Encode(reply)
-	return out.Bytes(), err
+	err := enc.Encode(value)
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
 }
 
 func dispatch(role sdk.Role, req request, frame string) (any, error) {

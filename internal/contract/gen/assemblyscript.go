@@ -1,0 +1,3 @@
+package main
+
+func assemblyScript(*model) (path string, text []byte) { return "", nil }

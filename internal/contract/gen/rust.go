@@ -1,0 +1,3 @@
+package main
+
+func rust(*model) (path string, text []byte) { return "", nil }
