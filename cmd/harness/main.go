@@ -42,7 +42,7 @@ func execute(args []string) int {
 		SilenceUsage:      true,
 		PersistentPreRunE: refuseEmptyFlags,
 	}
-	root.AddCommand(runCommand(), mcpCommand(), snapshotCommand(), initCommand(), checkCommand(), doctorCommand())
+	root.AddCommand(runCommand(), mcpCommand(), snapshotCommand(), initCommand(), checkCommand(), doctorCommand(), pluginCommand())
 	root.SetFlagErrorFunc(suggestFlag)
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)

@@ -1,0 +1,73 @@
+package scaffold
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/wasmharness/harness/internal/suggest"
+)
+
+// A language is all that differs between the three that have a kit.
+type language struct {
+	name string
+	// sign matches a file that marks a plugin's folder as this language's.
+	sign string
+	// kit is the folder of its kit in the repository, and kitFiles what ships of it.
+	kit      string
+	kitFiles []string
+	// source is the file that an author edits, and test what runs its unit tests.
+	source, test string
+	programs     []string
+	install      string
+	build        func(t toolchain, out string) error
+}
+
+var languages = []language{
+	{
+		name: "go", sign: "*.go", kit: ".", kitFiles: []string{"sdk/*.go", "sdk/guest/*.go"},
+		source: "main.go", test: "go test", build: buildGo,
+		programs: []string{"go"}, install: "install Go " + goVersion + " or later, from https://go.dev/dl",
+	},
+	{
+		name: "rust", sign: "Cargo.toml", kit: "sdk/rust", kitFiles: []string{"Cargo.toml", "src/*.rs"},
+		source: "src/lib.rs", test: "cargo test", build: buildRust,
+		programs: []string{"cargo"}, install: "install Rust from https://rustup.rs, then run `rustup target add " + rustTarget + "`",
+	},
+	{
+		name: "assemblyscript", sign: "asconfig.json", kit: "sdk/assemblyscript", kitFiles: []string{"*.ts", "*.mjs"},
+		source: "index.ts", test: "npm test", build: buildAssemblyScript,
+		programs: []string{"node", "npm"}, install: "install Node.js 20 or later with npm, from https://nodejs.org",
+	},
+}
+
+// goVersion is the first that can export functions from wasm.
+const goVersion = "1.24"
+
+// Languages names those that have a kit.
+func Languages() (names []string) {
+	for _, l := range languages {
+		names = append(names, l.name)
+	}
+	return names
+}
+
+func languageNamed(name string) (language, error) {
+	if i := slices.Index(Languages(), name); i >= 0 {
+		return languages[i], nil
+	}
+	return language{}, fmt.Errorf("there is no kit for the language %q; %s", name, suggest.Choices(name, Languages()))
+}
+
+func languageIn(dir string) (language, error) {
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return language{}, fmt.Errorf("%s is not a folder; give the one that `harness plugin new` made", dir)
+	}
+	for _, l := range slices.Backward(languages) { // a stray Go file says least
+		if found, _ := fs.Glob(os.DirFS(dir), l.sign); len(found) > 0 {
+			return l, nil
+		}
+	}
+	return language{}, fmt.Errorf("%s has no Go files, Cargo.toml or asconfig.json; start a plugin with `harness plugin new`", dir)
+}

@@ -1,0 +1,19 @@
+package testkit
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+// Toolchains lets the test, and the programs that it starts, build plugins in
+// Rust and AssemblyScript. Rust's dependencies are compiled once for all tests.
+func Toolchains(t *testing.T) {
+	t.Helper()
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", filepath.Join(Root(), ".tools", "rust", "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
+	t.Setenv("CARGO_TARGET_DIR", filepath.Join(cache, "harness-dev", "cargo-target"))
+}
