@@ -1,6 +1,6 @@
 import { Json, stringify } from "./json";
 import { Frame } from "./packed";
-import { Handler, errorReply, handlers } from "./serve";
+import { Handler, handlers } from "./serve";
 import { AnySetting } from "./settings";
 import {
   DistillReply,
@@ -65,8 +65,6 @@ class TypedHandler<Request, Reply> extends Handler {
     request.page = frame.page;
     // @ts-ignore
     request.before = frame.before;
-    const reply = this.decide(request);
-    // @ts-ignore: every reply has an error
-    return reply.error != "" ? errorReply(reply.error) : stringify(reply);
+    return stringify<Reply>(this.decide(request));
   }
 }

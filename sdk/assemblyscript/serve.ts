@@ -58,6 +58,6 @@ export function serve(role: Role, packed: ArrayBuffer): string {
   return errorReply(`no ${role} strategy is named ${quote(name)}`);
 }
 
-export function errorReply(message: string): string {
+function errorReply(message: string): string {
   return Json.object().set("error", message).toString();
 }

@@ -81,13 +81,17 @@ function obey(request: JudgeRequest): JudgeReply {
   if (request.goal == "page") return { ask: askPage() };
   if (request.goal == "log") log(request.title);
   if (request.goal == "fail") return { error: request.title };
-  if (request.goal == "panic") explode(request.title);
+  if (request.goal == "panic") notInlined(explode, request.title);
   const reason = `${count.value} ${name.value} ${on.value} ${<i32>(ratio.value * 100)}`;
   return { verdict: Verdict.Complete, reason, evidence: words.value };
 }
 
 function explode(message: string): void {
   throw new Error(message);
+}
+
+function notInlined(call: (message: string) => void, message: string): void {
+  call(message);
 }
 
 const about: Strategy = { name: "mirror" };
