@@ -72,7 +72,14 @@ func (s *Session) Propose(ctx context.Context, call sdk.ToolCall) (guard.Decisio
 	if err != nil {
 		return guard.Decision{}, err
 	}
-	return s.guard.Evaluate(proposal), nil
+	return s.evaluate(proposal), nil
+}
+
+// evaluate returns the guard's decision, without the private text that its reasons quote.
+func (s *Session) evaluate(p guard.Proposal) guard.Decision {
+	decision := s.guard.Evaluate(p)
+	decision.Reasons = s.private.hideAll(decision.Reasons)
+	return decision
 }
 
 func (s *Session) act(ctx context.Context, call sdk.ToolCall) (*move, error) {
@@ -103,7 +110,10 @@ func (s *Session) make(ctx context.Context, m *move) (err error) {
 	if m.out.Output != "" {
 		m.notes = append(m.notes, m.out.Output)
 	}
-	m.out.Output = strings.Join(m.notes, "\n")
+	m.out.Output, m.out.Target = strings.Join(m.notes, "\n"), s.private.hide(m.out.Target)
+	if failure := m.out.Failure; failure != nil {
+		m.out.Failure = &sdk.Failure{Code: failure.Code, Message: s.private.hide(failure.Message)}
+	}
 	s.report(ctx, m, time.Since(began), err)
 	return errors.Join(err, s.record.Err())
 }

@@ -27,6 +27,10 @@ type agentState struct {
 	Started bool            `json:"started"` // the start URL has been opened
 	Planner json.RawMessage `json:"planner,omitempty"`
 	History []sdk.Step      `json:"history"`
+	// GaveUp holds the reason of each planner that has, and Inherited how much of
+	// the history is theirs.
+	GaveUp    []string `json:"gave_up,omitempty"`
+	Inherited int      `json:"inherited,omitempty"`
 	// Rejection is the judge's reason, until the planner has heard it.
 	Rejection  string `json:"rejection,omitempty"`
 	Rejections int    `json:"rejections"`
@@ -35,9 +39,6 @@ type agentState struct {
 	Queue   []sdk.ToolCall `json:"queue,omitempty"`
 	Pending *Confirmation  `json:"pending,omitempty"`
 }
-
-// maxRejections is how often the judge may send the planner back to work.
-const maxRejections = 3
 
 // NewAgent prepares a run, and has the planner read the goal. Nothing is opened
 // until the first turn. With an error, the agent that it returns has ended, and
@@ -69,10 +70,10 @@ func (a *Agent) prepare(ctx context.Context) error {
 			return setupError(err)
 		}
 	}
-	planner := s.plugins[sdk.Plan]
-	return preflight(planner, s.goal, s.config.Task.Instructions, func(req *sdk.PlanRequest, reply *sdk.PlanReply) error {
-		return s.call(ctx, planner, req, reply)
-	})
+	if err := a.preflight(ctx); err != nil || a.planner() != nil {
+		return err
+	}
+	return refusedGoal(s.plugins[sdk.Plan], a.state.GaveUp)
 }
 
 // Turn takes one turn, and reports whether there are more. The error is as for [Host.Run].
@@ -121,7 +122,7 @@ func (a *Agent) turn(ctx context.Context) error {
 	case next.HandOff != "":
 		a.end(Failed, "a person has to take over: "+next.HandOff)
 	default:
-		a.end(Failed, next.GiveUp)
+		return a.handOver(ctx, next.GiveUp)
 	}
 	return nil
 }
@@ -129,10 +130,10 @@ func (a *Agent) turn(ctx context.Context) error {
 // plan asks the planner. ByModel reports that a model had a say in the reply.
 func (a *Agent) plan(ctx context.Context, seen Observation) (reply sdk.PlanReply, byModel bool, err error) {
 	s := a.session
-	planner, questions := s.plugins[sdk.Plan], s.questions
+	planner, questions := a.planner(), s.questions
 	req := &sdk.PlanRequest{
 		Request: sdk.Request{State: a.state.Planner},
-		Goal:    s.goal, Instructions: s.config.Task.Instructions + s.secrets.instructions(),
+		Goal:    s.goal, Instructions: s.config.Task.Instructions + s.secrets.instructions() + a.briefing(),
 		URL: seen.URL, Title: seen.Title, History: a.state.History, Rejection: a.state.Rejection,
 	}
 	if !planner.Omits("view") {
@@ -141,18 +142,8 @@ func (a *Agent) plan(ctx context.Context, seen Observation) (reply sdk.PlanReply
 	if !planner.Omits("tools") {
 		req.Tools = s.Tools()
 	}
-	if reply, err = decide[sdk.PlanReply](ctx, s, planner, req, whole{page: s.sight.safe}); err != nil {
-		return reply, false, err
-	}
-	a.state.Planner = req.State
-	decisions := 0
-	for _, made := range []bool{len(reply.Calls) > 0, reply.Done != nil, reply.HandOff != "", reply.GiveUp != ""} {
-		if made {
-			decisions++
-		}
-	}
-	if decisions != 1 {
-		err = fault(planner, "set %d of calls, done, hand_off and give_up; the contract asks for exactly one", decisions)
+	if reply, err = decide[sdk.PlanReply](ctx, s, planner, req, whole{page: s.sight.safe}); err == nil {
+		a.state.Planner = req.State
 	}
 	return reply, s.questions > questions, err
 }
@@ -190,7 +181,7 @@ func (a *Agent) act(ctx context.Context, calls []sdk.ToolCall, byModel bool) err
 		case sdk.UnknownRef:
 			// A model that makes up a ref is told so. A plugin that does is broken.
 			if !byModel {
-				return fault(s.plugins[sdk.Plan], "invented a ref: %s", failure.Message)
+				return fault(a.planner(), "invented a ref: %s", failure.Message)
 			}
 		}
 	}
@@ -208,38 +199,6 @@ func (a *Agent) remember(step sdk.Step) {
 			history[i].Output = ""
 		}
 	}
-}
-
-// judge has the planner's claim judged, on a fresh capture.
-func (a *Agent) judge(ctx context.Context, done sdk.Done) error {
-	s := a.session
-	seen, err := s.observe(ctx, Query{})
-	if err != nil {
-		return err
-	}
-	judge := s.plugins[sdk.Judge]
-	req := &sdk.JudgeRequest{Goal: s.goal, Done: done, History: a.state.History, URL: seen.URL, Title: seen.Title}
-	if !judge.Omits("view") {
-		req.View = seen.View
-	}
-	reply, err := decide[sdk.JudgeReply](ctx, s, judge, req, whole{page: s.sight.safe})
-	if err != nil {
-		return err
-	}
-	if v := reply.Verdict; v != sdk.Complete && v != sdk.Incomplete && v != sdk.Uncertain {
-		return fault(judge, "gave the verdict %s; the contract has complete, incomplete and uncertain", sdk.Quote(string(v)))
-	}
-	a.result.Answer, a.result.Verdict, a.result.Evidence = done.Answer, reply.Verdict, reply.Evidence
-	s.record.Event(record.Event{Type: "verdict", Step: s.steps, Message: string(reply.Verdict)})
-	if reply.Verdict == sdk.Complete {
-		a.end(Completed, reply.Reason)
-		return nil
-	}
-	a.state.Rejection = fmt.Sprintf("judged %s: %s", reply.Verdict, reply.Reason)
-	if a.state.Rejections++; a.state.Rejections >= maxRejections {
-		a.end(Failed, a.state.Rejection)
-	}
-	return nil
 }
 
 func (a *Agent) save() { a.session.record.Write(record.StateFile, a.state) }

@@ -101,7 +101,9 @@ func (s *Session) ready(ctx context.Context) error {
 		s.opening = s.openBackend()
 	}
 	for _, role := range []sdk.Role{sdk.Settle, sdk.Inject, sdk.Verify, sdk.Distill} {
-		s.plugins[role].Warm(ctx)
+		for _, p := range s.plugins[role] {
+			p.Warm(ctx)
+		}
 	}
 	o := s.opening
 	select {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/internal/testkit"
-	"github.com/wasmharness/harness/internal/wasm"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -32,36 +31,36 @@ func BenchmarkTurn(b *testing.B) {
 
 func benchmarkTurn(b *testing.B, s *Session, before, after *sdk.Page, action sdk.Action) {
 	ctx, spent := b.Context(), map[sdk.Role]time.Duration{}
-	timed := func(role sdk.Role, f func(*wasm.Plugin) error) {
+	timed := func(role sdk.Role, f func(*plugin) error) {
 		began := time.Now()
-		if err := f(s.plugins[role]); err != nil {
+		if err := f(s.plugins.only(role)); err != nil {
 			b.Fatal(err)
 		}
 		spent[role] += time.Since(began)
 	}
 	for b.Loop() {
 		for _, work := range [][]sdk.Work{{{Kind: sdk.RequestWork, AgeMS: 4}}, nil} {
-			timed(sdk.Settle, func(p *wasm.Plugin) error {
+			timed(sdk.Settle, func(p *plugin) error {
 				req := &sdk.SettleRequest{After: action.Kind, Signals: sdk.Signals{ElapsedMS: 5, Load: "complete", Work: work}}
 				_, err := decide[sdk.SettleReply](ctx, s, p, req, whole{page: after})
 				return err
 			})
 		}
-		timed(sdk.Inject, func(*wasm.Plugin) error {
+		timed(sdk.Inject, func(*plugin) error {
 			_, err := s.scan(ctx, &sight{page: before}, after)
 			return err
 		})
-		timed(sdk.Verify, func(p *wasm.Plugin) error {
+		timed(sdk.Verify, func(p *plugin) error {
 			req := &sdk.VerifyRequest{Action: action}
 			req.Before, req.Page = changes(before, after, action)
-			reply, err := decide[sdk.VerifyReply](ctx, s, p, req, whole{after, before})
+			reply, err := decide[sdk.VerifyReply](ctx, s, p, req, whole{page: after, before: before})
 			return unless(reply.Effect == sdk.Changed, reply, err)
 		})
-		timed(sdk.Distill, func(*wasm.Plugin) error {
+		timed(sdk.Distill, func(*plugin) error {
 			seen, err := s.view(ctx, &sight{page: after, safe: after}, Query{}, 0)
 			return unless(strings.Contains(seen.View, "Added"), clip(seen.View, 200), err)
 		})
-		timed(sdk.Plan, func(p *wasm.Plugin) error {
+		timed(sdk.Plan, func(p *plugin) error {
 			req := &sdk.PlanRequest{Goal: s.config.Task.Goal, URL: after.URL, Title: after.Title}
 			reply, err := decide[sdk.PlanReply](ctx, s, p, req, whole{page: after})
 			return unless(len(reply.Calls) == 1 && reply.Calls[0].Name == "click", reply, err)

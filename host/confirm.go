@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -46,7 +47,13 @@ type Confirmation struct {
 	Decision guard.Decision `json:"decision"`
 	// Scope is what [ForSite] would cover. If it is zero, do not offer that.
 	Scope guard.Scope `json:"scope,omitzero"`
+
+	unmasked *Confirmation
 }
+
+// Unmasked returns the confirmation with the page's private text, which is
+// otherwise withheld. Show that to a person, and to no model.
+func (c Confirmation) Unmasked() Confirmation { return *cmp.Or(c.unmasked, &c) }
 
 // String describes the action, the page and the reason on a few lines that are
 // safe to print.
@@ -89,7 +96,7 @@ const maxConfirmations = 3
 // authorize returns nil if the move may go ahead as proposed. If it had to ask,
 // the caller must propose the move again.
 func (s *Session) authorize(ctx context.Context, m *move, p guard.Proposal) (asked bool, err error) {
-	decision := s.guard.Evaluate(p)
+	decision := s.evaluate(p)
 	m.out.Decision = decision
 	s.record.Event(record.Event{Type: "decision", Step: s.steps, Tool: m.Tool, Target: m.out.Target, Decision: &decision})
 	switch {
@@ -109,7 +116,7 @@ func (s *Session) authorize(ctx context.Context, m *move, p guard.Proposal) (ask
 
 	m.confirmations++
 	scope := s.guard.Scope(p)
-	m.pending = new(confirmation(m, p, scope))
+	m.pending = new(s.private.outOfConfirmation(confirmation(m, p, scope)))
 	answer, err := No, ErrNoOneToAsk
 	if s.opts.Confirm != nil {
 		resume := s.clock.pause()
@@ -117,7 +124,7 @@ func (s *Session) authorize(ctx context.Context, m *move, p guard.Proposal) (ask
 		resume()
 	}
 	if errors.Is(err, ErrNoOneToAsk) {
-		what := strings.TrimSpace(m.Tool + " " + m.out.Target)
+		what := strings.TrimSpace(m.Tool + " " + s.private.hide(m.out.Target))
 		return false, fmt.Errorf("%s needs approval, and %w. %s", what, err, reasons(decision))
 	}
 	if m.pending = nil; err != nil {

@@ -6,19 +6,12 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/wasmharness/harness/internal/contract"
 	"github.com/wasmharness/harness/sdk"
 )
 
 // This file cuts pages down to what changed, so that inject and verify take
 // time in step with the change and not with the page.
-
-func indexOf(p *sdk.Page) map[sdk.Ref]int {
-	index := make(map[sdk.Ref]int, len(p.Nodes))
-	for i := range p.Nodes {
-		index[p.Nodes[i].Ref] = i
-	}
-	return index
-}
 
 func sameText(a, b *sdk.Node) bool {
 	return a.Role == b.Role && a.Name == b.Name && a.Value == b.Value && slices.Equal(a.Attrs, b.Attrs) &&
@@ -32,7 +25,7 @@ const margin = 200
 // newText returns the part of the page that inject has to read, which has no
 // nodes if there is nothing.
 func newText(last, page *sdk.Page) *sdk.Page {
-	was, fresh, previous := indexOf(last), make([]bool, len(page.Nodes)), -1
+	was, fresh, previous := contract.Index(last), make([]bool, len(page.Nodes)), -1
 	for i := range page.Nodes {
 		j, existed := was[page.Nodes[i].Ref]
 		// What is taken out brings the text on either side together.
@@ -79,7 +72,7 @@ func changes(before, after *sdk.Page, a sdk.Action) (was, is *sdk.Page) {
 	for i := range keepBefore {
 		keepBefore[i] = true
 	}
-	index, previous := indexOf(before), -1
+	index, previous := contract.Index(before), -1
 	for i := range after.Nodes {
 		n := &after.Nodes[i]
 		j, existed := index[n.Ref]

@@ -80,7 +80,7 @@ func TestScanningWhatChangedFindsWhatAWholeScanFinds(t *testing.T) {
 	flagged := 0
 	rapid.Check(t, func(t *rapid.T) {
 		var e editor
-		last := &sight{page: e.page()}
+		last := &sight{page: e.page(), findings: findings{nil}}
 		for range 12 {
 			e.edit(t)
 			page := e.page()
@@ -89,7 +89,7 @@ func TestScanningWhatChangedFindsWhatAWholeScanFinds(t *testing.T) {
 			if diff := cmp.Diff(want, got); diff != "" || err != nil || wantErr != nil {
 				t.Fatal(diff, err, wantErr)
 			}
-			last, flagged = &sight{page: page, findings: got}, flagged+len(got)
+			last, flagged = &sight{page: page, findings: got}, flagged+len(got.joined())
 		}
 	})
 	if flagged == 0 {
@@ -141,7 +141,7 @@ func TestASmallChangeMakesSmallPages(t *testing.T) {
 
 func TestWithoutMergesSpans(t *testing.T) {
 	got := without("abcdefgh", []sdk.Finding{{Start: 6, End: 7}, {Start: 2, End: 3}, {Start: 0, End: 4}, {Start: 4, End: 5}})
-	if want := withheld + "f" + withheld + "h"; got != want {
+	if want := withheldInjection + "f" + withheldInjection + "h"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/wasmharness/harness/internal/browser"
+	"github.com/wasmharness/harness/internal/contract"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -100,7 +101,7 @@ func (d *discreet) findHolders(p *sdk.Page) {
 	if d.typing = nil; t == nil || t.before == nil {
 		return
 	}
-	before := indexOf(t.before)
+	before := contract.Index(t.before)
 	for _, n := range p.Nodes {
 		i, existed := before[n.Ref]
 		if !n.Is(sdk.Editable) || n.Value == "" || n.Ref != t.into && (!existed || t.before.Nodes[i].Value == n.Value) {

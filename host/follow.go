@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/wasmharness/harness/internal/contract"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -54,7 +55,7 @@ const settleLimit = time.Minute
 // settle waits for as long as the settle plugin says to. If that gave up, it
 // returns the reason.
 func (s *Session) settle(ctx context.Context, after sdk.ActionKind) (unsettled string, err error) {
-	plugin, req := s.plugins[sdk.Settle], &sdk.SettleRequest{After: after}
+	plugin, req := s.plugins.only(sdk.Settle), &sdk.SettleRequest{After: after}
 	for deadline := time.Now().Add(settleLimit); time.Now().Before(deadline); {
 		if req.Signals, err = s.backend.Signals(ctx); err != nil {
 			return "", err
@@ -65,8 +66,6 @@ func (s *Session) settle(ctx context.Context, after sdk.ActionKind) (unsettled s
 			return "", err
 		case reply.Status == sdk.GaveUp:
 			return printable(clip(reply.Reason, 200)), nil
-		case reply.Status != sdk.Waiting:
-			return "", fault(plugin, "gave the status %s; the contract has settled, wait and gave_up", sdk.Quote(string(reply.Status)))
 		}
 		wait := min(time.Duration(max(1, min(reply.WaitMS, 1e6)))*time.Millisecond, time.Until(deadline))
 		if reply.OrSignal {
@@ -95,21 +94,21 @@ func (s *Session) verify(ctx context.Context, m *move, activity sdk.Activity) er
 	if m.before != nil {
 		pages.before = m.before.safe
 	}
-	plugin, req := s.plugins[sdk.Verify], &sdk.VerifyRequest{Action: m.Action, Activity: activity}
+	plugin, req := s.plugins.only(sdk.Verify), &sdk.VerifyRequest{Action: m.Action, Activity: activity}
+	// A field that has taken private text shows the mark, so that is what to expect of it.
+	req.Action.Text, req.Action.Option = s.private.hide(m.Action.Text), s.private.hide(m.Action.Option)
+	req.Action.URL = s.private.hide(m.Action.URL)
 	req.Before, req.Page = changes(pages.before, pages.page, m.Action)
 	reply, err := decide[sdk.VerifyReply](ctx, s, plugin, req, pages)
 	if err != nil {
 		return err
-	}
-	if reply.Effect != sdk.Changed && reply.Effect != sdk.NoEffect && reply.Effect != sdk.Diverged {
-		return fault(plugin, "gave the effect %s; the contract has changed, no_effect and diverged", sdk.Quote(string(reply.Effect)))
 	}
 	m.out.Effect, m.out.Satisfied = reply.Effect, reply.Satisfied
 	if kind := m.Action.Kind; kind == sdk.Evaluate || kind.OnTabs() {
 		m.out.Satisfied = true // the browser has said that it is done, and the page need not show it
 	}
 	for _, change := range reply.Changes {
-		for _, ref := range leadingRefs(change) {
+		for _, ref := range contract.LeadingRefs(change) {
 			if ref > s.backend.LastRef() {
 				return fault(plugin, "reported a change to %s, and there has never been such an element", ref)
 			}

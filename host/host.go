@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/wasmharness/harness/internal/browser"
+	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/wasm"
 	"github.com/wasmharness/harness/internal/wasm/builtin"
 )
@@ -21,7 +22,7 @@ type Host struct {
 	browsersMu sync.Mutex
 	browsers   map[launch]*sharedBrowser
 	modulesMu  sync.Mutex
-	modules    map[source]*wasm.Module
+	modules    map[moduleKey]*wasm.Module
 }
 
 type sharedBrowser struct {
@@ -34,19 +35,17 @@ type launch struct {
 	headed bool
 }
 
-// A source is a module's file as it was read. The built-in one's is zero.
-type source struct {
-	path string
+// A moduleKey is a module as it was read.
+type moduleKey struct {
+	name string
 	hash [sha256.Size]byte
 }
-
-const builtIn = "built-in"
 
 var errClosed = errors.New("the host or session is closed")
 
 // New returns a host. Close it when its sessions have ended.
 func New() *Host {
-	return &Host{browsers: map[launch]*sharedBrowser{}, modules: map[source]*wasm.Module{}}
+	return &Host{browsers: map[launch]*sharedBrowser{}, modules: map[moduleKey]*wasm.Module{}}
 }
 
 // browser lends out a running browser, starting another if the last has died.
@@ -77,14 +76,11 @@ func (h *Host) browser(ctx context.Context, l launch) (_ *browser.Browser, relea
 	}, nil
 }
 
-// module returns the compiled module at path, or the built-in one for no path.
-func (h *Host) module(ctx context.Context, path string, log hclog.Logger) (m *wasm.Module, err error) {
-	name, code, key := builtIn, builtin.Code, source{}
-	if path != "" {
-		if code, err = os.ReadFile(path); err != nil {
-			return nil, &wasm.Error{Module: path, Err: errors.Unwrap(err)}
-		}
-		name, key = path, source{path, sha256.Sum256(code)}
+// module returns the code compiled. The built-in module needs only its name.
+func (h *Host) module(ctx context.Context, name string, code []byte, log hclog.Logger) (m *wasm.Module, err error) {
+	key := moduleKey{name, sha256.Sum256(code)}
+	if name == config.BuiltIn {
+		code = builtin.Code
 	}
 	h.modulesMu.Lock()
 	defer h.modulesMu.Unlock()

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/wasmharness/harness/internal/contract"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -108,7 +109,7 @@ func (s *Session) refind(ref sdk.Ref, page *sdk.Page) (twin sdk.Ref, known bool)
 		if i < 0 || old.Document != page.Document {
 			continue
 		}
-		was, existed := &old.Nodes[i], indexOf(old)
+		was, existed := &old.Nodes[i], contract.Index(old)
 		alike := func(n sdk.Node) bool {
 			return n.Role == was.Role && n.Name == was.Name && n.Tag == was.Tag && n.Attr("href") == was.Attr("href")
 		}

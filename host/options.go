@@ -48,6 +48,8 @@ type Options struct {
 	Model Model
 	// Plugins replaces the default strategy of some roles, or sets it up.
 	Plugins map[sdk.Role]Plugin
+	// Sources holds shared modules, by the names that Plugins knows them by.
+	Sources map[string]Source
 	// Tools names the tools that are offered. Empty offers all.
 	Tools []string
 	// Instructions are added to the planner's own.
@@ -57,7 +59,7 @@ type Options struct {
 	Browser Browser
 	Record  Record
 
-	// OnStep hears of each step when it has ended.
+	// OnStep hears of each step when it has ended, and of each change of planner.
 	OnStep func(Progress)
 	// Log gets warnings and, at debug level, what plugins log. Nil logs nothing.
 	Log hclog.Logger
@@ -65,16 +67,30 @@ type Options struct {
 
 // A Plugin says what fills a role.
 type Plugin struct {
-	// Use is a built-in strategy's name, or PATH[#strategy] for a .wasm file.
+	// Use is a source as NAME[#strategy], a built-in strategy's name, or
+	// PATH[#strategy] for a .wasm file. Empty is the role's default.
 	Use string
+	// Also lists more, after Use. Scanners' findings are joined, judges must all
+	// agree, and a planner that gives up hands over to the next. No other role takes any.
+	Also []string
 	// Settings holds settings by the name of the strategy that they are for.
 	Settings map[string]map[string]any
 
 	Timeout  time.Duration // of one call; default 10 s
 	MemoryMB int           // default 256
 	ReplyMB  int           // default 16
-	// ModelTokens lets a plugin that is not built in ask the model, for up to
-	// this many tokens in a run. Zero does not let it.
+	// ModelTokens lets each plugin that is named by its path ask the model, for
+	// up to this many tokens in a run. Zero does not let it.
+	ModelTokens int
+}
+
+// A Source is a shared module, pinned to its hash. It is fetched once, and then
+// read from the user's cache folder.
+type Source struct {
+	From   string // an OCI reference, an HTTPS URL or a file
+	SHA256 string // in hex
+	// ModelTokens lets it ask the model, for up to this many tokens in a run,
+	// in all its roles together. Zero does not let it.
 	ModelTokens int
 }
 
@@ -137,7 +153,7 @@ type Model interface {
 	Complete(ctx context.Context, q sdk.Question, images map[string][]byte) (sdk.Completion, error)
 }
 
-// Progress is a step that has ended. It holds no typed text.
+// Progress is a step that has ended, or a change of planner. It holds no typed text.
 type Progress struct {
 	Step   int // from 1; the opening of the start URL is 0
 	Tool   string
@@ -151,6 +167,9 @@ type Progress struct {
 	Took       time.Duration
 	// Notices tell of what happened beside the page, such as a blocked popup.
 	Notices []string
+	// HandOver says which planner gave up, and which takes over. If it is set,
+	// nothing else is but Step, which is the latest.
+	HandOver string
 }
 
 // resolve returns the task and options as harness.toml would give them, checked
@@ -168,15 +187,19 @@ func resolve(task Task, o Options) (*config.Config, error) {
 			StorageState: o.Browser.StorageState, SaveStorageState: o.Browser.SaveStorageState,
 		},
 		Secrets: map[string]config.Secret{},
+		Sources: map[string]config.Source{},
 		Plugins: map[sdk.Role]config.Plugin{},
 		Record:  config.Record{Dir: o.Record.Dir, Screenshots: o.Record.Screenshots},
 	}
 	for name, secret := range o.Secrets {
 		c.Secrets[name] = config.Secret(secret)
 	}
+	for name, source := range o.Sources {
+		c.Sources[name] = config.Source(source)
+	}
 	for role, p := range o.Plugins {
 		c.Plugins[role] = config.Plugin{
-			Use: p.Use, Settings: p.Settings, Timeout: config.Duration(p.Timeout),
+			Use: append(config.Use{p.Use}, p.Also...), Settings: p.Settings, Timeout: config.Duration(p.Timeout),
 			MemoryMB: p.MemoryMB, ReplyMB: p.ReplyMB, ModelTokens: p.ModelTokens,
 		}
 	}

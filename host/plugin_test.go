@@ -161,7 +161,7 @@ func runLooker(t *testing.T, model *onlooker, grant int) (host.Result, error) {
 
 func TestAPluginShowsTheModelAMarkedScreenshot(t *testing.T) {
 	model := &onlooker{says: "complete"}
-	result, err := runLooker(t, model, 1000)
+	result, err := runLooker(t, model, 2000)
 	if err != nil || result.Status != host.Completed || result.Usage.Input != 400 {
 		t.Fatalf("got %+v, %v", result, err)
 	}
@@ -181,7 +181,7 @@ func TestAPluginShowsTheModelAMarkedScreenshot(t *testing.T) {
 }
 
 func TestAPluginAsksTheModelOnlyWithinItsGrant(t *testing.T) {
-	for grant, questions := range map[int]int{0: 0, 5: 0, 1000: 2} {
+	for grant, questions := range map[int]int{0: 0, 1000: 0, 2000: 2} {
 		model := &onlooker{}
 		_, err := runLooker(t, model, grant)
 		if !errors.Is(err, host.ErrPlugin) || !strings.Contains(err.Error(), "model_tokens") || len(model.pictures) != questions {

@@ -32,7 +32,7 @@ func (s *Session) propose(ctx context.Context, m *move) (_ guard.Proposal, err e
 	}
 	p := guard.Proposal{Tool: m.Tool, Arguments: m.Arguments, Action: m.Action, Start: m.start}
 	if m.before != nil {
-		p.Page, p.Injected = m.before.page, len(m.before.findings) > 0
+		p.Page, p.Injected = m.before.page, m.before.suspect()
 	}
 	return p, err
 }

@@ -30,7 +30,7 @@ func (s *Session) snapshot(ctx context.Context, m *move) (string, error) {
 }
 
 func (s *Session) screenshot(ctx context.Context, m *move) (_ string, err error) {
-	m.out.Image, err = s.backend.Screenshot(ctx)
+	m.out.Image, err = s.picture(ctx)
 	return "", err
 }
 

@@ -26,7 +26,7 @@ type Result struct {
 	Status Status `json:"status"`
 	// Answer is the planner's, and may be page text. Trust it only if the run is Completed.
 	Answer string `json:"answer"`
-	// Verdict is the judge's latest, or empty if the judge was not reached.
+	// Verdict is the judges' latest, or empty if they were not reached.
 	Verdict sdk.Verdict `json:"verdict"`
 	// Steps counts the tool calls.
 	Steps int `json:"steps"`
@@ -41,6 +41,8 @@ type Result struct {
 	// Pending is the action that awaits approval.
 	Pending *Confirmation `json:"pending,omitempty"`
 	Usage   sdk.Usage     `json:"usage,omitzero"`
+	// Plugins lists what filled each role, as the options name it.
+	Plugins map[sdk.Role][]string `json:"plugins,omitempty"`
 }
 
 // masked returns the result without typed text, since results end up in logs.
@@ -51,6 +53,7 @@ func (r Result) masked(mask func(string) string) Result {
 	}
 	if r.Pending != nil {
 		p := *r.Pending
+		p.unmasked = nil
 		p.Element, p.Context, p.URL, p.Title, p.Action.URL = mask(p.Element), mask(p.Context), mask(p.URL), mask(p.Title), mask(p.Action.URL)
 		if p.Action.Text != "" {
 			p.Action.Text = "[typed text]"

@@ -30,7 +30,7 @@ func (s *Session) Run(ctx context.Context, goal string) (Result, error) {
 		return Result{}, err
 	}
 	defer s.unlock()
-	s.goal, s.usage, s.tokensByRole = strings.TrimSpace(goal), sdk.Usage{}, map[sdk.Role]int{}
+	s.goal, s.usage, s.spent = strings.TrimSpace(goal), sdk.Usage{}, map[*grant]int{}
 	defer func() { s.goal, s.clock = s.config.Task.Goal, nil }()
 
 	a := &Agent{session: s, state: agentState{Started: true}}

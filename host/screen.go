@@ -4,15 +4,14 @@ import (
 	"context"
 	"strings"
 
-	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/sdk"
 )
 
-// screen withholds suspected injections from page text that is not part of a
-// capture: a dialog's message, the console, a script's value. It has the inject
-// plugin read the text as a page of its own, a line to a paragraph.
+// screen withholds what the scanners find in page text that is not part of a
+// capture: a dialog's message, the console, a script's value. It has them
+// read the text as a page of its own, a line to a paragraph.
 func (s *Session) screen(ctx context.Context, text string) (string, error) {
-	if text == "" || s.config.Guard.Injection == guard.InjectionWarn {
+	if text == "" {
 		return text, nil
 	}
 	page := &sdk.Page{Partial: true, Nodes: []sdk.Node{{Ref: 1, Parent: -1, Role: "document"}}}
@@ -22,17 +21,17 @@ func (s *Session) screen(ctx context.Context, text string) (string, error) {
 			sdk.Node{Ref: sdk.Ref(at + 1), Role: "paragraph"},
 			sdk.Node{Ref: sdk.Ref(at + 2), Parent: at, Role: "text", Name: line, States: sdk.Inline})
 	}
-	findings, err := s.scan(ctx, nil, page)
-	if err != nil || len(findings) == 0 {
+	found, err := s.scan(ctx, nil, page)
+	if err != nil {
 		return text, err
 	}
 	var lines []string
-	for _, n := range withhold(page, findings).Nodes {
+	for _, n := range s.safe(page, found).Nodes {
 		if n.Role == "text" {
 			lines = append(lines, n.Name)
 		}
 	}
-	return strings.Join(lines, "\n"), nil
+	return s.private.hide(strings.Join(lines, "\n")), nil
 }
 
 // screenAsides screens the page text that came with a move, and not in its capture.

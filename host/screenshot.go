@@ -34,9 +34,14 @@ func (s *Session) keepScreenshot(ctx context.Context, name string) {
 const maxImages = 8
 
 // screenshotHandle takes a screenshot for a plugin. The handle is its path in the record.
-func (s *Session) screenshotHandle(ctx context.Context, marked bool) (string, error) {
-	picture, err := s.backend.Screenshot(ctx)
-	if err == nil && marked && s.sight != nil {
+func (s *Session) screenshotHandle(ctx context.Context, role sdk.Role, kind sdk.Picture, private []sdk.Box) (_ string, err error) {
+	var picture []byte
+	if role != sdk.Inject {
+		picture, err = s.picture(ctx)
+	} else if picture, err = s.backend.Screenshot(ctx); err == nil { // to look would be to scan again
+		picture, err = blot(picture, append(s.sight.privateBoxes(), private...))
+	}
+	if err == nil && kind == sdk.Marked && s.sight != nil {
 		picture, err = mark(picture, s.sight.page)
 	}
 	if err != nil {

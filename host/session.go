@@ -52,14 +52,15 @@ type Session struct {
 	shown    []*sdk.Page // captures whose refs the caller may hold, the latest view's first
 	steps    int
 	lastView string
+	private  privateTexts
 
-	goal         string
-	clock        *clock // of the run that is under way, if one is
-	images       map[string][]byte
-	handles      []string
-	questions    int // put to the model
-	usage        sdk.Usage
-	tokensByRole map[sdk.Role]int
+	goal      string
+	clock     *clock // of the run that is under way, if one is
+	images    map[string][]byte
+	handles   []string
+	questions int // put to the model
+	usage     sdk.Usage
+	spent     map[*grant]int
 
 	blockedMu    sync.Mutex
 	blockedPages []string // the hosts of refused navigations, which never reach the proxy
@@ -93,7 +94,7 @@ func (h *Host) newSession(ctx context.Context, task Task, opts Options) (*Sessio
 	}
 	s := &Session{
 		host: h, opts: opts, config: c, goal: c.Task.Goal,
-		turn: make(chan struct{}, 1), images: map[string][]byte{}, tokensByRole: map[sdk.Role]int{},
+		turn: make(chan struct{}, 1), images: map[string][]byte{}, spent: map[*grant]int{},
 	}
 	if opts.Record.Off {
 		s.record, c.Record.Screenshots = record.Discard(), "none"
@@ -159,11 +160,19 @@ func (s *Session) startURL() string {
 func (s *Session) policy() guard.Policy {
 	p := s.config.Guard
 	if start, err := url.Parse(s.startURL()); err == nil && start.Host != "" && len(p.Allow) == 0 {
-		p.Allow = []string{"=" + start.Host}
+		p = allowingStart(p, start.Host)
 		s.record.Event(record.Event{Type: "allowlist", Message: "no allowlist was given, so only " + start.Host + " is allowed"})
 	}
 	if s.site != nil {
 		p.Allow = append(slices.Clip(p.Allow), s.site.address)
+	}
+	return p
+}
+
+// allowingStart returns the policy, with the start URL's host allowed if no other is.
+func allowingStart(p guard.Policy, host string) guard.Policy {
+	if len(p.Allow) == 0 {
+		p.Allow = []string{"=" + host}
 	}
 	return p
 }
@@ -256,5 +265,6 @@ func (s *Session) end(r Result) Result {
 // account fills in what the session knows of a run that began after firstStep.
 func (s *Session) account(r Result, firstStep int) Result {
 	r.RunID, r.Dir, r.Steps, r.Usage, r.BlockedHosts = s.record.ID, s.record.Dir, s.steps-firstStep, s.usage, s.BlockedHosts()
+	r.Plugins = s.plugins.entries()
 	return r
 }

@@ -56,9 +56,9 @@ func (s *Session) awaited(ctx context.Context, m *move, state string, waited tim
 		return false, err
 	case ref != 0:
 		i := now.page.Index(ref)
-		return (i >= 0 && subtree(now.page, i).Shows(m.Search)) == appear, nil
+		return (i >= 0 && subtree(now.safe, i).Shows(m.Search)) == appear, nil
 	case m.Search != "":
-		return now.page.Shows(m.Search) == appear, nil
+		return now.safe.Shows(m.Search) == appear, nil
 	case m.before == nil || now == m.before:
 		return m.before == nil, nil
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -48,20 +49,31 @@ func checkCommand() *cobra.Command {
 
 // addDefaultSettings completes the settings of the strategies in use.
 func addDefaultSettings(c *config.Config, plugins map[sdk.Role]host.PluginInfo) {
-	for role, info := range plugins {
-		var settings map[string]any
-		if json.Unmarshal(info.Settings, &settings) != nil {
-			continue // it has none
-		}
-		for key, value := range settings {
-			if n, ok := value.(float64); ok && n == float64(int64(n)) {
-				settings[key] = int64(n) // or TOML would print 5000.0
-			}
-		}
+	for role, first := range plugins {
 		plugin := c.Plugins[role]
 		all := map[string]map[string]any{}
 		maps.Copy(all, plugin.Settings)
-		all[info.Strategy], plugin.Settings = settings, all
+		members := append([]host.PluginInfo{first}, first.Also...)
+		for _, info := range members {
+			// Namesakes share a table, and the defaults of one may not suit the other.
+			namesake := func(other host.PluginInfo) bool {
+				return other.Strategy == info.Strategy && other.SHA256 != info.SHA256
+			}
+			if settings := settingsOf(info); settings != nil && !slices.ContainsFunc(members, namesake) {
+				all[info.Strategy] = settings
+			}
+		}
+		plugin.Settings = all
 		c.Plugins[role] = plugin
 	}
+}
+
+func settingsOf(info host.PluginInfo) (settings map[string]any) {
+	_ = json.Unmarshal(info.Settings, &settings) // it may have none
+	for key, value := range settings {
+		if n, ok := value.(float64); ok && n == float64(int64(n)) {
+			settings[key] = int64(n) // or TOML would print 5000.0
+		}
+	}
+	return settings
 }

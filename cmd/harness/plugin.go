@@ -1,6 +1,14 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/wasmharness/harness/internal/suggest"
+	"github.com/wasmharness/harness/sdk"
+)
 
 func pluginCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -10,6 +18,31 @@ func pluginCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand()
+	cmd.AddCommand(pushCommand(), addCommand())
 	return cmd
+}
+
+// oneArgument refuses any other number of them, with an example.
+func oneArgument(what, example string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) != 1 || args[0] == "" {
+			return fmt.Errorf("give one %s, as in: %s %s", what, cmd.CommandPath(), example)
+		}
+		return nil
+	}
+}
+
+func roleNames() (names []string) {
+	for _, role := range sdk.Roles() {
+		names = append(names, string(role))
+	}
+	return names
+}
+
+// checkRole lets an empty name pass.
+func checkRole(name string) error {
+	if name != "" && !slices.Contains(roleNames(), name) {
+		return usageError("there is no role %q; %s", name, suggest.Choices(name, roleNames()))
+	}
+	return nil
 }

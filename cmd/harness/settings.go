@@ -36,7 +36,7 @@ type settings struct {
 func (s *settings) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&s.file, "config", "", "read this `FILE` in place of ./harness.toml")
 	flags.StringSliceVar(&s.allow, "allow", nil, "allow this `HOST`, in place of [guard] allow; repeatable")
-	flags.StringArrayVar(&s.plugins, "plugin", nil, "fill a role, as `ROLE=NAME|PATH`; repeatable")
+	flags.StringArrayVar(&s.plugins, "plugin", nil, "fill a role, as `ROLE=NAME|PATH`; repeat a role for a list")
 	flags.StringVar(&s.storageState, "storage-state", "", "start with the cookies and local storage in this `FILE`")
 	flags.BoolVar(&s.headed, "headed", false, "show the browser's window")
 	flags.StringVar(&s.logLevel, "log-level", "", "trace, debug, info, warn (the default), error or off")
@@ -87,6 +87,7 @@ func (s *settings) override(c *config.Config) error {
 	for _, role := range sdk.Roles() {
 		roles = append(roles, string(role))
 	}
+	uses := map[sdk.Role]config.Use{}
 	for _, flag := range s.plugins {
 		role, use, _ := strings.Cut(flag, "=")
 		if use == "" {
@@ -99,7 +100,8 @@ func (s *settings) override(c *config.Config) error {
 			c.Plugins = map[sdk.Role]config.Plugin{}
 		}
 		plugin := c.Plugins[sdk.Role(role)]
-		plugin.Use = use
+		uses[sdk.Role(role)] = append(uses[sdk.Role(role)], use)
+		plugin.Use = uses[sdk.Role(role)]
 		c.Plugins[sdk.Role(role)] = plugin
 	}
 	return nil
@@ -110,14 +112,19 @@ func (s *settings) located(c *config.Config, err error) error {
 	return fmt.Errorf("%s%w", s.locate(c, err), err)
 }
 
-// locate returns "file:line: " if the error is about a strategy or a setting that the file names.
+// locate returns "file:line: " if the error is about a source, strategy or setting that the file names.
 func (s *settings) locate(c *config.Config, err error) string {
 	fault, ok := errors.AsType[*wasm.Error](err)
-	if !ok || fault.Role == "" {
+	if !ok {
 		return ""
 	}
 	key := []string{"plugins", string(fault.Role), fault.Table, fault.Setting}
-	if fault.Table == "" {
+	if fault.Role == "" {
+		if _, isSource := c.Sources[fault.Module]; !isSource {
+			return ""
+		}
+		key = []string{"sources", fault.Module}
+	} else if fault.Table == "" {
 		byFlag := slices.ContainsFunc(s.plugins, func(flag string) bool { return strings.HasPrefix(flag, string(fault.Role)+"=") })
 		if byFlag || fault.Strategy != "" {
 			return ""
@@ -131,12 +138,13 @@ func (s *settings) locate(c *config.Config, err error) string {
 	return fmt.Sprintf("%s:%d: ", file, line)
 }
 
-// forHost turns the configuration into the Go API's terms.
+// forHost turns a resolved configuration into the Go API's terms.
 func forHost(c *config.Config) (host.Task, host.Options) {
 	b := c.Browser
 	opts := host.Options{
 		Guard:        c.Guard,
 		Secrets:      map[string]host.Secret{},
+		Sources:      map[string]host.Source{},
 		Plugins:      map[sdk.Role]host.Plugin{},
 		Tools:        c.Task.Tools,
 		Instructions: c.Task.Instructions,
@@ -153,9 +161,12 @@ func forHost(c *config.Config) (host.Task, host.Options) {
 	for name, secret := range c.Secrets {
 		opts.Secrets[name] = host.Secret(secret)
 	}
+	for name, source := range c.Sources {
+		opts.Sources[name] = host.Source(source)
+	}
 	for role, p := range c.Plugins {
 		opts.Plugins[role] = host.Plugin{
-			Use: p.Use, Settings: p.Settings, Timeout: time.Duration(p.Timeout),
+			Use: p.Use[0], Also: p.Use[1:], Settings: p.Settings, Timeout: time.Duration(p.Timeout),
 			MemoryMB: p.MemoryMB, ReplyMB: p.ReplyMB, ModelTokens: p.ModelTokens,
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/wasmharness/harness/host"
 	"github.com/wasmharness/harness/internal/front/terminal"
+	"github.com/wasmharness/harness/sdk"
 )
 
 type snapshotFlags struct {
@@ -61,7 +62,9 @@ func (f *snapshotFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	defer session.Close()
 	seen, err := session.Observe(cmd.Context(), f.query)
-	if err != nil {
+	if failure, ok := errors.AsType[*sdk.Failure](err); ok && failure.Code == sdk.BadCall {
+		return usageError("--scope: %s", failure.Message)
+	} else if err != nil {
 		return err
 	}
 	defer terminal.BlockedHosts(cmd.ErrOrStderr(), session.BlockedHosts()) // after the view, where it is seen

@@ -19,6 +19,7 @@ type Config struct {
 	Model   Model               `json:"model" toml:"model"`
 	Budget  Budget              `json:"budget" toml:"budget"`
 	Browser Browser             `json:"browser" toml:"browser"`
+	Sources map[string]Source   `json:"sources,omitempty" toml:"sources,omitempty"`
 	Plugins map[sdk.Role]Plugin `json:"plugins" toml:"plugins"`
 	Record  Record              `json:"record" toml:"record"`
 	Log     Log                 `json:"log" toml:"log"`
@@ -103,15 +104,24 @@ type Browser struct {
 	SaveStorageState string `json:"save_storage_state,omitempty" toml:"save_storage_state,omitempty"`
 }
 
+// A Source is a shared module, pinned to its hash.
+type Source struct {
+	// From is an OCI reference, an HTTPS URL or a file.
+	From   string `json:"from" toml:"from"`
+	SHA256 string `json:"sha256" toml:"sha256"`
+	// ModelTokens lets it ask the model, for up to this many tokens in a run,
+	// in all its roles together. The default, zero, does not let it.
+	ModelTokens int `json:"model_tokens" toml:"model_tokens"`
+}
+
 // Plugin says what fills a role, and within which limits.
 type Plugin struct {
-	// Use is a built-in strategy's name, or PATH[#strategy]; see [SplitUse].
-	Use      string   `json:"use" toml:"use"`
+	Use      Use      `json:"use" toml:"use"`
 	Timeout  Duration `json:"timeout" toml:"timeout"`     // for one call; default ten seconds
 	MemoryMB int      `json:"memory_mb" toml:"memory_mb"` // default 256
 	ReplyMB  int      `json:"reply_mb" toml:"reply_mb"`   // default 16
-	// ModelTokens lets a plugin that is not built in ask the model, for up to
-	// this many tokens in a run. The default, zero, does not let it.
+	// ModelTokens lets each plugin that Use names by its path ask the model, for
+	// up to this many tokens in a run. The default, zero, does not let it.
 	ModelTokens int `json:"model_tokens" toml:"model_tokens"`
 	// Settings holds each [plugins.ROLE.STRATEGY] table, by strategy. Only the
 	// strategy's manifest knows its keys, so they are not checked here.

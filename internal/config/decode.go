@@ -17,6 +17,9 @@ func (s *source) decode(p path, value any, into reflect.Value) *Error {
 	if into.Type() == reflect.TypeFor[Duration]() {
 		return s.decodeDuration(p, value, into)
 	}
+	if into.Type() == reflect.TypeFor[Use]() {
+		return s.decodeUse(p, value, into)
+	}
 	switch into.Kind() {
 	case reflect.Pointer:
 		into.Set(reflect.New(into.Type().Elem()))
@@ -54,6 +57,22 @@ func (s *source) decodeDuration(p path, value any, into reflect.Value) *Error {
 	into.SetInt(int64(d))
 	s.values[p.id()] = d.String()
 	return nil
+}
+
+func (s *source) decodeUse(p path, value any, into reflect.Value) *Error {
+	switch given := value.(type) {
+	case string:
+		value = []any{given}
+	case []any:
+		if len(given) == 0 {
+			return s.errorAt(p, p.String()+" is empty", "name a plugin, or leave the key out for the default")
+		}
+	default:
+		return s.wrongType(p, value, reflect.TypeFor[string]())
+	}
+	err := s.decodeList(p, value, into)
+	s.values[p.id()] = fmt.Sprint(into.Interface())
+	return err
 }
 
 func (s *source) decodeList(p path, value any, into reflect.Value) *Error {
@@ -95,17 +114,13 @@ func (s *source) decodeEntry(p path, value any, table reflect.Value) *Error {
 	}
 	switch into := table.Addr().Interface().(type) {
 	case *map[sdk.Role]Plugin:
-		if role := sdk.Role(p.key()); slices.Contains(sdk.Roles(), role) {
-			var plugin Plugin
-			err := s.decode(p, value, reflect.ValueOf(&plugin).Elem())
-			put(into, role, plugin)
-			return err
+		if slices.Contains(roleNames(), p.key()) {
+			return decodeInto(s, p, value, into)
 		}
 	case *map[string]Secret:
-		var secret Secret
-		err := s.decode(p, value, reflect.ValueOf(&secret).Elem())
-		put(into, p.key(), secret)
-		return err
+		return decodeInto(s, p, value, into)
+	case *map[string]Source:
+		return decodeInto(s, p, value, into)
 	case *Plugin:
 		if settings, ok := value.(map[string]any); ok {
 			put(&into.Settings, p.key(), settings)
@@ -113,6 +128,14 @@ func (s *source) decodeEntry(p path, value any, table reflect.Value) *Error {
 		}
 	}
 	return s.unknownKey(p, value, table.Type())
+}
+
+// decodeInto stores a table in a map, under its own key.
+func decodeInto[K ~string, V any](s *source, p path, value any, into *map[K]V) *Error {
+	var entry V
+	err := s.decode(p, value, reflect.ValueOf(&entry).Elem())
+	put(into, K(p.key()), entry)
+	return err
 }
 
 func put[K comparable, V any](m *map[K]V, key K, value V) {

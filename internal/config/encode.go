@@ -15,7 +15,7 @@ import (
 // the same wherever it is saved and loaded.
 func (c *Config) TOML() ([]byte, error) {
 	out := *c
-	out.Plugins = maps.Clone(c.Plugins)
+	out.Plugins, out.Sources = maps.Clone(c.Plugins), maps.Clone(c.Sources)
 	if err := out.anchor("."); err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -44,6 +45,9 @@ func load(file string) (*Config, *Error) {
 	}
 	if c.Task.Serve != "" {
 		c.source.values[path{"task", "serve"}.id()] = c.Task.Serve
+	}
+	for role, plugin := range c.Plugins {
+		c.source.values[path{"plugins", string(role), "use"}.id()] = fmt.Sprint(plugin.Use)
 	}
 	return c, nil
 }

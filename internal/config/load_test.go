@@ -160,7 +160,7 @@ func TestPathsStartAtTheFile(t *testing.T) {
 	}
 	want := &Config{
 		Task: Task{Serve: filepath.Join(dir, "site")}, Record: Record{Dir: filepath.Join(home, "runs")}, Browser: Browser{Path: "chromium"},
-		Plugins: map[sdk.Role]Plugin{sdk.Plan: {Use: filepath.Join(dir, "a.wasm#x")}, sdk.Judge: {Use: "rules"}},
+		Plugins: map[sdk.Role]Plugin{sdk.Plan: {Use: Use{filepath.Join(dir, "a.wasm#x")}}, sdk.Judge: {Use: Use{"rules"}}},
 	}
 	got, err := Load(file)
 	if diff := cmp.Diff(want, got, ignoreSource); err != nil || diff != "" {

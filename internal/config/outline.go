@@ -9,27 +9,43 @@ import (
 
 const maxDepth = 32
 
-// An outline is what the TOML library does not tell: the line of each key and
-// item, and the mistakes that are still valid to it. Scanning ends on any text,
+// An outline is what the TOML library does not tell: where each key and item
+// is, and the mistakes that are still valid to it. Scanning ends on any text,
 // but is right only for text that the library accepts.
 type outline struct {
-	lines   map[string]int // by path id
+	lines   map[string]int  // by path id
+	spans   map[string]span // of the values, by path id
+	tails   map[string]tail // of the tables, by path id
 	mistake *Error
 	tooDeep *Error
 
+	size  int
 	rest  string
 	line  int
 	items map[string]int // how many tables each [[list]] has so far
 }
 
+// A span is a range of bytes in the text.
+type span struct{ start, end int }
+
+// A tail is where a table's next key would go.
+type tail struct {
+	at     int // after its last value, or within its header, or after its brace
+	depth  int // how many parts of a key's path go without saying there
+	inline bool
+}
+
 func scan(text string) *outline {
-	o := &outline{rest: text, line: 1, lines: map[string]int{}, items: map[string]int{}}
+	o := &outline{
+		size: len(text), rest: text, line: 1,
+		lines: map[string]int{}, spans: map[string]span{}, tails: map[string]tail{}, items: map[string]int{},
+	}
 	var table path
 	for o.skipBlanks(); o.rest != ""; o.skipBlanks() {
 		if o.rest[0] == '[' {
 			table = o.header()
 		} else {
-			o.pair(table)
+			o.pair(table, false)
 		}
 	}
 	return o
@@ -48,6 +64,8 @@ func (o *outline) advance(n int) string {
 	o.rest, o.line = o.rest[n:], o.line+strings.Count(token, "\n")
 	return token
 }
+
+func (o *outline) offset() int { return o.size - len(o.rest) }
 
 func (o *outline) skipBlanks() { o.advance(len(blanksToken.FindString(o.rest))) }
 
@@ -111,19 +129,24 @@ func (o *outline) header() path {
 		o.items[p.id()]++
 		p = p.item(n)
 	}
-	o.lines[p.id()] = o.line
+	o.lines[p.id()], o.tails[p.id()] = o.line, tail{at: o.offset(), depth: len(p)}
 	for o.take("]") {
 	}
 	return p
 }
 
-func (o *outline) pair(table path) {
+func (o *outline) pair(table path, inline bool) {
 	p := o.key(table)
 	o.take("=")
 	o.value(p)
+	for n := len(table); n < len(p); n++ {
+		o.tails[p[:n].id()] = tail{o.offset(), len(table), inline}
+	}
 }
 
 func (o *outline) value(p path) {
+	o.skipBlanks()
+	start := o.offset()
 	switch {
 	case o.take("["):
 		for i := 0; !o.take("]") && o.rest != ""; i++ {
@@ -132,8 +155,9 @@ func (o *outline) value(p path) {
 			o.take(",")
 		}
 	case o.take("{"):
+		o.tails[p.id()] = tail{o.offset(), len(p), true}
 		for !o.take("}") && o.rest != "" {
-			o.pair(p)
+			o.pair(p, true)
 			o.take(",")
 		}
 	default:
@@ -143,4 +167,5 @@ func (o *outline) value(p path) {
 			o.mistake = windowsPathError(line)
 		}
 	}
+	o.spans[p.id()] = span{start, o.offset()}
 }

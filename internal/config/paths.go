@@ -3,13 +3,14 @@ package config
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
-	"github.com/wasmharness/harness/sdk"
+	"github.com/wasmharness/harness/internal/share"
 )
 
-// SplitUse takes apart a [Plugin.Use]: "compact" is a built-in strategy, with
+// SplitUse takes apart an entry that names no source: "compact" is built in, with
 // no path, and "./a.wasm#x" is the strategy x of a module. A path is anything
 // that has a separator or ".wasm"; its strategy may be empty.
 func SplitUse(use string) (path, strategy string) {
@@ -25,6 +26,12 @@ func SplitUse(use string) (path, strategy string) {
 
 func isModulePath(s string) bool {
 	return hasSeparator(s) || strings.Contains(strings.ToLower(s), ".wasm")
+}
+
+// isAddress reports whether an entry is a URL or a tagged reference, which belong in a source.
+func isAddress(entry string) bool {
+	place, _ := share.Parse(entry)
+	return strings.Contains(entry, "://") || place.InRegistry() && strings.Contains(entry, ":")
 }
 
 func hasSeparator(s string) bool { return strings.ContainsAny(s, `/\`) }
@@ -49,12 +56,20 @@ func (c *Config) anchor(dir string) *Error {
 	if hasSeparator(c.Browser.Path) || hasControl(c.Browser.Path) {
 		c.Browser.Path = absolute(path{"browser", "path"}, c.Browser.Path)
 	}
-	for _, role := range sdk.Roles() {
-		plugin := c.Plugins[role]
-		if file, _ := SplitUse(plugin.Use); file != "" {
-			plugin.Use = absolute(path{"plugins", string(role), "use"}, file) + plugin.Use[len(file):]
-			c.Plugins[role] = plugin
+	for name, source := range c.Sources {
+		if place, err := share.Parse(strings.TrimSpace(source.From)); err == nil && place.File() != "" {
+			source.From = absolute(path{"sources", name, "from"}, place.File())
+			c.Sources[name] = source
 		}
+	}
+	for role, plugin := range c.Plugins {
+		plugin.Use = slices.Clone(plugin.Use)
+		for i, entry := range plugin.Use {
+			if file := c.Member(entry).Path; file != "" && !isAddress(entry) {
+				plugin.Use[i] = absolute(path{"plugins", string(role), "use"}, file) + entry[len(file):]
+			}
+		}
+		c.Plugins[role] = plugin
 	}
 	return failure
 }

@@ -2,10 +2,8 @@ package config
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"os"
 	"reflect"
@@ -39,7 +37,8 @@ func (c *Config) Resolve() error {
 	r.duration(path{"browser", "idle_timeout"}, &c.Browser.IdleTimeout, 10*time.Minute)
 	r.folder(path{"browser", "upload_dir"}, c.Browser.UploadDir, "name the folder that holds the files that may be uploaded")
 
-	c.Plugins = r.plugins(c.Plugins, c.Model.Provider != "" || c.Model.Custom)
+	c.Sources = r.sources(c.Sources)
+	c.Plugins = r.plugins(c)
 
 	c.Record.Dir = cmp.Or(c.Record.Dir, ".harness/runs")
 	r.choice(path{"record", "screenshots"}, &c.Record.Screenshots, "last", "last", "each", "none")
@@ -149,34 +148,4 @@ func policyValue(policy *guard.Policy, mistake *guard.PolicyError) any {
 		}
 	}
 	return nil
-}
-
-func (r *resolver) plugins(given map[sdk.Role]Plugin, hasModel bool) map[sdk.Role]Plugin {
-	defaults := map[sdk.Role]string{
-		sdk.Settle: "signals", sdk.Inject: "layered", sdk.Distill: "compact",
-		sdk.Plan: "steps", sdk.Verify: "diff", sdk.Judge: "rules",
-	}
-	if hasModel {
-		defaults[sdk.Plan], defaults[sdk.Judge] = "react", "webjudge"
-	}
-	for _, role := range slices.Sorted(maps.Keys(given)) {
-		if defaults[role] == "" {
-			r.report(&Error{Message: "unknown role " + sdk.Quote(string(role)), Fix: nearOrAll(string(role), roleNames())})
-		}
-	}
-	all := map[sdk.Role]Plugin{}
-	maps.Copy(all, given)
-	for _, role := range sdk.Roles() {
-		p, plugin := path{"plugins", string(role)}, given[role]
-		plugin.Use = cmp.Or(strings.TrimSpace(plugin.Use), defaults[role])
-		r.duration(p.to("timeout"), &plugin.Timeout, 10*time.Second)
-		r.number(p.to("memory_mb"), &plugin.MemoryMB, 256, 4096)
-		r.number(p.to("reply_mb"), &plugin.ReplyMB, 16, 1024)
-		r.number(p.to("model_tokens"), &plugin.ModelTokens, 0, math.MaxInt)
-		if _, err := json.Marshal(plugin.Settings); err != nil {
-			r.report(r.source.errorAt(p, "a setting under "+p.table()+" is nan or inf, which no plugin can be given", "write a finite number"))
-		}
-		all[role] = plugin
-	}
-	return all
 }

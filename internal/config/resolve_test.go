@@ -15,7 +15,7 @@ import (
 
 func TestDefaults(t *testing.T) {
 	plugin := func(use string) Plugin {
-		return Plugin{Use: use, Timeout: Duration(10 * time.Second), MemoryMB: 256, ReplyMB: 16}
+		return Plugin{Use: Use{use}, Timeout: Duration(10 * time.Second), MemoryMB: 256, ReplyMB: 16}
 	}
 	policy, _ := guard.Policy{}.Normalize()
 	want := Config{
@@ -50,7 +50,7 @@ func TestModelDefaults(t *testing.T) {
 		"provider = 'openai'\napi_key_env = 'my_long_name_2'": "my_long_name_2",
 	} {
 		c := mustResolve(t, "[model]\nname = 'm'\n"+keys)
-		got := []string{c.Model.APIKeyEnv, c.Plugins[sdk.Plan].Use, c.Plugins[sdk.Judge].Use}
+		got := []string{c.Model.APIKeyEnv, c.Plugins[sdk.Plan].Use[0], c.Plugins[sdk.Judge].Use[0]}
 		if diff := cmp.Diff([]string{want, "react", "webjudge"}, got); diff != "" {
 			t.Errorf("%q (-want +got)\n%s", keys, diff)
 		}

@@ -46,7 +46,7 @@ func utf16Order(data []byte) (utf16.Endianness, bool) {
 
 var (
 	stringOrComment = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'[^']*'|#.*`)
-	backslashPath   = regexp.MustCompile(`"[^"]*(?:\b[A-Za-z]:|\.)\\|"\\\\|\b(?:serve|path|dir|use)\s*=\s*"[^"]*\\`)
+	backslashPath   = regexp.MustCompile(`"[^"]*(?:\b[A-Za-z]:|\.)\\|"\\\\|\b(?:serve|path|dir|use|from)\s*=\s*"[^"]*\\`)
 	bareValue       = regexp.MustCompile(`^\s*[\w.-]+\s*=\s*\[?\s*[^\s"'\[\]{#]`)
 	bareBoolean     = regexp.MustCompile(`(?i)=\s*(?:true|false|yes|no|on|off)\s*$`)
 	colonForEquals  = regexp.MustCompile(`^\s*[\w-]+\s*:`)

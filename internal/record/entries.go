@@ -32,13 +32,19 @@ func (r *Record) Event(e Event) {
 
 // A Call is a line of calls.jsonl: one request to a plugin, and its reply.
 type Call struct {
-	Step     int             `json:"step"`
-	Role     sdk.Role        `json:"role"`
-	Strategy string          `json:"strategy"`
-	Request  json.RawMessage `json:"request"`
+	Step     int      `json:"step"`
+	Role     sdk.Role `json:"role"`
+	Strategy string   `json:"strategy"`
+	// Module is as in run.json. It tells apart the members of a list.
+	Module  string          `json:"module,omitempty"`
+	Request json.RawMessage `json:"request"`
 	// Page and Before are the request's pages, by their paths within the record.
-	Page   string          `json:"page,omitempty"`
-	Before string          `json:"before,omitempty"`
+	Page   string `json:"page,omitempty"`
+	Before string `json:"before,omitempty"`
+	// WholePage and WholeBefore are what an ask would have got, where those are parts.
+	WholePage   string `json:"whole_page,omitempty"`
+	WholeBefore string `json:"whole_before,omitempty"`
+
 	Reply  json.RawMessage `json:"reply,omitempty"`
 	Error  string          `json:"error,omitempty"`
 	Micros int64           `json:"micros"`
@@ -48,6 +54,8 @@ type Call struct {
 type Exchange struct {
 	Step       int             `json:"step"`
 	Role       sdk.Role        `json:"role"`
+	Strategy   string          `json:"strategy,omitempty"`
+	Module     string          `json:"module,omitempty"`
 	Question   sdk.Question    `json:"question"`
 	Completion *sdk.Completion `json:"completion,omitempty"`
 	Error      string          `json:"error,omitempty"`

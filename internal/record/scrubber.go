@@ -12,11 +12,14 @@ import (
 // that goes elsewhere. The zero value replaces nothing.
 type Scrubber struct{ replacer }
 
-// Add adds a secret. Pages and URLs often change the case of what they
-// echo, and some take it for HTML.
-func (s *Scrubber) Add(name, secret string) {
-	for _, form := range []string{secret, strings.ToLower(secret), strings.ToUpper(secret), html.UnescapeString(secret)} {
-		s.add(form, "{{secret:"+name+"}}")
+// Add adds a secret.
+func (s *Scrubber) Add(name, secret string) { s.Replace(secret, "{{secret:"+name+"}}") }
+
+// Replace adds any text, with what to put in its place. Pages and URLs often
+// change the case of what they echo, and some take it for HTML.
+func (s *Scrubber) Replace(text, with string) {
+	for _, form := range []string{text, strings.ToLower(text), strings.ToUpper(text), html.UnescapeString(text)} {
+		s.add(form, with)
 	}
 }
 

@@ -19,7 +19,7 @@ func Confirmer(in io.Reader, out io.Writer) host.Confirmer {
 	lines := bufio.NewReader(in)
 	return func(ctx context.Context, c host.Confirmation) (host.Answer, error) {
 		offersSite := c.Scope != guard.Scope{}
-		fmt.Fprintf(out, "\nApproval needed\n%s\n", indent(c.String()))
+		fmt.Fprintf(out, "\nApproval needed\n%s\n", indent(c.Unmasked().String()))
 		if offersSite {
 			fmt.Fprintf(out, "y allows it once; s also allows, for the rest of this run, %s.\n", c.Scope)
 			fmt.Fprint(out, "Allow this? [y/N] or [s]ite: ")

@@ -11,9 +11,13 @@ import (
 	"github.com/wasmharness/harness/sdk"
 )
 
-// Progress prints a line for each step, and below it any notices.
+// Progress prints a line for each step, with any notices below it, and for each change of planner.
 func Progress(out io.Writer) func(host.Progress) {
 	return func(p host.Progress) {
+		if p.HandOver != "" {
+			fmt.Fprintln(out, "    "+strings.ReplaceAll(Safe(p.HandOver), "\n", " "))
+			return
+		}
 		number := ""
 		if p.Step > 0 {
 			number = fmt.Sprint(p.Step)

@@ -34,7 +34,7 @@ func approvalAdvice(c *host.Confirmation) string {
 	_, quoted, _ := strings.Cut(c.Element, " ")
 	name, nameErr := strconv.Unquote(quoted)
 	page, pageErr := url.Parse(c.URL)
-	if nameErr != nil || pageErr != nil || page.Hostname() == "" || strings.ContainsAny(quoted, `\…*`) || strings.Contains(name, "[typed text]") {
+	if nameErr != nil || pageErr != nil || page.Hostname() == "" || strings.ContainsAny(quoted, `\…*`) || strings.Contains(name, "[typed text]") || strings.Contains(name, "[withheld: ") {
 		return advice + "a [[guard.approve]] table to harness.toml."
 	}
 	return advice + "to harness.toml:\n" + indent("[[guard.approve]]\nhost = "+sdk.Quote(page.Hostname())+"\nname = "+quoted)

@@ -1,0 +1,75 @@
+package host
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+
+	"github.com/wasmharness/harness/guard"
+	"github.com/wasmharness/harness/internal/config"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// Check does all that a run does before it opens a browser: it checks the task
+// and options, loads the plugins and has the planners read the goal, if there is
+// one. It returns what would fill each role.
+func (h *Host) Check(ctx context.Context, task Task, opts Options) (map[sdk.Role]PluginInfo, error) {
+	c, err := resolve(task, opts)
+	if err == nil {
+		err = checkInputs(c)
+	}
+	if err != nil {
+		return nil, setupError(err)
+	}
+	ps, err := h.loadPlugins(ctx, c, opts.Model != nil, opts.Log)
+	if err != nil {
+		return nil, setupError(err)
+	}
+	defer ps.close()
+	if c.Task.Goal != "" {
+		err = checkGoal(ctx, ps[sdk.Plan], c.Task)
+	}
+	return ps.info(), err
+}
+
+func checkInputs(c *config.Config) error {
+	if err := checkDeclared(c.Task.Goal, c.Secrets); err != nil {
+		return err
+	}
+	if _, err := readStorageState(c.Browser); err != nil {
+		return err
+	}
+	start, err := url.Parse(c.Task.URL)
+	if err != nil || start.Host == "" {
+		return nil // a path in the served folder, or a URL that only a browser can read
+	}
+	g, err := guard.New(allowingStart(c.Guard, start.Host), guard.Options{})
+	if err != nil {
+		return err
+	}
+	if err := g.CheckPage(c.Task.URL); err != nil {
+		return fmt.Errorf("the start URL would be blocked: %w", err)
+	}
+	return nil
+}
+
+// checkGoal returns an error if every planner refuses the goal, or any is broken.
+func checkGoal(ctx context.Context, planners []*plugin, task config.Task) error {
+	var refusals []string
+	for _, p := range planners {
+		var reply sdk.PlanReply
+		if !p.Preflight {
+			continue
+		}
+		if _, err := p.Call(ctx, preflightRequest(task.Goal, task.Instructions), &reply); err != nil {
+			return setupError(err)
+		}
+		if reply.GiveUp != "" {
+			refusals = append(refusals, reply.GiveUp)
+		}
+	}
+	if len(refusals) == len(planners) {
+		return refusedGoal(planners, refusals)
+	}
+	return nil
+}

@@ -1,0 +1,71 @@
+package host
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// maxRejections is how often the judges may send one planner back to work.
+const maxRejections = 3
+
+// judge has the planner's claim judged, on a fresh capture.
+func (a *Agent) judge(ctx context.Context, done sdk.Done) error {
+	s := a.session
+	seen, err := s.observe(ctx, Query{})
+	if err != nil {
+		return err
+	}
+	judges, pages := s.plugins[sdk.Judge], whole{page: s.sight.safe}
+	replies := make([]sdk.JudgeReply, len(judges))
+	for i, judge := range judges {
+		req := &sdk.JudgeRequest{Goal: s.goal, Done: done, History: a.state.History, URL: seen.URL, Title: seen.Title}
+		if !judge.Omits("view") {
+			req.View = seen.View
+		}
+		if replies[i], err = decide[sdk.JudgeReply](ctx, s, judge, req, pages); err != nil {
+			return err
+		}
+	}
+	joint := agree(judges, replies)
+	a.result.Answer, a.result.Verdict, a.result.Evidence = done.Answer, joint.Verdict, joint.Evidence
+	s.record.Event(record.Event{Type: "verdict", Step: s.steps, Message: string(joint.Verdict)})
+	if joint.Verdict == sdk.Complete {
+		a.end(Completed, joint.Reason)
+		return nil
+	}
+	a.state.Rejection = fmt.Sprintf("judged %s: %s", joint.Verdict, joint.Reason)
+	if a.state.Rejections++; a.state.Rejections >= maxRejections {
+		return a.handOver(ctx, a.state.Rejection)
+	}
+	return nil
+}
+
+// agree returns the worst verdict, with the reasons of the judges that do not
+// say complete, or else of all.
+func agree(judges []*plugin, replies []sdk.JudgeReply) sdk.JudgeReply {
+	if len(replies) == 1 {
+		return replies[0]
+	}
+	joint := sdk.JudgeReply{Verdict: sdk.Complete}
+	for _, worse := range []sdk.Verdict{sdk.Uncertain, sdk.Incomplete} {
+		if slices.ContainsFunc(replies, func(r sdk.JudgeReply) bool { return r.Verdict == worse }) {
+			joint.Verdict = worse
+		}
+	}
+	var reasons []string
+	for i, r := range replies {
+		if r.Verdict != sdk.Complete || joint.Verdict == sdk.Complete {
+			reasons = append(reasons, judges[i].entry+": "+r.Reason)
+		}
+		for _, line := range r.Evidence {
+			joint.Evidence = append(joint.Evidence, judges[i].entry+": "+line)
+		}
+	}
+	joint.Reason = strings.Join(reasons, "; ")
+	return joint
+}

@@ -1,0 +1,148 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/hashicorp/go-hclog"
+
+	"github.com/wasmharness/harness/internal/config"
+	"github.com/wasmharness/harness/internal/share"
+	"github.com/wasmharness/harness/internal/wasm"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// A loader turns a configuration's entries into plugins.
+type loader struct {
+	host   *Host
+	config *config.Config
+	log    hclog.Logger
+	grants map[string]*grant // of the sources, by name
+}
+
+func (h *Host) loadPlugins(ctx context.Context, c *config.Config, hasModel bool, log hclog.Logger) (plugins, error) {
+	l, all := loader{h, c, log, map[string]*grant{}}, plugins{}
+	for _, role := range sdk.Roles() {
+		members, err := l.role(ctx, role)
+		if err != nil {
+			return nil, err
+		}
+		for _, p := range members {
+			if p.Model && !hasModel && (role == sdk.Plan || role == sdk.Judge) {
+				return nil, p.Fault(errNoModel)
+			}
+			if p.Model && hasModel && p.grant != nil && p.grant.tokens == 0 {
+				return nil, p.Fault(p.grant.missing())
+			}
+		}
+		all[role] = members
+	}
+	builtIn, err := l.module(ctx, config.Member{})
+	if err != nil {
+		return nil, err
+	}
+	full, err := builtIn.Plugin(sdk.Distill, "full", nil, limitsOf(c.Plugins[sdk.Distill]))
+	all[fullView] = []*plugin{{Plugin: full}}
+	return all, err
+}
+
+func limitsOf(c config.Plugin) wasm.Limits {
+	return wasm.Limits{Timeout: time.Duration(c.Timeout), MemoryMB: c.MemoryMB, ReplyMB: c.ReplyMB}
+}
+
+func (l loader) role(ctx context.Context, role sdk.Role) (members []*plugin, _ error) {
+	c := l.config.Plugins[role]
+	for _, entry := range c.Use {
+		member := l.config.Member(entry)
+		module, err := l.module(ctx, member)
+		if err != nil {
+			return nil, err
+		}
+		p, err := module.Plugin(role, member.Strategy, c.Settings, limitsOf(c))
+		if fault, ok := errors.AsType[*wasm.Error](err); ok && fault.Setting != "" {
+			fault.Table = fault.Strategy
+		}
+		if err != nil {
+			return nil, err
+		}
+		members = append(members, &plugin{p, entry, l.grant(role, member)})
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Settings)) {
+		if fault := checkIdleSettings(members, name, c); fault != nil {
+			fault.Table = name
+			return nil, fault
+		}
+	}
+	return members, nil
+}
+
+// checkIdleSettings checks the settings of a strategy that is not in use, or a
+// misspelt table would be ignored. Beside other modules, they may be a built-in's.
+func checkIdleSettings(members []*plugin, name string, c config.Plugin) *wasm.Error {
+	if slices.ContainsFunc(members, func(p *plugin) bool { return p.Name == name }) {
+		return nil
+	}
+	allBuiltIn := !slices.ContainsFunc(members, func(p *plugin) bool { return p.grant != nil })
+	for _, p := range members {
+		_, err := p.Module.Plugin(p.Role, name, c.Settings, limitsOf(c))
+		if fault, ok := errors.AsType[*wasm.Error](err); ok && (fault.Strategy != "" || allBuiltIn) {
+			return fault
+		}
+	}
+	return nil
+}
+
+func (l loader) grant(role sdk.Role, m config.Member) *grant {
+	switch {
+	case m.Path != "":
+		return &grant{tokens: l.config.Plugins[role].ModelTokens, table: "[plugins." + string(role) + "]"}
+	case m.Source != "" && l.grants[m.Source] == nil:
+		l.grants[m.Source] = &grant{tokens: l.config.Sources[m.Source].ModelTokens, table: "[sources." + m.Source + "]"}
+	}
+	return l.grants[m.Source]
+}
+
+func (l loader) module(ctx context.Context, m config.Member) (_ *wasm.Module, err error) {
+	name, code := config.BuiltIn, []byte(nil)
+	if m.Path != "" {
+		name = m.Path
+		code, err = readModule(m.Path)
+	} else if m.Source != "" {
+		name = m.Source
+		code, err = readSource(ctx, m.Source, l.config.Sources[m.Source])
+	}
+	if err != nil {
+		return nil, &wasm.Error{Module: name, Err: err}
+	}
+	return l.host.module(ctx, name, code, l.log)
+}
+
+func readModule(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, fmt.Errorf("it is a folder; name its module, as in %s", filepath.Join(path, filepath.Base(path)+".wasm"))
+	}
+	code, err := os.ReadFile(path)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return code, errors.Unwrap(err)
+	}
+	dir := filepath.Dir(path)
+	if filepath.Base(dir)+".wasm" != filepath.Base(path) {
+		dir = "DIR"
+	}
+	return nil, fmt.Errorf("%w; check the path, or build it with `harness plugin build %s`", errors.Unwrap(err), dir)
+}
+
+func readSource(ctx context.Context, name string, source config.Source) ([]byte, error) {
+	code, err := share.Read(ctx, source.From, source.SHA256)
+	if _, changed := errors.AsType[*share.MismatchError](err); changed {
+		return nil, fmt.Errorf("%w; if you trust the new one, pin it with `harness plugin add %s --name %s`", err, source.From, name)
+	}
+	return code, err
+}

@@ -1,0 +1,78 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/sdk"
+)
+
+var errNoModel = errors.New("it needs a model; set one under [model]")
+
+// A grant is how many of the model's tokens one plugin may use in a run.
+type grant struct {
+	tokens int
+	table  string // of harness.toml, where it is set
+}
+
+func (g *grant) missing() error {
+	return fmt.Errorf("it asks the model, and only built-in plugins may without a grant; to let it, add model_tokens = 100000 under %s", g.table)
+}
+
+func (s *Session) askModel(ctx context.Context, p *plugin, q sdk.Question) (*sdk.Completion, error) {
+	switch {
+	case !p.Model:
+		return nil, fault(p, "asked a model, though its manifest does not say that it may")
+	case s.opts.Model == nil:
+		return nil, fault(p, "%w", errNoModel)
+	case s.usage.Input+s.usage.Output >= s.config.Budget.Tokens:
+		return nil, outOfBudget("tokens", fmt.Sprintf("%d model tokens", s.config.Budget.Tokens))
+	}
+	images, size := map[string][]byte{}, tokensIn(q)
+	for _, m := range q.Messages {
+		for _, handle := range m.Images {
+			if images[handle] = s.images[handle]; images[handle] == nil {
+				return nil, fault(p, "used %s, which is not the handle of a recent screenshot", sdk.Quote(handle))
+			}
+			size += s.config.Browser.Width * s.config.Browser.Height / pixelsPerToken
+		}
+	}
+	if g := p.grant; g != nil {
+		left := g.tokens - s.spent[g] - size
+		if left <= 0 {
+			return nil, fault(p, "would exceed its grant of %d model tokens; to allow more, raise model_tokens under %s", g.tokens, g.table)
+		}
+		q.MaxTokens = min(cmp.Or(max(q.MaxTokens, 0), s.config.Model.MaxTokens), left)
+	}
+
+	s.questions++
+	began := time.Now()
+	completion, err := s.opts.Model.Complete(ctx, q, images)
+	entry := record.Exchange{
+		Step: s.steps, Role: p.Role, Strategy: p.Name, Module: p.Module.Name,
+		Question: q, Completion: &completion, Millis: time.Since(began).Milliseconds(),
+	}
+	if err != nil {
+		entry.Completion, entry.Error = nil, err.Error()
+	}
+	s.record.Append(record.ModelFile, entry)
+
+	u := completion.Usage
+	s.usage = sdk.Usage{Input: s.usage.Input + u.Input, Cached: s.usage.Cached + u.Cached, Output: s.usage.Output + u.Output}
+	s.spent[p.grant] += cmp.Or(u.Input, size) + cmp.Or(u.Output, tokensIn(completion)) // not every model counts
+	return &completion, err
+}
+
+// pixelsPerToken estimates what a screenshot costs, before the model has said.
+const pixelsPerToken = 750
+
+// tokensIn estimates those of a question's or a completion's text.
+func tokensIn(message any) int {
+	encoded, _ := json.Marshal(message) // it came as JSON
+	return sdk.Tokens(string(encoded))
+}

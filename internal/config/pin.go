@@ -1,0 +1,127 @@
+package config
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/wasmharness/harness/internal/extract"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// A Pin is a source to write into a file.
+type Pin struct {
+	Name, From, SHA256 string
+	// Entry is put to use in Role, unless it is empty. A scanner or a judge joins
+	// those in use. Any other takes their place, or goes first in a list of planners.
+	Role  sdk.Role
+	Entry string
+}
+
+// Add writes the pin into a file, or into a new one, and leaves the rest of that
+// as it is. It never adds or changes a grant. Its error is an [*Error].
+func Add(file string, pin Pin) error {
+	if err := add(file, pin); err != nil {
+		err.File = file
+		return err
+	}
+	return nil
+}
+
+func add(file string, pin Pin) *Error {
+	data, err := readFile(file)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	edited, err := pin.apply(data)
+	if err != nil || slices.Equal(edited, data) {
+		return err
+	}
+	if err := rewrite(file, edited); err != nil {
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			err = pathErr.Err
+		}
+		return &Error{Message: "cannot write the file: " + err.Error(), Fix: "check its permissions, and its folder's", cause: err}
+	}
+	return nil
+}
+
+func (pin Pin) apply(data []byte) ([]byte, *Error) {
+	c, err := parse(data)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.checkNewName(pin.Name); err != nil {
+		return nil, err
+	}
+	d, table, old := newDocument(data), path{"sources", pin.Name}, c.Sources[pin.Name]
+	if old.From != pin.From {
+		d.set(table.to("from"), pin.From)
+	}
+	if old.SHA256 != pin.SHA256 {
+		d.set(table.to("sha256"), pin.SHA256)
+	}
+	if use := c.inUse(pin.Role); pin.Entry != "" && !slices.Contains(use, pin.Entry) {
+		pin.putToUse(d, use)
+	}
+	edited := d.bytes()
+	if c, err = parse(edited); err != nil || c.Sources[pin.Name] != (Source{pin.From, pin.SHA256, old.ModelTokens}) {
+		return nil, &Error{Message: "the pin cannot be written into this file", Fix: "add " + table.table() + " by hand, with from and sha256 = " + literal(pin.SHA256)}
+	}
+	return edited, nil
+}
+
+// checkNewName keeps a new source from standing in for a built-in that is, or
+// with a model would be, in use.
+func (c *Config) checkNewName(name string) *Error {
+	if !isSourceName(name) {
+		return &Error{Message: "a source cannot be named " + sdk.Quote(name), Fix: "give another with --name: " + sourceNameFix}
+	}
+	if _, exists := c.Sources[name]; exists {
+		return nil
+	}
+	for _, role := range sdk.Roles() {
+		if slices.Contains(append(c.inUse(role), defaultStrategies(false)[role], defaultStrategies(true)[role]), name) {
+			return &Error{Message: "a source named " + sdk.Quote(name) + " would stand in for the " + string(role) + " strategy of that name", Fix: "give another name with --name"}
+		}
+	}
+	return nil
+}
+
+func (pin Pin) putToUse(d *document, use Use) {
+	key := path{"plugins", string(pin.Role), "use"}
+	spans := scan(d.text()).spans
+	first, isList := spans[key.item(0).id()]
+	switch joins := pin.Role == sdk.Inject || pin.Role == sdk.Judge; {
+	case joins && isList:
+		d.insert(spans[key.item(len(use)-1).id()].end, ", "+literal(pin.Entry))
+	case joins:
+		d.set(key, []string{use[0], pin.Entry})
+	case isList && len(use) > 1 && composes(pin.Role):
+		d.insert(first.start, literal(pin.Entry)+", ")
+	case isList && len(use) == 1:
+		d.replace(first, literal(pin.Entry))
+	default:
+		d.set(key, pin.Entry)
+	}
+}
+
+// rewrite replaces a file at one stroke. It keeps its mode, and any link to it.
+func rewrite(file string, data []byte) error {
+	target, err := filepath.EvalSymlinks(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return extract.WriteFile(file, data, 0o644)
+	} else if err != nil {
+		return err
+	}
+	info, err := os.Stat(target)
+	if err != nil {
+		return err
+	}
+	if info.Mode()&0o200 == 0 { // renaming would get past this
+		return fs.ErrPermission
+	}
+	return extract.WriteFile(target, data, info.Mode().Perm())
+}
