@@ -13,7 +13,7 @@ export function fold(text: string): string {
     if (isSpace(c)) {
       space = out.length > 0;
     } else if (!isFormat(c)) {
-      if (space) out.add(" ");
+      if (space) out.addCodePoint(0x20);
       out.addCodePoint(straighten(toLower(c)));
       space = false;
     }
@@ -27,12 +27,15 @@ function straighten(c: i32): i32 {
   return c;
 }
 
-/** Reports whether `want` is in the text, with no word or number cut at either end. */
-export function hasWhole(text: string, want: string): bool {
-  for (let at = text.indexOf(want); at >= 0; at = text.indexOf(want, at + 1)) {
-    if (!splitsWord(text, at) && !splitsWord(text, at + want.length)) return true;
+/** Like `indexOf`, but skips a match that cuts a word or number at either end. */
+export function indexOfWhole(text: string, want: string, from: i32 = 0): i32 {
+  const first = want.charCodeAt(0);
+  for (let at = max(from, 0), last = text.length - want.length; at <= last; at++) {
+    // `String.indexOf` makes a call at each place, which is several times slower.
+    if (first >= 0 && load<u16>(changetype<usize>(text) + 2 * at) != first) continue;
+    if (text.startsWith(want, at) && !splitsWord(text, at) && !splitsWord(text, at + want.length)) return at;
   }
-  return false;
+  return -1;
 }
 
 // It goes by letters that have a case: many other scripts do not part their words.

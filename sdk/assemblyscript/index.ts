@@ -17,7 +17,7 @@ export * from "./types";
 export { askModel, askPage } from "./ask";
 export { TextBuilder } from "./builder";
 export { Condition } from "./condition";
-export { fold, hasWhole } from "./fold";
+export { fold, indexOfWhole } from "./fold";
 export { Json, JsonKind, stringify } from "./json";
 export { byteOffset } from "./offsets";
 export { Box, Node, Page } from "./page";

@@ -1,7 +1,7 @@
 import { TextBuilder } from "./builder";
 import { Json, JsonKind } from "./json";
 
-const MAX_DEPTH = 10000; // the host's own limit
+const MAX_DEPTH = 1000; // well within the stack
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 const ESCAPES = '"\\/bfnrt';

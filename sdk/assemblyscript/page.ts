@@ -1,5 +1,5 @@
 import { TextBuilder } from "./builder";
-import { NODE_BREAK, fold, hasWhole, partWords } from "./fold";
+import { NODE_BREAK, fold, indexOfWhole, partWords } from "./fold";
 import { quote } from "./quote";
 import { Ref } from "./ref";
 import { States } from "./states";
@@ -42,9 +42,9 @@ export class Page extends PageFields {
     if (this.nodes.length == 0) return false;
     const all = fold(this.text(0));
     const want = fold(text);
-    if (want == "" || hasWhole(all, want)) return true;
+    if (want == "" || indexOfWhole(all, want) >= 0) return true;
     // Words that only the layout parts, such as those of two buttons, touch in the text.
-    return all.includes(want) && hasWhole(fold(partWords(this.markedText(0, NODE_BREAK))), fold(partWords(text)));
+    return all.includes(want) && indexOfWhole(fold(partWords(this.markedText(0, NODE_BREAK))), fold(partWords(text))) >= 0;
   }
 
   private markedText(i: i32, mark: string): string {

@@ -43,11 +43,12 @@ const report = memory.data(2 * 3 * MAX_PIECE + 64);
 @global
 export function harnessAbort(message: string | null = null, file: string | null = null, line: u32 = 0, column: u32 = 0): void {
   let end = putText(report, changetype<usize>("panic: "));
-  end = putText(end, changetype<usize>(message) || changetype<usize>("assertion failed"));
-  if (changetype<usize>(file)) {
-    end = putText(putText(end, changetype<usize>(" (")), changetype<usize>(file));
-    end = putNumber(putText(end, changetype<usize>(":")), line);
-    end = putText(end, changetype<usize>(")"));
+  if (__stack_pointer < __data_end) {
+    // The message that the compiler passes for this cannot be read.
+    end = putText(end, changetype<usize>("stack overflow; recurse less, or raise stackSize in asconfig.json"));
+  } else {
+    end = putText(end, changetype<usize>(message) || changetype<usize>("assertion failed"));
+    if (changetype<usize>(file)) end = putPlace(end, changetype<usize>(file), line);
   }
   for (let at = report; at < end; at++) {
     if (load<u8>(at) == 0x0a) store<u8>(at, 0x20); // the host shows one line
@@ -55,6 +56,12 @@ export function harnessAbort(message: string | null = null, file: string | null 
   end = putText(end, changetype<usize>("\n"));
   writeFull(STDERR, report, end - report);
   unreachable();
+}
+
+function putPlace(at: usize, file: usize, line: u32): usize {
+  at = putText(putText(at, changetype<usize>(" (")), file);
+  at = putNumber(putText(at, changetype<usize>(":")), line);
+  return putText(at, changetype<usize>(")"));
 }
 
 function putText(at: usize, text: usize): usize {

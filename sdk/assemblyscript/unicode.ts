@@ -21,7 +21,7 @@ export function isUpper(c: i32): bool {
 }
 
 export function isSpace(c: i32): bool {
-  return (c <= 0x20 || c >= 0x80) && lookUp(SPACE, c) != 0;
+  return c == 0x20 || ((c < 0x20 || c >= 0x80) && lookUp(SPACE, c) != 0);
 }
 
 /** Reports whether the character is an invisible one, such as a soft hyphen. */

@@ -49,6 +49,13 @@ export function testCatchesInventedCells(): void {
   expectEqual(judgeAnswer(answer).verdict, Verdict.Complete);
 }
 
+export function testFindsCellsInAnyOrder(): void {
+  const page = newPage("Stock");
+  for (let i = 1; i <= 500; i++) addNode(page, "text", `Shelf ${i} holds ${3 * i} jars. `);
+  const answer = "Shelf,Stock\nShelf 500,1500 jars\nShelf 1,3 jars\nShelf 2,7 jars";
+  expectEqual(judge({ page, done: { answer } }).evidence, ['"7 jars" in row 3 is not on the page']);
+}
+
 export function testRefusesAPartOfATable(): void {
   expectEqual(judgeAnswer('2 rows\n"Item"\n"Green tea"\n[Part 1 of 2. For the next, add part=2]').verdict, Verdict.Incomplete);
 }
