@@ -34,7 +34,9 @@ var layers = []layer{
 	{dir: "internal", may: []string{"sdk", "guard", outside}, nots: []string{"internal/front"}},
 	{dir: "host", may: []string{"sdk", "guard", "internal", outside}, nots: []string{"internal/front", "internal/testkit", "sdk/guest", "github.com/chromedp"}},
 	{dir: "cmd", may: []string{"sdk", "guard", "host", "internal", "examples/demo", outside}, nots: []string{"internal/testkit"}},
+	{dir: "examples/plugins", may: []string{"sdk"}},
 	{dir: "examples", may: []string{"sdk", "guard", "host"}},
+	{dir: "."},
 	{dir: "bench", may: []string{"sdk", "guard", "host", "internal", outside}},
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/wasmharness/harness/host"
 	"github.com/wasmharness/harness/internal/config"
+	"github.com/wasmharness/harness/internal/wasm"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -49,9 +50,10 @@ func withExitCode(run func(*cobra.Command, []string) error) func(*cobra.Command,
 
 func exitCode(err error) int {
 	_, badConfig := errors.AsType[*config.Error](err)
+	_, badPlugin := errors.AsType[*wasm.Error](err)
 	failure, _ := errors.AsType[*sdk.Failure](err)
 	switch {
-	case badConfig || errors.Is(err, host.ErrSetup) || errors.Is(err, host.ErrPlugin):
+	case badConfig || badPlugin || errors.Is(err, host.ErrSetup) || errors.Is(err, host.ErrPlugin):
 		return exitUsage
 	case failure != nil && failure.Code == sdk.Blocked:
 		return exitBlocked

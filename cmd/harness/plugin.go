@@ -18,7 +18,7 @@ func pluginCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(pushCommand(), addCommand())
+	cmd.AddCommand(newCommand(), buildCommand(), testCommand(), callCommand(), listCommand(), inspectCommand(), pushCommand(), addCommand())
 	return cmd
 }
 

@@ -4,7 +4,11 @@ package contract
 
 //go:generate go run ./gen ../..
 
-import "github.com/wasmharness/harness/sdk"
+import (
+	"time"
+
+	"github.com/wasmharness/harness/sdk"
+)
 
 // Request is the request of any role.
 type Request interface{ Envelope() *sdk.Request }
@@ -30,3 +34,9 @@ func New(role sdk.Role) (Request, Reply) {
 	}
 	return nil, nil
 }
+
+// MaxAsks bounds the calls of one decision.
+const MaxAsks = 16
+
+// SettleLimit bounds the wait after an action, whatever the plugin says.
+const SettleLimit = time.Minute

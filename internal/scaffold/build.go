@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -23,6 +24,26 @@ func Module(dir string) string {
 		return filepath.Join(dir, filepath.Base(abs)+".wasm")
 	}
 	return dir
+}
+
+// Changed returns a source file in dir that is newer than its module, or "".
+func Changed(dir string) (source string) {
+	built, err := os.Stat(Module(dir))
+	if err != nil {
+		return ""
+	}
+	_ = filepath.WalkDir(dir, func(file string, entry fs.DirEntry, err error) error {
+		if err != nil || slices.Contains([]string{"target", "node_modules", ".git", ".harness"}, entry.Name()) {
+			return fs.SkipDir
+		}
+		isSource := slices.Contains([]string{".go", ".rs", ".ts"}, filepath.Ext(file)) && !strings.Contains(entry.Name(), "test.")
+		if info, err := entry.Info(); err == nil && isSource && info.ModTime().After(built.ModTime()) {
+			source = file
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return source
 }
 
 // Build compiles the plugin in dir to the file out. The toolchain's messages go to log.
@@ -77,7 +98,7 @@ func buildGo(t toolchain, out string) error {
 	// Go prints a panic's stack from its own tables, so the names can go.
 	cmd := t.command("go", "build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", out, ".")
 	cmd.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm")
-	if _, err := os.Stat(filepath.Join(t.dir, kitDir)); err == nil {
+	if hasKit(t.dir) {
 		cmd.Env = append(cmd.Env, "GOWORK=off") // a workspace further up does not list it
 	}
 	return compile(cmd)

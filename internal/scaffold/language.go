@@ -37,7 +37,7 @@ var languages = []language{
 	},
 	{
 		name: "assemblyscript", sign: "asconfig.json", kit: "sdk/assemblyscript", kitFiles: []string{"*.ts", "*.mjs"},
-		source: "index.ts", test: "npm test", build: buildAssemblyScript,
+		source: "plugin.ts", test: "npm test", build: buildAssemblyScript,
 		programs: []string{"node", "npm"}, install: "install Node.js 20 or later with npm, from https://nodejs.org",
 	},
 }

@@ -1,4 +1,70 @@
 // Package scaffold starts a plugin's folder, and builds it with its language's toolchain.
 package scaffold
 
-const kitDir = "kit"
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+// A plugin's files are those of templates/LANGUAGE/all and of templates/LANGUAGE/ROLE.
+// A file that would confuse this repository's own tools ends in .tmpl.
+//
+//go:embed templates
+var templates embed.FS
+
+// A name must suit a strategy, a Go module, a crate and an npm package at once.
+var validName = regexp.MustCompile(`^[a-z][a-z0-9]*([-_][a-z0-9]+)*$`)
+
+// New writes a working plugin, named after dir, and returns the path of the file to edit.
+func New(dir string, role sdk.Role, langName string) (source string, err error) {
+	lang, err := languageNamed(langName)
+	if err != nil {
+		return "", err
+	}
+	name := strings.TrimSuffix(filepath.Base(Module(dir)), ".wasm")
+	if !validName.MatchString(name) {
+		return "", fmt.Errorf("%q cannot name a plugin; use small letters, digits and hyphens, as in my-plugin", name)
+	}
+	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
+		return "", fmt.Errorf("%s is not empty; choose another name", dir)
+	}
+	fill := strings.NewReplacer("my-plugin", name, "{{role}}", string(role), "{{source}}", lang.source, "{{test}}", lang.test, "{{go}}", goVersion)
+	for _, folder := range []string{"all", lang.name + "/all", lang.name + "/" + string(role)} {
+		if err := copyTemplates(path.Join("templates", folder), dir, fill); err != nil {
+			return "", err
+		}
+	}
+	return filepath.Join(dir, lang.source), writeKit(filepath.Join(dir, kitDir), lang)
+}
+
+func copyTemplates(from, dir string, fill *strings.Replacer) error {
+	return fs.WalkDir(templates, from, func(file string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		text, err := templates.ReadFile(file)
+		if err != nil {
+			return err
+		}
+		name := strings.TrimSuffix(strings.TrimPrefix(file, from+"/"), ".tmpl")
+		if name == "gitignore" {
+			name = ".gitignore"
+		}
+		return write(filepath.Join(dir, name), fill.Replace(string(text)))
+	})
+}
+
+func write(file, text string) error {
+	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(file, []byte(text), 0o644)
+}

@@ -38,3 +38,12 @@ func prune(dir string, keep int) {
 		_ = os.RemoveAll(filepath.Join(dir, old.Name()))
 	}
 }
+
+// UserCache returns the usual [Options.CacheDir], or "" if the user has no cache folder.
+func UserCache() string {
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, "harness", "wasm")
+}

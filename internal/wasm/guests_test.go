@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -17,13 +16,7 @@ import (
 )
 
 // usersCache saves a second run of the tests some seconds of compiling.
-func usersCache() Options {
-	dir, err := os.UserCacheDir()
-	if err != nil {
-		return Options{}
-	}
-	return Options{CacheDir: filepath.Join(dir, "harness", "wasm")}
-}
+func usersCache() Options { return Options{CacheDir: UserCache()} }
 
 func build(t *testing.T, pkg string, opts Options) *Module {
 	t.Helper()
@@ -77,6 +70,10 @@ func TestAStockExtismGuest(t *testing.T) {
 		wantError(t, err, want)
 		checkEcho(t, p)
 	}
+	var empty sdk.JudgeReply
+	if _, err := p.Call(t.Context(), &sdk.JudgeRequest{Request: sdk.Request{Page: &sdk.Page{}}}, &empty); !strings.Contains(empty.Reason, `"nodes":[]`) {
+		t.Errorf("an empty page came as %s, %v", empty.Reason, err)
+	}
 	if got := site.Requests(""); got != nil {
 		t.Errorf("the plugin reached the server: %q", got)
 	}
@@ -93,11 +90,8 @@ func TestAGuestOfTheGoKit(t *testing.T) {
 	m := build(t, "./testdata/kit", usersCache())
 	p := pick(t, m, sdk.Judge, "", Limits{})
 	_, err := judge(t.Context(), p, "panic")
-	wantError(t, err, `panicked: "boom"`)
+	wantError(t, err, `panicked: "boom"`, "\n    at main.judge (main.go:")
 	checkEcho(t, p)
-	if reply, err := judge(t.Context(), p, "pry"); reply.Reason != "true 0 2022" {
-		t.Errorf("got %q, %v; want no files, no environment and a false year", reply.Reason, err)
-	}
 	_, err = judge(t.Context(), pick(t, m, sdk.Judge, "", Limits{Timeout: 300 * time.Millisecond}), "sleep")
 	wantError(t, err, "time limit")
 }

@@ -11,10 +11,10 @@ import (
 	"time"
 
 	extism "github.com/extism/go-sdk"
-	"github.com/hashicorp/go-hclog"
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/experimental"
 
+	"github.com/wasmharness/harness/internal/wasm/meter"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -37,17 +37,18 @@ const maxLog = 8 << 10
 type instance struct {
 	plugin *extism.Plugin
 	limits Limits
-	log    hclog.Logger
+	names  meter.Names
+	logged string // in the latest call
 	memory *memories
 	stdin  bytes.Reader
 	stdout cappedBuffer
 	stderr logBuffer
 }
 
-func (m *Module) instantiate(ctx context.Context, limits Limits, log hclog.Logger) (_ *instance, err error) {
+func (m *Module) instantiate(ctx context.Context, limits Limits) (_ *instance, err error) {
 	in := &instance{
 		limits: limits,
-		log:    log,
+		names:  m.names,
 		memory: &memories{limit: uint64(limits.MemoryMB) << 20},
 		stdout: cappedBuffer{limit: limits.ReplyMB << 20},
 		stderr: logBuffer{cappedBuffer{limit: maxLog}},
@@ -93,9 +94,7 @@ func (in *instance) call(ctx context.Context, export string, input, stdin []byte
 	code, reply, err := in.plugin.CallWithContext(timed, export, input)
 	printed, overflowed := in.stdout.take()
 	logged, _ := in.stderr.take()
-	for line := range strings.Lines(string(logged)) {
-		in.log.Debug("plugin log", "line", hclog.Quote(strings.TrimSpace(line)))
-	}
+	in.logged = string(logged)
 	if len(reply) == 0 {
 		reply = printed
 	}
@@ -109,7 +108,7 @@ func (in *instance) call(ctx context.Context, export string, input, stdin []byte
 	case overflowed || len(reply) > in.stdout.limit:
 		return nil, fmt.Errorf("replied with more than its limit of %d MB", in.limits.ReplyMB)
 	case failed:
-		return nil, failure(code, err, string(logged))
+		return nil, in.failure(code, err)
 	}
 	return reply, nil
 }
@@ -119,17 +118,19 @@ func (in *instance) outOfMemory() error {
 }
 
 // failure describes a trap or an error code, with the guest's own last words.
-func failure(code uint32, err error, logged string) error {
-	message := fmt.Sprintf("failed with code %d", code)
+func (in *instance) failure(code uint32, err error) error {
+	message, trap := fmt.Sprintf("failed with code %d", code), ""
 	if err != nil {
-		message = "failed: " + sdk.Quote(firstLine(err.Error()))
+		trap = err.Error()
+		message = "failed: " + sdk.Quote(firstLine(trap))
 	}
-	if _, panicked, ok := strings.Cut(logged, panicMark); ok {
-		message = "panicked: " + sdk.Quote(firstLine(panicked))
-	} else if logged != "" {
-		message += "; it logged " + sdk.Quote(firstLine(logged))
+	_, lastWords, panicked := strings.Cut(in.logged, panicMark)
+	if panicked {
+		message = "panicked: " + sdk.Quote(firstLine(lastWords))
+	} else if in.logged != "" {
+		message += "; it logged " + sdk.Quote(firstLine(in.logged))
 	}
-	return errors.New(message)
+	return errors.New(message + stack(trap, lastWords, in.names))
 }
 
 func firstLine(s string) string {
@@ -160,6 +161,12 @@ func (b *cappedBuffer) Write(p []byte) (int, error) {
 type logBuffer struct{ cappedBuffer }
 
 const panicMark = "panic: "
+
+// BeforePanic returns a call's log without its panic, which the call's error tells better.
+func BeforePanic(log string) string {
+	before, _, _ := strings.Cut(log, panicMark)
+	return before
+}
 
 func (b *logBuffer) Write(p []byte) (int, error) {
 	if bytes.HasPrefix(p, []byte(panicMark)) {

@@ -14,6 +14,7 @@ import (
 	"regexp"
 	"runtime"
 	"slices"
+	"time"
 
 	extism "github.com/extism/go-sdk"
 	"github.com/hashicorp/go-hclog"
@@ -32,11 +33,13 @@ const extismImports = "extism:host/env"
 type Module struct {
 	Name     string // a path, or "built-in"
 	SHA256   string
+	Size     int // in bytes
 	Manifest sdk.Manifest
 
 	compiled      *extism.CompiledPlugin
 	cache         wazero.CompilationCache
 	initialMemory uint64
+	names         meter.Names
 	log           hclog.Logger
 }
 
@@ -53,24 +56,40 @@ func Load(ctx context.Context, name string, code []byte, opts Options) (*Module,
 		opts.Log = hclog.NewNullLogger()
 	}
 	sum := sha256.Sum256(code)
-	m := &Module{Name: name, SHA256: hex.EncodeToString(sum[:]), log: opts.Log}
-	err := m.load(ctx, code, opts.CacheDir)
-	if err != nil {
-		m.Close()
-		if ctx.Err() != nil {
-			return nil, context.Cause(ctx)
+	m := &Module{Name: name, SHA256: hex.EncodeToString(sum[:]), Size: len(code), log: opts.Log}
+	timed, cancel := context.WithTimeout(ctx, loadLimit)
+	defer cancel()
+	// wazero does not stop within a function, so one that takes for ever is left behind.
+	loaded := make(chan error, 1)
+	go func() { loaded <- m.load(timed, code, opts.CacheDir) }()
+	var err error
+	select {
+	case err = <-loaded:
+		if err == nil {
+			return m, nil
 		}
-		return nil, &Error{Module: name, Err: err}
+		m.Close()
+	case <-timed.Done():
+		go func() { <-loaded; m.Close() }()
 	}
-	return m, nil
+	switch {
+	case ctx.Err() != nil:
+		return nil, context.Cause(ctx)
+	case timed.Err() != nil:
+		err = fmt.Errorf("it did not compile within %s", loadLimit)
+	}
+	return nil, &Error{Module: name, Err: err}
 }
+
+// loadLimit is some twenty times what the built-in module takes on a slow machine.
+const loadLimit = 2 * time.Minute
 
 func (m *Module) load(ctx context.Context, code []byte, cacheDir string) error {
 	metered, err := meter.Rewrite(code)
 	if err != nil {
 		return err
 	}
-	m.initialMemory = metered.Memory
+	m.initialMemory, m.names = metered.Memory, metered.Names
 	for name := range metered.Imports {
 		if name != extismImports && name != wasi_snapshot_preview1.ModuleName {
 			return fmt.Errorf("it imports from %s; the host offers only WASI preview 1 and Extism", sdk.Quote(name))
@@ -140,7 +159,7 @@ func checkpoints(index uint32) experimental.FunctionListenerFactoryFunc {
 }
 
 func (m *Module) readManifest(ctx context.Context) error {
-	in, err := m.instantiate(ctx, Limits{}.withDefaults(), m.log)
+	in, err := m.instantiate(ctx, Limits{}.withDefaults())
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hashicorp/go-hclog"
+
 	"github.com/wasmharness/harness/internal/suggest"
 	"github.com/wasmharness/harness/sdk"
 )
@@ -23,6 +25,7 @@ type Plugin struct {
 	limits   Limits
 	mu       sync.Mutex
 	instance *instance
+	logLines int
 }
 
 // Plugin picks one of the module's strategies; an empty name picks its only
@@ -72,7 +75,9 @@ type Exchange struct {
 	Request      json.RawMessage // without its pages
 	Page, Before []byte          // packed
 	Reply        []byte          // as it came, which may not be JSON
+	Log          string
 	Took         time.Duration
+	Memory       uint64 // the size in bytes that the sandbox has grown to
 }
 
 // Call sends a request, after filling in its strategy and settings, and decodes
@@ -89,6 +94,8 @@ func (p *Plugin) Call(ctx context.Context, req Request, reply Reply) (x Exchange
 	}
 	if err = p.start(ctx); err == nil {
 		x.Reply, err = p.instance.call(ctx, p.Role.Export(), input, stdin)
+		x.Log, x.Memory = p.instance.logged, p.instance.memory.used
+		p.log(x.Log)
 	}
 	if err == nil {
 		err = decode(x.Reply, reply)
@@ -105,6 +112,20 @@ func (p *Plugin) Call(ctx context.Context, req Request, reply Reply) (x Exchange
 	return x, p.Fault(err)
 }
 
+// maxLogLines bounds what a plugin logs in a whole run, however many calls it provokes.
+const maxLogLines = 2000
+
+func (p *Plugin) log(text string) {
+	for line := range strings.Lines(text) {
+		switch p.logLines++; {
+		case p.logLines <= maxLogLines:
+			p.Module.log.Debug("plugin log", "role", p.Role, "strategy", p.Name, "line", hclog.Quote(strings.TrimSpace(line)))
+		case p.logLines == maxLogLines+1:
+			p.Module.log.Debug("the plugin's log is full, and the rest is dropped", "role", p.Role, "strategy", p.Name)
+		}
+	}
+}
+
 func (p *Plugin) encode(req Request, x *Exchange) (input, stdin []byte, err error) {
 	shared := req.Envelope()
 	shared.Strategy, shared.Settings = p.Name, p.Settings
@@ -115,19 +136,28 @@ func (p *Plugin) encode(req Request, x *Exchange) (input, stdin []byte, err erro
 	if before != nil {
 		x.Before = before.Pack()
 	}
+	defer func() { shared.Page, shared.Before = page, before }()
 	shared.Page, shared.Before = nil, nil
-	x.Request, err = json.Marshal(req)
-	shared.Page, shared.Before = page, before
-	if err != nil {
+	if x.Request, err = json.Marshal(req); err != nil {
 		return nil, nil, err
 	}
 	if p.Module.Manifest.Encoding != sdk.Packed {
+		shared.Page, shared.Before = withList(page), withList(before)
 		input, err = json.Marshal(req)
 		return input, nil, err
 	}
 	stdin = sdk.AppendFrame(make([]byte, 4, 32+len(x.Request)+len(x.Page)+len(x.Before)), x.Request, x.Page, x.Before)
 	binary.LittleEndian.PutUint32(stdin, uint32(len(stdin)-4))
 	return nil, stdin, nil
+}
+
+// withList sees to it that a page with no nodes has an empty list in JSON, and not null.
+func withList(page *sdk.Page) *sdk.Page {
+	if page != nil && page.Nodes == nil {
+		page = new(*page)
+		page.Nodes = []sdk.Node{}
+	}
+	return page
 }
 
 func decode(data []byte, reply Reply) error {
@@ -165,7 +195,7 @@ func (p *Plugin) Warm(ctx context.Context) {
 
 func (p *Plugin) start(ctx context.Context) (err error) {
 	if p.instance == nil {
-		p.instance, err = p.Module.instantiate(ctx, p.limits, p.Module.log.With("role", p.Role, "strategy", p.Name))
+		p.instance, err = p.Module.instantiate(ctx, p.limits)
 	}
 	return err
 }

@@ -23,6 +23,7 @@ type Module struct {
 	Imports map[string]bool
 	// Memory is the size in bytes that its memory starts with.
 	Memory uint64
+	Names  Names
 }
 
 // ErrNotWasm reports bytes that do not begin as a module does.
@@ -59,11 +60,11 @@ func Rewrite(code []byte) (*Module, error) {
 	if !bytes.HasPrefix(code, []byte(header)) {
 		return nil, ErrNotWasm
 	}
-	sections, err := split(code[len(header):])
+	m := &Module{Imports: map[string]bool{}}
+	sections, err := m.split(code[len(header):])
 	if err != nil {
 		return nil, err
 	}
-	m := &Module{Imports: map[string]bool{}}
 	imported, err := m.readImports(sections[importSection])
 	if err != nil {
 		return nil, err
@@ -92,9 +93,8 @@ func Rewrite(code []byte) (*Module, error) {
 	return m, nil
 }
 
-// split takes a module apart. It drops the custom sections, which only stack
-// traces would use.
-func split(data []byte) (sections map[byte][]byte, err error) {
+// split takes a module apart. Of the custom sections it keeps only the names.
+func (m *Module) split(data []byte) (sections map[byte][]byte, err error) {
 	sections = map[byte][]byte{}
 	for r := (&reader{data: data}); r.more(); {
 		id, body := r.byte(), r.sized()
@@ -103,6 +103,9 @@ func split(data []byte) (sections map[byte][]byte, err error) {
 		case r.err != nil:
 			return nil, r.err
 		case id == customSection:
+			if names, ok := bytes.CutPrefix(body, []byte("\x04name")); ok {
+				m.Names = bytes.Clone(names)
+			}
 		case twice || bytes.IndexByte(sectionOrder, id) < 0:
 			return nil, fmt.Errorf("section %d is repeated or not supported", id)
 		case id != startSection && id != dataCountSection && uint64(count(body)) > uint64(len(body)):

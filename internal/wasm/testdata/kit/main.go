@@ -21,9 +21,9 @@ func judge(req *sdk.JudgeRequest, _ guest.NoSettings) (sdk.JudgeReply, error) {
 			fmt.Fprintln(os.Stderr, "a line of chatter", i)
 		}
 		panic("boom")
-	case "pry":
-		_, err := os.ReadDir("/")
-		return sdk.JudgeReply{Reason: fmt.Sprint(err != nil, len(os.Environ()), time.Now().Year())}, nil
+	}
+	if try, ok := attempts[req.Goal]; ok {
+		return sdk.JudgeReply{Reason: try(req.Title)}, nil
 	}
 	page, err := json.Marshal(req.Page)
 	return sdk.JudgeReply{Reason: string(page)}, err

@@ -1,0 +1,178 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/wasmharness/harness/internal/config"
+	"github.com/wasmharness/harness/internal/front/terminal"
+	"github.com/wasmharness/harness/internal/scaffold"
+	"github.com/wasmharness/harness/internal/share"
+	"github.com/wasmharness/harness/internal/suggest"
+	"github.com/wasmharness/harness/internal/wasm"
+	"github.com/wasmharness/harness/internal/wasm/builtin"
+	"github.com/wasmharness/harness/sdk"
+)
+
+const pluginArgument = `PLUGIN is a plugin's folder, a .wasm file, a name under [sources] in harness.toml,
+or a built-in strategy. Add #STRATEGY to pick one of several.`
+
+// A pick is a module, with those of its strategies that an argument names.
+type pick struct {
+	*wasm.Module
+	strategies []sdk.Strategy
+}
+
+// openPlugin loads what the argument names. It never builds, since a build runs the folder's code.
+func openPlugin(cmd *cobra.Command, c *config.Config, arg string) (pick, error) {
+	place, strategy := arg, ""
+	if _, err := os.Stat(arg); err != nil && strings.Contains(arg, "#") {
+		at := strings.LastIndexByte(arg, '#')
+		place, strategy = arg[:at], arg[at+1:]
+	}
+	name, code, err := readPlugin(cmd, c, place)
+	if errors.Is(err, errNoSuchPlugin) {
+		name, code, strategy, err = config.BuiltIn, builtin.Code, place, nil
+	}
+	if err != nil {
+		return pick{}, err
+	}
+	module, err := wasm.Load(cmd.Context(), name, code, wasm.Options{CacheDir: wasm.UserCache()})
+	if err != nil {
+		return pick{}, err
+	}
+	p := pick{Module: module}
+	var names []string
+	for _, s := range module.Manifest.Strategies {
+		if names = append(names, s.Name); slices.Contains(sdk.Roles(), s.Role) && (strategy == "" || strategy == s.Name) {
+			p.strategies = append(p.strategies, s)
+		}
+	}
+	if len(p.strategies) > 0 {
+		return p, nil
+	}
+	module.Close()
+	if name == config.BuiltIn {
+		return pick{}, usageError("there is no folder, file, source or built-in strategy %q; %s", strategy, suggest.Choices(strategy, names))
+	}
+	return pick{}, usageError("%s has no strategy %q; %s", name, strategy, suggest.Choices(strategy, names))
+}
+
+var errNoSuchPlugin = errors.New("no such plugin")
+
+func readPlugin(cmd *cobra.Command, c *config.Config, place string) (name string, code []byte, err error) {
+	info, err := os.Stat(place)
+	path, _ := config.SplitUse(place)
+	switch source, isSource := c.Sources[place]; {
+	case place == config.BuiltIn:
+		return place, builtin.Code, nil
+	case isSource && err != nil: // the author's own folder comes first
+		if code, err = share.Read(cmd.Context(), source.From, source.SHA256); err != nil {
+			return "", nil, &wasm.Error{Module: place, Err: err}
+		}
+		return place, code, nil
+	case err != nil && path == "":
+		return "", nil, errNoSuchPlugin
+	case err == nil && info.IsDir():
+		if source := scaffold.Changed(place); source != "" {
+			fmt.Fprintln(cmd.ErrOrStderr(), terminal.Safe(source+" has changed since the last `harness plugin build "+place+"`."))
+		}
+		name = scaffold.Module(place)
+		if code, err = os.ReadFile(name); errors.Is(err, fs.ErrNotExist) {
+			return "", nil, usageError("there is no %s yet; make it with: harness plugin build %s", name, place)
+		}
+	default:
+		name = place
+		code, err = os.ReadFile(name)
+	}
+	if err != nil {
+		return "", nil, usageError("%v; give a plugin's folder, or its .wasm file", err)
+	}
+	return name, code, nil
+}
+
+// strategyFlags choose and set up strategies outside a run.
+type strategyFlags struct {
+	role string
+	set  []string
+}
+
+func (f *strategyFlags) addStrategyFlags(flags *pflag.FlagSet) {
+	flags.StringVar(&f.role, "role", "", "take only the strategies for this `ROLE`")
+	flags.StringArrayVar(&f.set, "set", nil, "change a setting, as `KEY=VALUE`; a value that is not JSON is text; repeatable")
+}
+
+// plugins sets up the picked strategies, with harness.toml's settings and limits under the flags'.
+func (f *strategyFlags) plugins(c *config.Config, from pick) (all []*wasm.Plugin, _ error) {
+	if err := checkRole(f.role); err != nil {
+		return nil, err
+	}
+	for _, s := range from.strategies {
+		if f.role != "" && f.role != string(s.Role) {
+			continue
+		}
+		table := c.Plugins[s.Role]
+		settings, err := f.over(table.Settings[s.Name])
+		if err != nil {
+			return nil, err
+		}
+		limits := wasm.Limits{Timeout: time.Duration(table.Timeout), MemoryMB: table.MemoryMB, ReplyMB: table.ReplyMB}
+		p, err := from.Plugin(s.Role, s.Name, map[string]map[string]any{s.Name: settings}, limits)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, p)
+	}
+	if all == nil {
+		return nil, usageError("%s has no such strategy for %s; `harness plugin inspect` shows what it has", from.Name, f.role)
+	}
+	return all, nil
+}
+
+// one is like plugins, where there must be no choice.
+func (f *strategyFlags) one(c *config.Config, from pick) (*wasm.Plugin, error) {
+	var choices []string
+	for _, s := range from.strategies {
+		if f.role == "" || f.role == string(s.Role) {
+			choices = append(choices, fmt.Sprintf("%s (%s)", s.Name, s.Role))
+		}
+	}
+	if len(choices) > 1 {
+		return nil, usageError("%s has the strategies %s; pick one with #STRATEGY or --role", from.Name, strings.Join(choices, ", "))
+	}
+	all, err := f.plugins(c, from)
+	if err != nil {
+		return nil, err
+	}
+	return all[0], nil
+}
+
+func (f *strategyFlags) over(given map[string]any) (map[string]any, error) {
+	settings := map[string]any{}
+	maps.Copy(settings, given)
+	for _, flag := range f.set {
+		key, text, ok := strings.Cut(flag, "=")
+		if !ok {
+			return nil, usageError("--set %s: write KEY=VALUE, as in limit_ms=500", flag)
+		}
+		if settings[key] = text; json.Valid([]byte(text)) {
+			settings[key] = json.RawMessage(text)
+		}
+	}
+	return settings, nil
+}
+
+// addConfigFlag is for the commands that read harness.toml, and start no browser.
+func (s *settings) addConfigFlag(flags *pflag.FlagSet) {
+	flags.StringVar(&s.file, "config", "", "read this `FILE` in place of ./harness.toml")
+}

@@ -1,0 +1,90 @@
+package main
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/wasmharness/harness/internal/front/author"
+	"github.com/wasmharness/harness/internal/front/terminal"
+	"github.com/wasmharness/harness/sdk"
+)
+
+type testFlags struct {
+	settings
+	strategyFlags
+	asJSON bool
+}
+
+func testCommand() *cobra.Command {
+	var f testFlags
+	cmd := &cobra.Command{
+		Use:   "test PLUGIN",
+		Short: "Put a plugin through its role's conformance suite",
+		Long: `Put a plugin through its role's conformance suite: empty, huge and odd pages,
+valid refs, the budget, determinism and the limits. It needs no browser, and
+exits 1 if a case fails.
+
+` + pluginArgument,
+		Example: "  harness plugin test mine",
+		Args:    oneArgument("plugin", "mine"),
+		RunE:    withExitCode(f.run),
+	}
+	f.addConfigFlag(cmd.Flags())
+	f.addStrategyFlags(cmd.Flags())
+	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print {passed, strategies: [{role, name, cases}]}")
+	return cmd
+}
+
+type suiteReport struct {
+	Role  sdk.Role        `json:"role"`
+	Name  string          `json:"name"`
+	Cases []author.Result `json:"cases"`
+}
+
+func (f *testFlags) run(cmd *cobra.Command, args []string) error {
+	c, err := f.load()
+	if err != nil {
+		return err
+	}
+	picked, err := openPlugin(cmd, c, args[0])
+	if err != nil {
+		return err
+	}
+	defer picked.Close()
+	plugins, err := f.strategyFlags.plugins(c, picked)
+	if err != nil {
+		return err
+	}
+	out := cmd.OutOrStdout()
+	if f.asJSON {
+		out = io.Discard
+	}
+	var reports []suiteReport
+	cases, failed := 0, 0
+	for _, p := range plugins {
+		report := suiteReport{Role: p.Role, Name: p.Name}
+		fmt.Fprintf(out, "%-36s %12s %9s\n", string(p.Role)+" "+p.Name, "slowest call", "memory")
+		err := author.Test(cmd.Context(), p, func(r author.Result) {
+			report.Cases, cases = append(report.Cases, r), cases+1
+			mark, reason := "ok", ""
+			if r.Failure != "" {
+				mark, reason, failed = "FAIL", "       it "+terminal.Safe(r.Failure)+"\n", failed+1
+			}
+			fmt.Fprintf(out, "  %-4s %-29s %9.1f ms %6.1f MB\n%s", mark, r.Case, r.Millis, r.MemoryMB, reason)
+		})
+		if err != nil {
+			return err
+		}
+		reports = append(reports, report)
+	}
+	fmt.Fprintf(out, "%d of %d cases passed.\n", cases-failed, cases)
+	if f.asJSON {
+		err = printJSON(cmd.OutOrStdout(), map[string]any{"passed": failed == 0, "strategies": reports})
+	}
+	if failed > 0 {
+		return &exitError{code: exitFailed}
+	}
+	return err
+}

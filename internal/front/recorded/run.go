@@ -1,0 +1,198 @@
+// Package recorded puts the decisions of a recorded run to a plugin again, with no browser.
+package recorded
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/wasmharness/harness/internal/contract"
+	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/internal/tools"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// A Run is a record, read as the decisions that its plugins made.
+type Run struct {
+	Dir       string
+	Decisions []Decision
+
+	tools []sdk.Tool
+	pages map[string]*sdk.Page // the few that were read last
+}
+
+// A Decision is a request with the reply that ended it, after any asks.
+type Decision struct {
+	// Call is the first, but for its Reply and Error, which are the last's.
+	record.Call
+	// Goal, View and ViewPage are of the latest view up to then.
+	Goal, View, ViewPage string
+}
+
+// Open reads the record in dir.
+func Open(dir string) (*Run, error) {
+	if err := record.CheckFormat(dir); err != nil {
+		return nil, err
+	}
+	calls, err := record.Lines[record.Call](dir, record.CallsFile)
+	if err != nil {
+		return nil, err
+	}
+	run := &Run{Dir: dir, pages: map[string]*sdk.Page{}}
+	var latest Decision
+	asking := map[sdk.Role]int{} // the decision, from 1, that a role's next call goes on with
+	for _, call := range calls {
+		var request struct {
+			Goal      string
+			Preflight bool
+		}
+		var reply struct {
+			Ask  *sdk.Ask
+			Text string
+		}
+		// A reply that broke the contract is on record too.
+		_, _ = json.Unmarshal(call.Request, &request), json.Unmarshal(call.Reply, &reply)
+		if request.Preflight {
+			continue
+		}
+		if call.Role == sdk.Distill {
+			latest.Goal, latest.View, latest.ViewPage = request.Goal, reply.Text, call.Page
+		}
+		at := asking[call.Role]
+		if at == 0 {
+			latest.Call = call
+			run.Decisions = append(run.Decisions, latest)
+			at = len(run.Decisions)
+		}
+		run.Decisions[at-1].Reply, run.Decisions[at-1].Error = call.Reply, call.Error
+		if asking[call.Role] = 0; reply.Ask != nil {
+			asking[call.Role] = at
+		}
+	}
+	return run, run.readTools()
+}
+
+// readTools works out what was on offer, since a planner may have done without the list.
+func (r *Run) readTools() error {
+	var file struct {
+		Config struct {
+			Task    struct{ Tools []string }
+			Browser struct {
+				Evaluate  bool
+				UploadDir string `json:"upload_dir"`
+			}
+		}
+	}
+	if err := record.Read(r.Dir, record.RunFile, &file); err != nil {
+		return err
+	}
+	c := file.Config
+	offered, err := tools.Native(c.Task.Tools, map[sdk.ActionKind]bool{sdk.Evaluate: c.Browser.Evaluate, sdk.Upload: c.Browser.UploadDir != ""})
+	r.tools = offered.Definitions()
+	return err
+}
+
+// Of returns a role's decisions. Of a list of scanners or judges, which all got
+// the same requests, it takes the first.
+func (r *Run) Of(role sdk.Role) (found []Decision) {
+	for _, d := range r.Decisions {
+		joined := (role == sdk.Inject || role == sdk.Judge) && len(found) > 0 && d.Strategy != found[0].Strategy
+		if d.Role == role && !joined {
+			found = append(found, d)
+		}
+	}
+	return found
+}
+
+// At returns a role's first decision after so many steps, or with a negative
+// step its last. A planner or a judge can be put to any view that was taken.
+func (r *Run) At(role sdk.Role, step int) (Decision, error) {
+	all := r.Of(role)
+	if role == sdk.Plan || role == sdk.Judge {
+		all = append(all, r.supposed(role, all)...)
+	}
+	if len(all) == 0 {
+		return Decision{}, fmt.Errorf("the run gave %s nothing to decide", role)
+	}
+	var steps []int
+	for _, d := range all {
+		steps = append(steps, d.Step)
+	}
+	if step < 0 {
+		step = slices.Max(steps)
+	}
+	if i := slices.Index(steps, step); i >= 0 {
+		return all[i], nil
+	}
+	slices.Sort(steps)
+	return Decision{}, fmt.Errorf("the run has nothing for %s at step %d; it has the steps %v", role, step, slices.Compact(steps))
+}
+
+// supposed returns what the role would have been asked at the views where it was not.
+func (r *Run) supposed(role sdk.Role, asked []Decision) (found []Decision) {
+	plans := r.Of(sdk.Plan)
+	for _, d := range r.Of(sdk.Distill) {
+		atStep := func(other Decision) bool { return other.Step == d.Step }
+		if slices.ContainsFunc(asked, atStep) {
+			continue
+		}
+		d.Call = record.Call{Step: d.Step, Role: role, Request: json.RawMessage("{}")}
+		if i := slices.IndexFunc(plans, atStep); i >= 0 {
+			d.Request = plans[i].Request // a judge reads the same fields of it
+		}
+		found = append(found, d)
+	}
+	return found
+}
+
+// Problem rebuilds a decision's request for the named strategy: with the fields
+// that the first plugin did without, and with its state only if that is the same.
+func (r *Run) Problem(d Decision, strategy string) (p Problem, err error) {
+	p.Request, _ = contract.New(d.Role)
+	if err := json.Unmarshal(d.Request, p.Request); err != nil {
+		return p, fmt.Errorf("%s is damaged at step %d: %w", filepath.Join(r.Dir, record.CallsFile), d.Step, err)
+	}
+	shared := p.Request.Envelope()
+	if strategy != d.Strategy {
+		shared.State = nil
+	}
+	read := func(files ...string) *sdk.Page {
+		page, readErr := r.Page(cmp.Or(files...))
+		err = cmp.Or(err, readErr)
+		return page
+	}
+	switch d.Role {
+	case sdk.Inject, sdk.Distill, sdk.Verify:
+		shared.Page, shared.Before = read(d.Page), read(d.Before)
+		p.Page, p.Before = read(d.WholePage, d.Page), read(d.WholeBefore, d.Before)
+	default:
+		p.Page = cmp.Or(read(d.Page, d.ViewPage), &sdk.Page{URL: "about:blank"})
+	}
+	switch req := p.Request.(type) {
+	case *sdk.PlanRequest:
+		req.Goal, req.URL, req.Title, req.View = cmp.Or(req.Goal, d.Goal), p.Page.URL, p.Page.Title, cmp.Or(req.View, d.View)
+		req.Tools = r.tools
+	case *sdk.JudgeRequest:
+		req.Goal, req.URL, req.Title, req.View = cmp.Or(req.Goal, d.Goal), p.Page.URL, p.Page.Title, cmp.Or(req.View, d.View)
+	}
+	return p, err
+}
+
+const keptPages = 4
+
+// Page returns a capture by its path within the record, or nil for no path.
+func (r *Run) Page(file string) (page *sdk.Page, err error) {
+	if page = r.pages[file]; page != nil || file == "" {
+		return page, nil
+	}
+	if page, err = record.ReadCapture(r.Dir, file); err != nil {
+		return nil, fmt.Errorf("the record in %s is damaged: %w", r.Dir, err)
+	}
+	if len(r.pages) >= keptPages {
+		clear(r.pages)
+	}
+	r.pages[file] = page
+	return page, nil
+}

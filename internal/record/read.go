@@ -1,0 +1,87 @@
+package record
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Find returns the records at and below dir, in the order of their paths. For
+// the runs of one folder, that is the order in time.
+func Find(dir string) (records []string, _ error) {
+	// With the slash, a link to a folder is followed.
+	err := filepath.WalkDir(dir+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || !entry.IsDir():
+			return err
+		case entry.Name() == capturesDir || entry.Name() == picturesDir:
+			return fs.SkipDir
+		}
+		if _, err := os.Stat(filepath.Join(path, RunFile)); err == nil {
+			records = append(records, filepath.Clean(path))
+		}
+		return nil
+	})
+	if len(records) == 0 {
+		return nil, fmt.Errorf("%s holds no record of a run; give the folder that `harness run` names at its end", dir)
+	}
+	return records, err
+}
+
+// CheckFormat makes sure that this program can read the record in dir.
+func CheckFormat(dir string) error {
+	var run struct{ Format int }
+	if err := Read(dir, RunFile, &run); err != nil {
+		return err
+	}
+	if run.Format > Format {
+		return fmt.Errorf("%s has record format %d, and this harness reads up to %d; upgrade harness", dir, run.Format, Format)
+	}
+	return nil
+}
+
+// Read decodes one of a record's JSON files.
+func Read(dir, file string, value any) error {
+	path := filepath.Join(dir, file)
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, value); err != nil {
+		return fmt.Errorf("%s is damaged: %w", path, err)
+	}
+	return nil
+}
+
+// Lines decodes a JSON Lines file. One that is missing has none, and a last
+// line that a crash cut short is left out.
+func Lines[T any](dir, file string) (all []T, _ error) {
+	path := filepath.Join(dir, file)
+	f, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	for lines := bufio.NewReader(f); ; {
+		line, err := lines.ReadBytes('\n')
+		if err == io.EOF {
+			return all, nil
+		}
+		var value T
+		if err == nil {
+			err = json.Unmarshal(line, &value)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s:%d is damaged: %w", path, len(all)+1, err)
+		}
+		all = append(all, value)
+	}
+}

@@ -1,0 +1,14 @@
+// Package harness carries the plugin kits' sources, which `harness plugin new`
+// copies into each new plugin. The Go API is in the packages host, guard and sdk.
+package harness
+
+import (
+	"embed"
+	"io/fs"
+)
+
+//go:embed LICENSE sdk/*.go sdk/guest/*.go sdk/assemblyscript/*.ts sdk/assemblyscript/*.mjs sdk/rust/Cargo.toml sdk/rust/src/*.rs
+var kits embed.FS
+
+// Kits returns the sources, by their paths in the repository.
+func Kits() fs.FS { return kits }
