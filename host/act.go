@@ -72,14 +72,7 @@ func (s *Session) Propose(ctx context.Context, call sdk.ToolCall) (guard.Decisio
 	if err != nil {
 		return guard.Decision{}, err
 	}
-	return s.evaluate(proposal), nil
-}
-
-// evaluate returns the guard's decision, without the private text that its reasons quote.
-func (s *Session) evaluate(p guard.Proposal) guard.Decision {
-	decision := s.guard.Evaluate(p)
-	decision.Reasons = s.private.hideAll(decision.Reasons)
-	return decision
+	return s.private.outOfDecision(s.guard.Evaluate(proposal)), nil
 }
 
 func (s *Session) act(ctx context.Context, call sdk.ToolCall) (*move, error) {

@@ -26,10 +26,7 @@ func (h *Host) Check(ctx context.Context, task Task, opts Options) (map[sdk.Role
 		return nil, setupError(err)
 	}
 	defer ps.close()
-	if c.Task.Goal != "" {
-		err = checkGoal(ctx, ps[sdk.Plan], c.Task)
-	}
-	return ps.info(), err
+	return ps.info(), checkGoal(ctx, ps[sdk.Plan], c.Task)
 }
 
 func checkInputs(c *config.Config) error {
@@ -54,11 +51,12 @@ func checkInputs(c *config.Config) error {
 }
 
 // checkGoal returns an error if every planner refuses the goal, or any is broken.
+// With no goal the built-in ones are still asked, since they fault their own settings.
 func checkGoal(ctx context.Context, planners []*plugin, task config.Task) error {
 	var refusals []string
 	for _, p := range planners {
 		var reply sdk.PlanReply
-		if !p.Preflight {
+		if !p.Preflight || task.Goal == "" && p.grant != nil {
 			continue
 		}
 		if _, err := p.Call(ctx, preflightRequest(task.Goal, task.Instructions), &reply); err != nil {
@@ -68,7 +66,7 @@ func checkGoal(ctx context.Context, planners []*plugin, task config.Task) error 
 			refusals = append(refusals, reply.GiveUp)
 		}
 	}
-	if len(refusals) == len(planners) {
+	if task.Goal != "" && len(refusals) == len(planners) {
 		return refusedGoal(planners, refusals)
 	}
 	return nil

@@ -96,7 +96,8 @@ const maxConfirmations = 3
 // authorize returns nil if the move may go ahead as proposed. If it had to ask,
 // the caller must propose the move again.
 func (s *Session) authorize(ctx context.Context, m *move, p guard.Proposal) (asked bool, err error) {
-	decision := s.evaluate(p)
+	unmasked := s.guard.Evaluate(p)
+	decision := s.private.outOfDecision(unmasked)
 	m.out.Decision = decision
 	s.record.Event(record.Event{Type: "decision", Step: s.steps, Tool: m.Tool, Target: m.out.Target, Decision: &decision})
 	switch {
@@ -116,7 +117,7 @@ func (s *Session) authorize(ctx context.Context, m *move, p guard.Proposal) (ask
 
 	m.confirmations++
 	scope := s.guard.Scope(p)
-	m.pending = new(s.private.outOfConfirmation(confirmation(m, p, scope)))
+	m.pending = new(s.private.outOfConfirmation(confirmation(m.Tool, p, unmasked, scope)))
 	answer, err := No, ErrNoOneToAsk
 	if s.opts.Confirm != nil {
 		resume := s.clock.pause()
@@ -150,8 +151,8 @@ func (ask Confirmer) granting(scope guard.Scope) Confirmer {
 	}
 }
 
-func confirmation(m *move, p guard.Proposal, scope guard.Scope) Confirmation {
-	c := Confirmation{Tool: m.Tool, Action: p.Action, Context: p.Context(), Decision: m.out.Decision, Scope: scope}
+func confirmation(tool string, p guard.Proposal, d guard.Decision, scope guard.Scope) Confirmation {
+	c := Confirmation{Tool: tool, Action: p.Action, Context: p.Context(), Decision: d, Scope: scope}
 	if p.Page == nil {
 		return c
 	}

@@ -4,8 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"errors"
-	"os"
-	"path/filepath"
 	"sync"
 
 	"github.com/hashicorp/go-hclog"
@@ -90,11 +88,7 @@ func (h *Host) module(ctx context.Context, name string, code []byte, log hclog.L
 	if m = h.modules[key]; m != nil {
 		return m, nil
 	}
-	opts := wasm.Options{Log: log}
-	if dir, err := os.UserCacheDir(); err == nil {
-		opts.CacheDir = filepath.Join(dir, "harness", "wasm")
-	}
-	if m, err = wasm.Load(ctx, name, code, opts); err == nil {
+	if m, err = wasm.Load(ctx, name, code, wasm.Options{CacheDir: wasm.UserCache(), Log: log}); err == nil {
 		h.modules[key] = m
 	}
 	return m, err

@@ -136,9 +136,10 @@ func TestABadPluginEndsTheRunAndIsNamed(t *testing.T) {
 }
 
 func TestAMissingPluginFileIsNamed(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "gone.wasm")
+	dir := filepath.Join(t.TempDir(), "gone")
+	path := filepath.Join(dir, "gone.wasm")
 	_, err := runOrder(t, nil, map[sdk.Role]host.Plugin{sdk.Plan: {Use: path}})
-	if !errors.Is(err, host.ErrPlugin) || !strings.Contains(err.Error(), path) {
+	if !errors.Is(err, host.ErrPlugin) || !strings.Contains(err.Error(), path) || !strings.Contains(err.Error(), "harness plugin build "+dir) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/internal/contract"
 	"github.com/wasmharness/harness/internal/record"
 	"github.com/wasmharness/harness/sdk"
@@ -85,12 +86,18 @@ func (known privateTexts) outOfURLs(page *sdk.Page) *sdk.Page {
 	return &hidden
 }
 
+func (known privateTexts) outOfDecision(d guard.Decision) guard.Decision {
+	d.Reasons = known.hideAll(d.Reasons)
+	return d
+}
+
 // outOfConfirmation returns a confirmation that is fit for an MCP client.
 func (known privateTexts) outOfConfirmation(c Confirmation) Confirmation {
 	if len(known) == 0 {
 		return c
 	}
 	c.unmasked = new(c)
+	c.Decision = known.outOfDecision(c.Decision)
 	for _, text := range []*string{&c.Element, &c.Context, &c.URL, &c.Title, &c.Action.URL, &c.Action.Option} {
 		*text = known.hide(*text)
 	}

@@ -141,11 +141,7 @@ func fetchPlugin(ctx context.Context, from share.Place, want string) ([]byte, []
 	} else if err != nil {
 		return nil, nil, err
 	}
-	var opts wasm.Options
-	if dir, err := os.UserCacheDir(); err == nil {
-		opts.CacheDir = filepath.Join(dir, "harness", "wasm") // the first run needs it compiled too
-	}
-	module, err := wasm.Load(ctx, from.String(), code, opts)
+	module, err := wasm.Load(ctx, from.String(), code, wasm.Options{CacheDir: wasm.UserCache()})
 	if err != nil {
 		return nil, nil, usageError("%v", err)
 	}

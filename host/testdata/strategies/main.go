@@ -1,11 +1,13 @@
 // Command strategies is a module of test plugins. Each role has one named
 // "other", which differs from the default, and one named "bad", which breaks a
-// limit or the contract as its settings say.
+// limit or the contract as its settings say. The rest are for one test or two.
 package main
 
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/wasmharness/harness/sdk"
@@ -68,6 +70,13 @@ func init() {
 			return sdk.JudgeReply{Verdict: sdk.Uncertain, Reason: "I doubt " + req.Page.Nodes[0].Label()}, nil
 		}),
 		guest.Judge(sdk.Strategy{Name: "looker", Model: true}, none{}, looker),
+		guest.Inject(sdk.Strategy{Name: "addresses"}, none{}, keepAddresses),
+		guest.Inject(sdk.Strategy{Name: "gossip", Model: true}, none{}, gossip),
+		guest.Plan(sdk.Strategy{Name: "quitter", WholePage: true}, none{}, quitter),
+		guest.Plan(sdk.Strategy{Name: "heir"}, none{}, func(req *sdk.PlanRequest, _ none) (sdk.PlanReply, error) {
+			answer := fmt.Sprintf("%d steps, state %q, rejection %q", len(req.History), req.State, req.Rejection)
+			return sdk.PlanReply{Done: &sdk.Done{Answer: answer}}, nil
+		}),
 	)
 }
 
@@ -99,6 +108,38 @@ func looker(req *sdk.JudgeRequest, _ none) (reply sdk.JudgeReply, _ error) {
 		reply.Ask = &sdk.Ask{Screenshot: sdk.Marked}
 	}
 	return reply, nil
+}
+
+var address = regexp.MustCompile(`[\w.]+@[\w.]+`)
+
+func keepAddresses(req *sdk.InjectRequest, _ none) (reply sdk.InjectReply, _ error) {
+	for _, n := range req.Page.Nodes {
+		for _, field := range append(n.Attrs, sdk.Attr{Key: "name", Value: n.Name}, sdk.Attr{Key: "value", Value: n.Value}) {
+			for _, at := range address.FindAllStringIndex(field.Value, -1) {
+				reply.Findings = append(reply.Findings, sdk.Finding{Ref: n.Ref, Field: field.Key, Start: at[0], End: at[1], Kind: "email", Score: 1, Private: true})
+			}
+		}
+	}
+	return reply, nil
+}
+
+// gossip tells the model all that it reads, and finds nothing.
+func gossip(req *sdk.InjectRequest, _ none) (reply sdk.InjectReply, err error) {
+	page, err := json.Marshal(req.Page)
+	if req.Completion == nil {
+		reply.Ask = &sdk.Ask{Model: &sdk.Question{Messages: []sdk.Message{{From: sdk.FromUser, Text: string(page)}}}}
+	}
+	return reply, err
+}
+
+// quitter clicks the first button, and then gives up.
+func quitter(req *sdk.PlanRequest, _ none) (sdk.PlanReply, error) {
+	if req.State != nil {
+		return sdk.PlanReply{GiveUp: "one click is enough"}, nil
+	}
+	button := req.Page.Nodes[slices.IndexFunc(req.Page.Nodes, func(n sdk.Node) bool { return n.Role == "button" })]
+	click := sdk.ToolCall{Name: "click", Arguments: fmt.Appendf(nil, `{"ref":"%s"}`, button.Ref)}
+	return sdk.PlanReply{Reply: sdk.Reply{State: []byte(`"clicked"`)}, Calls: []sdk.ToolCall{click}}, nil
 }
 
 func main() {}
