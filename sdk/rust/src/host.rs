@@ -6,9 +6,9 @@ use std::{fmt, panic};
 use crate::Result;
 
 #[cfg(not(target_family = "wasm"))]
-use std::io::{stderr, stdin, stdout};
+use std::io::{stdin, stdout};
 #[cfg(target_family = "wasm")]
-use wasi::{stderr, stdin, stdout};
+use wasi::{stdin, stdout};
 
 /// Writes a line to the plugin's log, which `harness plugin call` shows, as a run does at the
 /// level debug. It takes what `println!` takes.
@@ -21,7 +21,11 @@ macro_rules! log {
 
 pub fn log(line: fmt::Arguments) {
     // One write, since the host knows a panic by how a write begins.
-    let _ = stderr().write_all(format!("{line}\n").as_bytes());
+    #[cfg(target_family = "wasm")]
+    let _ = wasi::stderr().write_all(format!("{line}\n").as_bytes());
+    // `cargo test` shows this only for a test that fails.
+    #[cfg(not(target_family = "wasm"))]
+    eprintln!("{line}");
 }
 
 /// Reads a frame, which the host precedes with its length.
