@@ -2,8 +2,11 @@
 
 ROLES := settle inject distill plan verify judge
 WASM  := GOOS=wasip1 GOARCH=wasm
+CRATES := sdk/rust sdk/testdata/mirror/rust examples/plugins/personal-data examples/plugins/stock-extism
+# The same as in internal/testkit, so that Rust's dependencies are compiled once.
+RUST  := PATH="$(CURDIR)/.tools/rust/bin:$$PATH" CARGO_NET_OFFLINE=true CARGO_TARGET_DIR="$${XDG_CACHE_HOME:-$$HOME/.cache}/harness-dev/cargo-target"
 
-.PHONY: run build plugins generate lint test race bench
+.PHONY: run build plugins generate lint test kits race bench
 
 # The demo, which needs no key and no outside network.
 run: build
@@ -19,25 +22,37 @@ plugins:
 		$(WASM) go build -buildmode=c-shared -trimpath -ldflags='-s -w' -o bin/plugins/$$role.wasm ./plugins/$$role/wasm || exit; \
 	done
 
-# The embedded module, after a change in plugins/ or sdk/.
+# The embedded module, the schemas and the kits' types, after a change in plugins/ or sdk/.
 generate:
 	go generate ./...
 
 # A whole cross build takes minutes, so other systems get only the browser's process code vetted.
 lint:
-	@scripts/setup.sh golangci-lint typescript
+	@scripts/setup.sh golangci-lint typescript rust
 	go vet ./...
 	$(WASM) go vet ./sdk/... ./plugins/...
 	GOOS=windows go vet ./internal/browser/chromium
 	GOOS=darwin go vet ./internal/browser/chromium
 	.tools/golangci-lint/golangci-lint run --allow-parallel-runners
 	node .tools/typescript/bin/tsc -p internal/browser/script
+	for crate in $(CRATES); do \
+		(cd $$crate && export $(RUST) && cargo fmt --check && cargo clippy --quiet --target wasm32-unknown-unknown --all-targets -- -D warnings) || exit; \
+	done
+	$(RUST) rustfmt --edition 2024 --check internal/scaffold/templates/rust/*/src/lib.rs
 
 # One package at a time: browsers that fight over two cores miss their deadlines.
-test: lint
-	@scripts/setup.sh chromium todomvc swagger python
+test: lint kits
+	@scripts/setup.sh chromium todomvc swagger python registry
 	go test -p 1 ./...
 	$(MAKE) race
+
+# The unit tests that are not Go's.
+kits:
+	@scripts/setup.sh rust assemblyscript
+	cd sdk/rust && $(RUST) cargo test --quiet
+	cd examples/plugins/personal-data && $(RUST) cargo test --quiet
+	cd sdk/assemblyscript/test && node ../run-tests.mjs
+	cd examples/plugins/table-judge && npm test --silent
 
 # The race detector slows wasm and browsers down, so of their tests it gets those with most going on at once.
 race:

@@ -5,15 +5,18 @@
 #
 # chromium, gcc and node are installed with apt-get. The rest are downloaded into a
 # cache that all checkouts share, and linked as .tools/NAME:
-# golangci-lint, typescript, and the sites todomvc, swagger and python.
+# golangci-lint, typescript, rust, assemblyscript, registry, and the sites
+# todomvc, swagger and python.
 set -eu
 
 GOLANGCI_LINT=2.15.0
 TYPESCRIPT=5.9.3
+ASSEMBLYSCRIPT=0.28.20
 TODOMVC=0.1.1
 SWAGGER_UI=5.36.0
 
-tools=$(cd "$(dirname "$0")/.." && pwd)/.tools
+root=$(cd "$(dirname "$0")/.." && pwd)
+tools=$root/.tools
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/harness-dev
 
 have() { command -v "$1" >/dev/null 2>&1; }
@@ -60,6 +63,26 @@ need_node() {
 	apt_install "install Node.js and npm (macOS: brew install node; Fedora: sudo dnf install nodejs npm)" nodejs npm
 }
 
+# The crates are fetched here, so that the tests can build offline.
+need_rust() {
+	need_gcc
+	"$root/scripts/setup-rust.sh"
+	for crate in sdk/rust examples/plugins/stock-extism; do
+		(
+			cd "$root/$crate"
+			PATH=$tools/rust/bin:$PATH
+			cargo fetch --quiet --offline 2>/dev/null || cargo fetch --quiet
+		)
+	done
+}
+
+# Node looks for the compiler in node_modules, from a plugin's folder upwards.
+need_assemblyscript() {
+	need_node
+	provide assemblyscript $ASSEMBLYSCRIPT fetch_assemblyscript
+	[ -d "$root/node_modules/assemblyscript" ] || ln -sfn .tools/assemblyscript/node_modules "$root/node_modules"
+}
+
 # Each fetch_ function fills the current folder, and leaves what is wanted at ./package.
 
 fetch_npm() {
@@ -68,6 +91,18 @@ fetch_npm() {
 	tar -xzf ./*.tgz
 	rm ./*.tgz
 	chmod -R u+rwX package
+}
+
+fetch_assemblyscript() {
+	npm install --loglevel=error --no-audit --no-fund --prefix package "assemblyscript@$ASSEMBLYSCRIPT" >/dev/null
+}
+
+# The server is unpacked, not installed, so that no service starts.
+fetch_registry() {
+	have apt-get || die "the OCI registry comes from Debian's docker-registry; without apt-get, put that program in $tools/registry"
+	apt-get download -qq docker-registry 2>/dev/null || { as_root apt-get update -qq && apt-get download -qq docker-registry; }
+	dpkg-deb -x ./*.deb . && rm ./*.deb
+	ln -s usr/bin package
 }
 
 fetch_linter() {
@@ -116,7 +151,7 @@ provide() {
 	[ "$(readlink "$tools/$name")" = "$entry" ] || ln -sfn "$entry" "$tools/$name"
 }
 
-[ $# -gt 0 ] || die "usage: $0 chromium|gcc|node|golangci-lint|typescript|todomvc|swagger|python..."
+[ $# -gt 0 ] || die "usage: $0 NAME...; the names are at its top"
 for wanted; do
 	case $wanted in
 	chromium) need_chromium ;;
@@ -124,6 +159,9 @@ for wanted; do
 	node) need_node ;;
 	golangci-lint) provide golangci-lint $GOLANGCI_LINT fetch_linter ;;
 	typescript) need_node; provide typescript $TYPESCRIPT fetch_npm typescript@$TYPESCRIPT ;;
+	rust) need_rust ;;
+	assemblyscript) need_assemblyscript ;;
+	registry) provide registry debian fetch_registry ;;
 	todomvc) provide todomvc $TODOMVC fetch_npm todomvc@$TODOMVC ;;
 	swagger) provide swagger $SWAGGER_UI fetch_npm swagger-ui-dist@$SWAGGER_UI ;;
 	python) provide python debian fetch_python ;;

@@ -133,6 +133,15 @@ func (o output) says(texts ...string) output {
 	return o
 }
 
+func (o output) lacks(texts ...string) {
+	o.t.Helper()
+	for _, text := range texts {
+		if strings.Contains(o.stdout+o.stderr, text) {
+			o.t.Errorf("%q is in:\n%s%s", text, o.stderr, o.stdout)
+		}
+	}
+}
+
 // object requires one JSON object, with the keys, alone on standard output.
 func (o output) object(keys ...string) (object map[string]any) {
 	o.t.Helper()

@@ -26,17 +26,14 @@ type description struct {
 	Strategies []sdk.Strategy `json:"strategies"`
 }
 
-func describe(cmd *cobra.Command, c *config.Config, arg string) (description, error) {
-	p, err := openPlugin(cmd, c, arg)
-	if err != nil {
-		return description{}, err
-	}
+// describe closes the module.
+func describe(p pick) description {
 	defer p.Close()
 	d := description{p.Name, p.Size, p.SHA256, p.Manifest.Contract, p.Manifest.Encoding, p.strategies}
 	if d.Encoding == "" {
 		d.Encoding = sdk.JSON
 	}
-	return d, nil
+	return d
 }
 
 func listCommand() *cobra.Command {
@@ -53,11 +50,11 @@ func listCommand() *cobra.Command {
 			}
 			var all []description
 			for _, name := range append([]string{config.BuiltIn}, configuredModules(c)...) {
-				d, err := describe(cmd, c, name)
+				p, err := openModule(cmd, c, name, "")
 				if err != nil {
 					return err
 				}
-				all = append(all, d)
+				all = append(all, describe(p))
 			}
 			if asJSON {
 				return printJSON(cmd.OutOrStdout(), all)
@@ -117,10 +114,11 @@ func inspectCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			d, err := describe(cmd, c, args[0])
+			p, err := openPlugin(cmd, c, args[0])
 			if err != nil {
 				return err
 			}
+			d := describe(p)
 			if asJSON {
 				return printJSON(cmd.OutOrStdout(), d)
 			}

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -36,10 +37,21 @@ type pick struct {
 // openPlugin loads what the argument names. It never builds, since a build runs the folder's code.
 func openPlugin(cmd *cobra.Command, c *config.Config, arg string) (pick, error) {
 	place, strategy := arg, ""
-	if _, err := os.Stat(arg); err != nil && strings.Contains(arg, "#") {
-		at := strings.LastIndexByte(arg, '#')
+	if at := strings.LastIndexByte(arg, '#'); at >= 0 && !exists(arg) {
 		place, strategy = arg[:at], arg[at+1:]
 	}
+	if _, isSource := c.Sources[place]; isSource && exists(place) {
+		place = "." + string(filepath.Separator) + place // an author means the folder, not what they have shared of it
+	}
+	return openModule(cmd, c, place, strategy)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func openModule(cmd *cobra.Command, c *config.Config, place, strategy string) (pick, error) {
 	name, code, err := readPlugin(cmd, c, place)
 	if errors.Is(err, errNoSuchPlugin) {
 		name, code, strategy, err = config.BuiltIn, builtin.Code, place, nil
@@ -76,7 +88,7 @@ func readPlugin(cmd *cobra.Command, c *config.Config, place string) (name string
 	switch source, isSource := c.Sources[place]; {
 	case place == config.BuiltIn:
 		return place, builtin.Code, nil
-	case isSource && err != nil: // the author's own folder comes first
+	case isSource:
 		if code, err = share.Read(cmd.Context(), source.From, source.SHA256); err != nil {
 			return "", nil, &wasm.Error{Module: place, Err: err}
 		}

@@ -110,7 +110,7 @@ func buildRust(t toolchain, out string) error {
 	if library := t.ask("rustc", "--print", "target-libdir", "--target", rustTarget); library != "" {
 		if _, err := os.Stat(library); err != nil {
 			return fmt.Errorf("the Rust toolchain cannot build for wasm yet; run `rustup target add %[1]s`, "+
-				"or install Debian's libstd-rust-dev-wasm32 or conda-forge's rust-std-%[1]s", rustTarget)
+				"or install conda-forge's rust-std-%[1]s, or from Debian 13 on libstd-rust-dev-wasm32", rustTarget)
 		}
 	}
 	var messages bytes.Buffer

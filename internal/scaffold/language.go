@@ -33,7 +33,7 @@ var languages = []language{
 	{
 		name: "rust", sign: "Cargo.toml", kit: "sdk/rust", kitFiles: []string{"Cargo.toml", "src/*.rs"},
 		source: "src/lib.rs", test: "cargo test", build: buildRust,
-		programs: []string{"cargo"}, install: "install Rust from https://rustup.rs, then run `rustup target add " + rustTarget + "`",
+		programs: []string{"cargo"}, install: "install Rust 1.85 or later from https://rustup.rs, then run `rustup target add " + rustTarget + "`",
 	},
 	{
 		name: "assemblyscript", sign: "asconfig.json", kit: "sdk/assemblyscript", kitFiles: []string{"*.ts", "*.mjs"},

@@ -1,10 +1,12 @@
 package testkit
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"sync"
 	"testing"
 )
@@ -31,8 +33,16 @@ func SiteDir(t testing.TB, name string) string {
 	if _, err := os.Stat(dir); err == nil {
 		return dir
 	}
-	if out, err := exec.Command("sh", filepath.Join(Root(), "scripts", "setup.sh"), name).CombinedOutput(); err != nil {
-		t.Fatalf("the site %s is missing; get it with: scripts/setup.sh %[1]s\n%v\n%s", name, err, out)
+	if err := setUp(name); err != nil {
+		t.Fatal(err)
 	}
 	return dir
+}
+
+func setUp(names ...string) error {
+	out, err := exec.Command("sh", append([]string{filepath.Join(Root(), "scripts", "setup.sh")}, names...)...).CombinedOutput()
+	if err != nil {
+		return fmt.Errorf("scripts/setup.sh %s: %w\n%s", strings.Join(names, " "), err, out)
+	}
+	return nil
 }

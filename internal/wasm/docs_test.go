@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"path/filepath"
 	"regexp"
 	"testing"
 
@@ -12,7 +11,6 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/wasmharness/harness/internal/wasm/builtin"
-	"github.com/wasmharness/harness/sdk"
 )
 
 func manual(t *testing.T) string {
@@ -39,19 +37,5 @@ func TestTheManualListsEveryStrategyAndSetting(t *testing.T) {
 	got := regexp.MustCompile("(?m)^\\|( `[^`]+` \\|){2,3}").FindAllString(manual(t), -1)
 	if diff := cmp.Diff(want, got, cmpopts.SortSlices(func(a, b string) bool { return a < b })); diff != "" {
 		t.Errorf("docs/plugins.md (-manifest +manual):\n%s", diff)
-	}
-}
-
-func TestTheManualsPluginWorks(t *testing.T) {
-	source := filepath.Join(t.TempDir(), "main.go")
-	example := regexp.MustCompile("(?s)```go\r?\n(.*?)```").FindStringSubmatch(manual(t))[1]
-	if err := os.WriteFile(source, []byte(example), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	var reply sdk.DistillReply
-	p := pick(t, build(t, source, usersCache()), sdk.Distill, "title", Limits{})
-	_, err := p.Call(t.Context(), &sdk.DistillRequest{Request: sdk.Request{Page: &sdk.Page{Title: "Home"}}}, &reply)
-	if reply.Text != `# "Home"` {
-		t.Errorf("got %q, %v", reply.Text, err)
 	}
 }

@@ -32,9 +32,8 @@ func generate(root string) (map[string][]byte, error) {
 		return nil, err
 	}
 	for _, emit := range []func(*model) (string, []byte){rust, assemblyScript} {
-		if path, text := emit(m); path != "" {
-			files[path] = text
-		}
+		path, text := emit(m)
+		files[path] = text
 	}
 	return files, nil
 }
