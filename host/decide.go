@@ -12,9 +12,6 @@ import (
 	"github.com/wasmharness/harness/sdk"
 )
 
-// maxAsks bounds the asks of one decision.
-const maxAsks = 16
-
 // whole is the pages that a plugin gets if it asks for them.
 type whole struct {
 	page, before *sdk.Page
@@ -36,9 +33,9 @@ func decide[R any, P interface {
 	if err := s.answer(ctx, p, &sdk.Ask{Page: p.WholePage}, shared, pages); err != nil {
 		return *new(R), err
 	}
-	for range maxAsks {
+	for range contract.MaxAsks {
 		var reply R
-		if err := s.call(ctx, p, req, P(&reply)); err != nil {
+		if err := s.call(ctx, p, req, P(&reply), pages); err != nil {
 			return reply, err
 		}
 		answer := P(&reply).Envelope()
@@ -57,7 +54,7 @@ func decide[R any, P interface {
 		}
 		return reply, nil
 	}
-	return *new(R), fault(p, "asked %d times without deciding", maxAsks)
+	return *new(R), fault(p, "asked %d times without deciding", contract.MaxAsks)
 }
 
 // fault blames a plugin for a reply that breaks the contract.
@@ -66,11 +63,14 @@ func fault(p *plugin, format string, args ...any) error {
 }
 
 // call makes one call to a plugin, and records it.
-func (s *Session) call(ctx context.Context, p *plugin, req wasm.Request, reply wasm.Reply) error {
+func (s *Session) call(ctx context.Context, p *plugin, req wasm.Request, reply wasm.Reply, pages whole) error {
 	x, err := p.Call(ctx, req, reply)
 	entry := record.Call{
 		Step: s.steps, Role: p.Role, Strategy: p.Name, Module: p.Module.Name, Request: x.Request,
 		Page: s.record.Capture(x.Page), Before: s.record.Capture(x.Before), Micros: x.Took.Microseconds(),
+	}
+	if part := req.Envelope().Page; part != nil && part != pages.page {
+		entry.WholePage, entry.WholeBefore = s.record.Page(pages.page), s.record.Page(pages.before)
 	}
 	if err == nil || json.Valid(x.Reply) {
 		entry.Reply = x.Reply

@@ -49,14 +49,11 @@ func (s *Session) follow(ctx context.Context, m *move) (err error) {
 	return s.verify(ctx, m, activity)
 }
 
-// settleLimit bounds the wait, whatever the plugin says.
-const settleLimit = time.Minute
-
 // settle waits for as long as the settle plugin says to. If that gave up, it
 // returns the reason.
 func (s *Session) settle(ctx context.Context, after sdk.ActionKind) (unsettled string, err error) {
 	plugin, req := s.plugins.only(sdk.Settle), &sdk.SettleRequest{After: after}
-	for deadline := time.Now().Add(settleLimit); time.Now().Before(deadline); {
+	for deadline := time.Now().Add(contract.SettleLimit); time.Now().Before(deadline); {
 		if req.Signals, err = s.backend.Signals(ctx); err != nil {
 			return "", err
 		}
@@ -77,7 +74,7 @@ func (s *Session) settle(ctx context.Context, after sdk.ActionKind) (unsettled s
 			return "", err
 		}
 	}
-	return "", fault(plugin, "was still waiting after %s", settleLimit)
+	return "", fault(plugin, "was still waiting after %s", contract.SettleLimit)
 }
 
 func sleep(ctx context.Context, d time.Duration) error {

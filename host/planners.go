@@ -29,7 +29,7 @@ func (a *Agent) preflight(ctx context.Context) error {
 	s := a.session
 	for p := a.planner(); p != nil && p.Preflight; p = a.planner() {
 		var reply sdk.PlanReply
-		if err := s.call(ctx, p, preflightRequest(s.goal, s.config.Task.Instructions), &reply); err != nil || reply.GiveUp == "" {
+		if err := s.call(ctx, p, preflightRequest(s.goal, s.config.Task.Instructions), &reply, whole{}); err != nil || reply.GiveUp == "" {
 			return err
 		}
 		// A refusal may quote text that is to be typed, and is not yet known as such.

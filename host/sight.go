@@ -33,7 +33,7 @@ func (s *Session) look(ctx context.Context) (*sight, error) {
 	if s.sight != nil && s.sight.page == page {
 		return s.sight, nil
 	}
-	s.record.Event(record.Event{Type: "capture", Step: s.steps, File: s.record.Capture(page.Pack())})
+	s.record.Event(record.Event{Type: "capture", Step: s.steps, File: s.record.Page(page)})
 	now := &sight{page: page}
 	if now.findings, err = s.scan(ctx, s.sight, page); err != nil {
 		return nil, err

@@ -90,7 +90,11 @@ func (s *settings) checkPlugins(ctx context.Context, c *config.Config) (string, 
 	}
 	var names []string
 	for _, role := range sdk.Roles() {
-		names = append(names, fmt.Sprintf("%s=%s", role, plugins[role].Strategy))
+		members := plugins[role].Strategy
+		for _, next := range plugins[role].Also {
+			members += "," + next.Strategy
+		}
+		names = append(names, string(role)+"="+members)
 	}
 	return strings.Join(names, " "), nil
 }

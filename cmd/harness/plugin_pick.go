@@ -183,8 +183,3 @@ func (f *strategyFlags) over(given map[string]any) (map[string]any, error) {
 	}
 	return settings, nil
 }
-
-// addConfigFlag is for the commands that read harness.toml, and start no browser.
-func (s *settings) addConfigFlag(flags *pflag.FlagSet) {
-	flags.StringVar(&s.file, "config", "", "read this `FILE` in place of ./harness.toml")
-}

@@ -94,6 +94,12 @@ func TestCallOnARecordedRunNeedsNoBrowser(t *testing.T) {
 	call(0, "signals", "--step", "2").says(`"status"`)
 	call(0, "phrases", "--step", "0", "--set", `extra=["book a table"]`).says(`"findings"`)
 	call(0, "signature", "--step", "4").says(`"changed"`)
+	// The run's verifier got only what had changed.
+	for call := range strings.Lines(u.read("run/calls.jsonl")) {
+		if strings.Contains(call, `"role":"verify"`) && !strings.Contains(call, `"whole_before":"captures/`) {
+			t.Errorf("another verifier could not ask for the whole page: %s", call)
+		}
+	}
 	call(0, "steps", "--step", "1").says(`"name": "select"`)
 	call(0, "rules").says(`"complete"`)
 	// The run's planner did without the view and the tools, and this one needs both.

@@ -32,9 +32,13 @@ type settings struct {
 	headed                                 bool
 }
 
+func (s *settings) addConfigFlag(flags *pflag.FlagSet) {
+	flags.StringVar(&s.file, "config", "", "read this `FILE` in place of ./harness.toml")
+}
+
 // addFlags adds the flags that every command with a browser has.
 func (s *settings) addFlags(flags *pflag.FlagSet) {
-	flags.StringVar(&s.file, "config", "", "read this `FILE` in place of ./harness.toml")
+	s.addConfigFlag(flags)
 	flags.StringSliceVar(&s.allow, "allow", nil, "allow this `HOST`, in place of [guard] allow; repeatable")
 	flags.StringArrayVar(&s.plugins, "plugin", nil, "fill a role, as `ROLE=NAME|PATH`; repeat a role for a list")
 	flags.StringVar(&s.storageState, "storage-state", "", "start with the cookies and local storage in this `FILE`")
@@ -83,18 +87,14 @@ func (s *settings) override(c *config.Config) error {
 	c.Browser.SaveStorageState = cmp.Or(s.saveStorageState, c.Browser.SaveStorageState)
 	c.Log.Level = cmp.Or(s.logLevel, c.Log.Level)
 
-	var roles []string
-	for _, role := range sdk.Roles() {
-		roles = append(roles, string(role))
-	}
 	uses := map[sdk.Role]config.Use{}
 	for _, flag := range s.plugins {
 		role, use, _ := strings.Cut(flag, "=")
 		if use == "" {
 			return usageError("--plugin %s: write ROLE=NAME or ROLE=PATH, as in distill=full", flag)
 		}
-		if !slices.Contains(roles, role) {
-			return usageError("--plugin %s: there is no role %q; %s", flag, role, suggest.Choices(role, roles))
+		if !slices.Contains(roleNames(), role) {
+			return usageError("--plugin %s: there is no role %q; %s", flag, role, suggest.Choices(role, roleNames()))
 		}
 		if c.Plugins == nil {
 			c.Plugins = map[sdk.Role]config.Plugin{}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"weak"
 
 	"github.com/wasmharness/harness/sdk"
 )
@@ -27,6 +28,21 @@ func (r *Record) Capture(packed []byte) string {
 		r.captures[given] = file
 	}
 	return file
+}
+
+// Page is like [Record.Capture], and packs a page only once. The page must not change.
+func (r *Record) Page(page *sdk.Page) string {
+	if page == nil || r.Dir == "" {
+		return ""
+	}
+	key := weak.Make(page)
+	if r.pages[key] == "" {
+		if len(r.pages) >= recentCaptures {
+			clear(r.pages)
+		}
+		r.pages[key] = r.Capture(page.Pack())
+	}
+	return r.pages[key]
 }
 
 func (r *Record) storeCapture(packed []byte) string {

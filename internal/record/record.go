@@ -13,6 +13,9 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+	"weak"
+
+	"github.com/wasmharness/harness/sdk"
 )
 
 // Format is the version of the record's format.
@@ -41,6 +44,7 @@ type Record struct {
 	// typed is what events have replaced as well.
 	stored, typed replacer
 	captures      map[[32]byte]string // the name of each, by the hash of what was given
+	pages         map[weak.Pointer[sdk.Page]]string
 	trace         Trace
 	err           error
 }
@@ -62,7 +66,7 @@ func Create(dir string, exact bool) (*Record, error) {
 	if err != nil {
 		return nil, fmt.Errorf("making the run's record: %w; choose another folder with --out or [record] dir", err)
 	}
-	return &Record{ID: id, Dir: dir, captures: map[[32]byte]string{}}, nil
+	return &Record{ID: id, Dir: dir, captures: map[[32]byte]string{}, pages: map[weak.Pointer[sdk.Page]]string{}}, nil
 }
 
 // Discard returns a record that keeps nothing.

@@ -38,6 +38,7 @@ func (r *Record) Secret(name, text string) {
 	}
 	renamed := map[string]string{}
 	clear(r.captures)
+	clear(r.pages)
 	stored, err := os.ReadDir(filepath.Join(r.Dir, capturesDir))
 	r.check(err)
 	for _, entry := range stored {

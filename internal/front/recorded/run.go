@@ -98,7 +98,7 @@ func (r *Run) readTools() error {
 // the same requests, it takes the first.
 func (r *Run) Of(role sdk.Role) (found []Decision) {
 	for _, d := range r.Decisions {
-		joined := (role == sdk.Inject || role == sdk.Judge) && len(found) > 0 && d.Strategy != found[0].Strategy
+		joined := (role == sdk.Inject || role == sdk.Judge) && len(found) > 0 && (d.Strategy != found[0].Strategy || d.Module != found[0].Module)
 		if d.Role == role && !joined {
 			found = append(found, d)
 		}
