@@ -35,6 +35,7 @@ lint:
 	GOOS=darwin go vet ./internal/browser/chromium
 	.tools/golangci-lint/golangci-lint run --allow-parallel-runners
 	node .tools/typescript/bin/tsc -p internal/browser/script
+	node .tools/typescript/bin/tsc -p internal/front/study/miniwob
 	for crate in $(CRATES); do \
 		(cd $$crate && export $(RUST) && cargo fmt --check && cargo clippy --quiet --target wasm32-unknown-unknown --all-targets -- -D warnings) || exit; \
 	done
@@ -42,7 +43,7 @@ lint:
 
 # One package at a time: browsers that fight over two cores miss their deadlines.
 test: lint kits
-	@scripts/setup.sh chromium todomvc swagger python registry
+	@scripts/setup.sh chromium todomvc swagger python miniwob registry
 	go test -p 1 ./...
 	$(MAKE) race
 

@@ -65,10 +65,8 @@ func (a *Agent) prepare(ctx context.Context) error {
 	if err := s.secrets.ready(s.goal); err != nil {
 		return setupError(err)
 	}
-	if e, ok := s.opts.Model.(*Endpoint); ok {
-		if err := e.prepare(s.opts.Log); err != nil {
-			return setupError(err)
-		}
+	if err := s.prepareModels(); err != nil {
+		return setupError(err)
 	}
 	if err := a.preflight(ctx); err != nil || a.planner() != nil {
 		return err
@@ -136,6 +134,7 @@ func (a *Agent) plan(ctx context.Context, seen Observation) (reply sdk.PlanReply
 		Goal:    s.goal, Instructions: s.config.Task.Instructions + s.secrets.instructions() + a.briefing(),
 		URL: seen.URL, Title: seen.Title, History: a.state.History, Rejection: a.state.Rejection,
 	}
+	s.tally.viewTokens += sdk.Tokens(seen.View)
 	if !planner.Omits("view") {
 		req.View = seen.View
 	}

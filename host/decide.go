@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/wasmharness/harness/internal/contract"
 	"github.com/wasmharness/harness/internal/record"
@@ -26,6 +27,7 @@ func decide[R any, P interface {
 	*R
 	wasm.Reply
 }](ctx context.Context, s *Session, p *plugin, req wasm.Request, pages whole) (R, error) {
+	defer s.tally.addTime(p.Role, time.Now())
 	shared := req.Envelope()
 	if pages.page == nil {
 		shared.Page = nil // what settle asked for before its last wait is out of date

@@ -73,7 +73,7 @@ func TestScanningWhatChangedFindsWhatAWholeScanFinds(t *testing.T) {
 		t.Fatal(err)
 	}
 	ctx, s := t.Context(), &Session{record: record.Discard()}
-	if s.plugins, err = h.loadPlugins(ctx, c, false, nil); err != nil {
+	if s.plugins, err = h.loadPlugins(ctx, c, nil); err != nil {
 		t.Fatal(err)
 	}
 	defer s.plugins.close()

@@ -26,25 +26,39 @@ type Endpoint struct {
 	APIKeyEnv   string
 	MaxTokens   int           // of one reply; default 4096
 	Temperature *float64      // nil is the server's default
-	ToolCalls   string        // "auto" (the default), "native" or "text"
+	TopP        *float64      // likewise
+	Seed        *int          // for the server's sampling; nil sends none
+	ToolCalls   string        // "auto" (the default), "native", "text" or "schema"
 	Timeout     time.Duration // of one attempt; default 2 min
+	// Context is how many tokens the model can take, prompt and reply together. Zero is unknown.
+	Context int
+	// Cache is a folder of earlier replies, which are given again. Empty keeps none.
+	Cache string
+	// The prices are for a million tokens, in any one currency. A nil CachedPrice is InputPrice.
+	InputPrice, OutputPrice float64
+	CachedPrice             *float64
 
 	once   sync.Once
 	client *model.Client
 	err    error
 }
 
-func (e *Endpoint) config() config.Model {
+func configOf(m Model) config.Model {
+	e, ok := m.(*Endpoint)
+	if !ok {
+		return config.Model{Custom: m != nil}
+	}
 	return config.Model{
 		Provider: e.Provider, Name: e.Name, BaseURL: e.BaseURL, APIKeyEnv: e.APIKeyEnv, MaxTokens: e.MaxTokens,
-		Temperature: e.Temperature, ToolCalls: e.ToolCalls, Timeout: config.Duration(e.Timeout),
+		Temperature: e.Temperature, TopP: e.TopP, Seed: e.Seed, ToolCalls: e.ToolCalls, Timeout: config.Duration(e.Timeout),
+		Context: e.Context, Cache: e.Cache, InputPrice: e.InputPrice, CachedPrice: e.CachedPrice, OutputPrice: e.OutputPrice,
 	}
 }
 
 // prepare checks the settings and reads the key. It does not contact the server.
 func (e *Endpoint) prepare(log hclog.Logger) error {
 	e.once.Do(func() {
-		c := config.Config{Model: e.config()}
+		c := config.Config{Model: configOf(e)}
 		if e.err = c.Resolve(); e.err != nil {
 			return
 		}

@@ -13,6 +13,8 @@ var (
 	// ErrSetup is a mistake in the task or the options, a goal that the planner
 	// refuses, or a browser that is missing.
 	ErrSetup = errors.New("bad setup")
+	// ErrGoal is the kind of [ErrSetup] in which every planner refuses the goal.
+	ErrGoal = errors.New("the goal is refused")
 	// ErrPlugin is a plugin that cannot be loaded, or that broke a limit or the
 	// contract. The message names it.
 	ErrPlugin = errors.New("bad plugin")

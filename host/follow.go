@@ -65,12 +65,13 @@ func (s *Session) settle(ctx context.Context, after sdk.ActionKind) (unsettled s
 			return printable(clip(reply.Reason, 200)), nil
 		}
 		wait := min(time.Duration(max(1, min(reply.WaitMS, 1e6)))*time.Millisecond, time.Until(deadline))
+		began := time.Now()
 		if reply.OrSignal {
 			err = s.backend.AwaitSignal(ctx, wait)
 		} else {
 			err = sleep(ctx, wait)
 		}
-		if err != nil {
+		if s.tally.addTime(sdk.Settle, began); err != nil {
 			return "", err
 		}
 	}

@@ -27,13 +27,14 @@ type loader struct {
 	grants map[string]*grant // of the sources, by name
 }
 
-func (h *Host) loadPlugins(ctx context.Context, c *config.Config, hasModel bool, log hclog.Logger) (plugins, error) {
+func (h *Host) loadPlugins(ctx context.Context, c *config.Config, log hclog.Logger) (plugins, error) {
 	l, all := loader{h, c, log, map[string]*grant{}}, plugins{}
 	for _, role := range sdk.Roles() {
 		members, err := l.role(ctx, role)
 		if err != nil {
 			return nil, err
 		}
+		_, hasModel := c.ModelFor(role)
 		for _, p := range members {
 			if p.Model && !hasModel && (role == sdk.Plan || role == sdk.Judge) {
 				return nil, p.Fault(errNoModel)

@@ -24,13 +24,35 @@ func (g *grant) missing() error {
 	return fmt.Errorf("it asks the model, and only built-in plugins may without a grant; to let it, add model_tokens = 100000 under %s", g.table)
 }
 
+// modelFor returns the model that a role asks, or nil.
+func (s *Session) modelFor(role sdk.Role) Model {
+	if name := s.config.Plugins[role].Model; name != "" {
+		return s.opts.Models[name]
+	}
+	return s.opts.Model
+}
+
+// prepareModels finds a missing key before anything is done.
+func (s *Session) prepareModels() error {
+	for _, role := range sdk.Roles() {
+		if e, ok := s.modelFor(role).(*Endpoint); ok {
+			if err := e.prepare(s.opts.Log); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 func (s *Session) askModel(ctx context.Context, p *plugin, q sdk.Question) (*sdk.Completion, error) {
+	model := s.modelFor(p.Role)
+	settings, _ := s.config.ModelFor(p.Role)
 	switch {
 	case !p.Model:
 		return nil, fault(p, "asked a model, though its manifest does not say that it may")
-	case s.opts.Model == nil:
+	case model == nil:
 		return nil, fault(p, "%w", errNoModel)
-	case s.usage.Input+s.usage.Output >= s.config.Budget.Tokens:
+	case s.tally.usage.Input+s.tally.usage.Output >= s.config.Budget.Tokens:
 		return nil, outOfBudget("tokens", fmt.Sprintf("%d model tokens", s.config.Budget.Tokens))
 	}
 	images, size := map[string][]byte{}, tokensIn(q)
@@ -43,16 +65,16 @@ func (s *Session) askModel(ctx context.Context, p *plugin, q sdk.Question) (*sdk
 		}
 	}
 	if g := p.grant; g != nil {
-		left := g.tokens - s.spent[g] - size
+		left := g.tokens - s.tally.spent[g] - size
 		if left <= 0 {
 			return nil, fault(p, "would exceed its grant of %d model tokens; to allow more, raise model_tokens under %s", g.tokens, g.table)
 		}
-		q.MaxTokens = min(cmp.Or(max(q.MaxTokens, 0), s.config.Model.MaxTokens), left)
+		q.MaxTokens = min(cmp.Or(max(q.MaxTokens, 0), settings.MaxTokens), left)
 	}
 
 	s.questions++
 	began := time.Now()
-	completion, err := s.opts.Model.Complete(ctx, q, images)
+	completion, err := model.Complete(ctx, q, images)
 	entry := record.Exchange{
 		Step: s.steps, Role: p.Role, Strategy: p.Name, Module: p.Module.Name,
 		Question: q, Completion: &completion, Millis: time.Since(began).Milliseconds(),
@@ -63,8 +85,8 @@ func (s *Session) askModel(ctx context.Context, p *plugin, q sdk.Question) (*sdk
 	s.record.Append(record.ModelFile, entry)
 
 	u := completion.Usage
-	s.usage = sdk.Usage{Input: s.usage.Input + u.Input, Cached: s.usage.Cached + u.Cached, Output: s.usage.Output + u.Output}
-	s.spent[p.grant] += cmp.Or(u.Input, size) + cmp.Or(u.Output, tokensIn(completion)) // not every model counts
+	s.tally.addCompletion(p.Role, completion, settings)
+	s.tally.spent[p.grant] += cmp.Or(u.Input, size) + cmp.Or(u.Output, tokensIn(completion)) // not every model counts
 	return &completion, err
 }
 

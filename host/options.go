@@ -46,6 +46,8 @@ type Options struct {
 	// Model is the one that plugins may ask: an [Endpoint], or your own. With
 	// one, the default planner is react and the default judge webjudge.
 	Model Model
+	// Models holds more, by the names that [Plugin.Model] knows them by.
+	Models map[string]Model
 	// Plugins replaces the default strategy of some roles, or sets it up.
 	Plugins map[sdk.Role]Plugin
 	// Sources holds shared modules, by the names that Plugins knows them by.
@@ -79,6 +81,8 @@ type Plugin struct {
 	Timeout  time.Duration // of one call; default 10 s
 	MemoryMB int           // default 256
 	ReplyMB  int           // default 16
+	// Model names the one in [Options.Models] that the role asks. Empty is [Options.Model].
+	Model string
 	// ModelTokens lets each plugin that is named by its path ask the model, for
 	// up to this many tokens in a run. Zero does not let it.
 	ModelTokens int
@@ -188,6 +192,7 @@ func resolve(task Task, o Options) (*config.Config, error) {
 		},
 		Secrets: map[string]config.Secret{},
 		Sources: map[string]config.Source{},
+		Models:  map[string]config.Model{},
 		Plugins: map[sdk.Role]config.Plugin{},
 		Record:  config.Record{Dir: o.Record.Dir, Screenshots: o.Record.Screenshots},
 	}
@@ -200,13 +205,12 @@ func resolve(task Task, o Options) (*config.Config, error) {
 	for role, p := range o.Plugins {
 		c.Plugins[role] = config.Plugin{
 			Use: append(config.Use{p.Use}, p.Also...), Settings: p.Settings, Timeout: config.Duration(p.Timeout),
-			MemoryMB: p.MemoryMB, ReplyMB: p.ReplyMB, ModelTokens: p.ModelTokens,
+			MemoryMB: p.MemoryMB, ReplyMB: p.ReplyMB, Model: p.Model, ModelTokens: p.ModelTokens,
 		}
 	}
-	if e, ok := o.Model.(*Endpoint); ok {
-		c.Model = e.config()
-	} else {
-		c.Model.Custom = o.Model != nil
+	c.Model = configOf(o.Model)
+	for name, m := range o.Models {
+		c.Models[name] = configOf(m)
 	}
 	if o.Log != nil && o.Log.GetLevel() != hclog.NoLevel {
 		c.Log.Level = o.Log.GetLevel().String()

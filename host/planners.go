@@ -72,7 +72,7 @@ func (a *Agent) briefing() string {
 }
 
 func refusedGoal(planners []*plugin, refusals []string) error {
-	return setupError(errors.New(printable(byPlanner(planners, refusals))))
+	return setupError(kindOf{ErrGoal, errors.New(printable(byPlanner(planners, refusals)))})
 }
 
 // byPlanner joins each planner's reason, under its name if there are several.

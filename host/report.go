@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"maps"
 	"time"
 
@@ -48,8 +47,8 @@ func (s *Session) report(ctx context.Context, m *move, took time.Duration, err e
 	if m.out.Decision.Outcome != "" && !m.start && m.Action.Kind != sdk.Read {
 		s.record.Edge(s.edge(m, failure, took))
 	}
-	if s.config.Record.Screenshots == "each" && m.after != nil {
-		s.keepScreenshot(ctx, fmt.Sprintf("step-%03d", s.steps))
+	if m.after != nil {
+		s.keepStepScreenshot(ctx)
 	}
 	if s.opts.OnStep != nil {
 		s.opts.OnStep(p)

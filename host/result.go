@@ -41,6 +41,12 @@ type Result struct {
 	// Pending is the action that awaits approval.
 	Pending *Confirmation `json:"pending,omitempty"`
 	Usage   sdk.Usage     `json:"usage,omitzero"`
+	// Roles says what each role used.
+	Roles map[sdk.Role]RoleUsage `json:"roles,omitempty"`
+	// ViewTokens sums the views of all turns, as [sdk.Tokens] counts them.
+	ViewTokens int `json:"view_tokens,omitempty"`
+	// Browser is its name and version.
+	Browser string `json:"browser,omitempty"`
 	// Plugins lists what filled each role, as the options name it.
 	Plugins map[sdk.Role][]string `json:"plugins,omitempty"`
 }

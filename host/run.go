@@ -6,7 +6,6 @@ import (
 
 	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/record"
-	"github.com/wasmharness/harness/sdk"
 )
 
 // Run carries a task through to its end. The result tells how it went, whatever
@@ -30,9 +29,12 @@ func (s *Session) Run(ctx context.Context, goal string) (Result, error) {
 		return Result{}, err
 	}
 	defer s.unlock()
-	s.goal, s.usage, s.spent = strings.TrimSpace(goal), sdk.Usage{}, map[*grant]int{}
+	s.goal, s.tally = strings.TrimSpace(goal), newTally()
 	defer func() { s.goal, s.clock = s.config.Task.Goal, nil }()
 
+	if s.scripted {
+		s.keepStepScreenshot(ctx)
+	}
 	a := &Agent{session: s, state: agentState{Started: true}}
 	err := a.prepare(ctx)
 	if err == nil {
@@ -41,6 +43,7 @@ func (s *Session) Run(ctx context.Context, goal string) (Result, error) {
 		a.end(statusOf(ctx, err), err.Error())
 	}
 	s.record.Event(record.Event{Type: "goal", Step: s.steps, Message: string(a.result.Status)})
+	s.lastGoal, s.afterGoal = a.result, s.steps
 	return s.account(a.result, a.firstStep), err
 }
 

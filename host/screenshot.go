@@ -30,6 +30,12 @@ func (s *Session) keepScreenshot(ctx context.Context, name string) {
 	s.record.Event(record.Event{Type: "screenshot", Step: s.steps, File: s.record.Screenshot(name, picture)})
 }
 
+func (s *Session) keepStepScreenshot(ctx context.Context) {
+	if s.scripted = false; s.config.Record.Screenshots == "each" {
+		s.keepScreenshot(ctx, fmt.Sprintf("step-%03d", s.steps))
+	}
+}
+
 // maxImages is how many of the latest screenshots a plugin can still refer to.
 const maxImages = 8
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"slices"
 	"sync"
@@ -59,8 +60,12 @@ type Session struct {
 	images    map[string][]byte
 	handles   []string
 	questions int // put to the model
-	usage     sdk.Usage
-	spent     map[*grant]int
+	tally     tally
+	// lastGoal is how the latest [Session.Run] went, and afterGoal the steps by then.
+	lastGoal  Result
+	afterGoal int
+	scripted  bool   // the caller's own script has run since the latest screenshot
+	version   string // of the browser
 
 	blockedMu    sync.Mutex
 	blockedPages []string // the hosts of refused navigations, which never reach the proxy
@@ -94,7 +99,7 @@ func (h *Host) newSession(ctx context.Context, task Task, opts Options) (*Sessio
 	}
 	s := &Session{
 		host: h, opts: opts, config: c, goal: c.Task.Goal,
-		turn: make(chan struct{}, 1), images: map[string][]byte{}, spent: map[*grant]int{},
+		turn: make(chan struct{}, 1), images: map[string][]byte{}, tally: newTally(),
 	}
 	if opts.Record.Off {
 		s.record, c.Record.Screenshots = record.Discard(), "none"
@@ -144,7 +149,7 @@ func (s *Session) setUp(ctx context.Context) (err error) {
 		return err
 	}
 	s.opening = s.openBackend() // while the plugins compile
-	s.plugins, err = s.host.loadPlugins(ctx, s.config, s.opts.Model != nil, s.opts.Log)
+	s.plugins, err = s.host.loadPlugins(ctx, s.config, s.opts.Log)
 	return err
 }
 
@@ -228,13 +233,17 @@ func (s *Session) checkPage(page string) error {
 }
 
 // Close waits for any call that is under way, completes the record and closes
-// the browser context. Its error is the record's, if that could not be written.
+// the browser context. The record's result is that of the last goal, if no call
+// came after it. The error is the record's, if that could not be written.
 func (s *Session) Close() error {
 	if errors.Is(s.lock(context.Background()), errClosed) {
 		return nil
 	}
 	defer s.unlock()
-	s.end(Result{Status: Completed})
+	if s.lastGoal.Status == "" || s.steps > s.afterGoal {
+		s.lastGoal = Result{Status: Completed}
+	}
+	s.end(s.lastGoal)
 	return s.record.Err()
 }
 
@@ -264,7 +273,8 @@ func (s *Session) end(r Result) Result {
 
 // account fills in what the session knows of a run that began after firstStep.
 func (s *Session) account(r Result, firstStep int) Result {
-	r.RunID, r.Dir, r.Steps, r.Usage, r.BlockedHosts = s.record.ID, s.record.Dir, s.steps-firstStep, s.usage, s.BlockedHosts()
-	r.Plugins = s.plugins.entries()
+	r.RunID, r.Dir, r.Steps, r.BlockedHosts = s.record.ID, s.record.Dir, s.steps-firstStep, s.BlockedHosts()
+	r.Plugins, r.Browser = s.plugins.entries(), s.version
+	r.Usage, r.Roles, r.ViewTokens = s.tally.usage, maps.Clone(s.tally.roles), s.tally.viewTokens
 	return r
 }

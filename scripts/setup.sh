@@ -6,7 +6,7 @@
 # chromium, gcc and node are installed with apt-get. The rest are downloaded into a
 # cache that all checkouts share, and linked as .tools/NAME:
 # golangci-lint, typescript, rust, assemblyscript, registry, and the sites
-# todomvc, swagger and python.
+# todomvc, swagger, python and miniwob.
 set -eu
 
 GOLANGCI_LINT=2.15.0
@@ -14,6 +14,7 @@ TYPESCRIPT=5.9.3
 ASSEMBLYSCRIPT=0.28.20
 TODOMVC=0.1.1
 SWAGGER_UI=5.36.0
+MINIWOB=1.1.0
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 tools=$root/.tools
@@ -105,6 +106,11 @@ fetch_registry() {
 	ln -s usr/bin package
 }
 
+fetch_miniwob() {
+	python3 -m pip --version >/dev/null 2>&1 || apt_install "install Python 3 with pip" python3-pip
+	PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --disable-pip-version-check --no-deps --no-compile --target package "miniwob==$MINIWOB"
+}
+
 fetch_linter() {
 	mkdir package
 	if have golangci-lint && [ "$(golangci-lint version --short 2>/dev/null)" = "$GOLANGCI_LINT" ]; then
@@ -164,6 +170,7 @@ for wanted; do
 	registry) provide registry debian fetch_registry ;;
 	todomvc) provide todomvc $TODOMVC fetch_npm todomvc@$TODOMVC ;;
 	swagger) provide swagger $SWAGGER_UI fetch_npm swagger-ui-dist@$SWAGGER_UI ;;
+	miniwob) provide miniwob $MINIWOB fetch_miniwob ;;
 	python) provide python debian fetch_python ;;
 	*) die "there is no $wanted; the names are at the top of $0" ;;
 	esac

@@ -45,6 +45,8 @@ type Completion struct {
 	// CutOff reports that the reply ended at the token limit.
 	CutOff bool  `json:"cut_off,omitempty"`
 	Usage  Usage `json:"usage,omitzero"`
+	// Model is the model that answered, with its version, as its server names it.
+	Model string `json:"model,omitempty"`
 }
 
 // Usage counts a model's tokens.

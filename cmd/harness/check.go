@@ -10,6 +10,8 @@ import (
 
 	"github.com/wasmharness/harness/host"
 	"github.com/wasmharness/harness/internal/config"
+	"github.com/wasmharness/harness/internal/front/options"
+	"github.com/wasmharness/harness/internal/front/terminal"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -27,14 +29,14 @@ func checkCommand() *cobra.Command {
 			}
 			h := host.New()
 			defer h.Close()
-			task, opts := forHost(c)
+			task, opts := options.From(c)
 			plugins, err := h.Check(cmd.Context(), task, opts)
 			if err != nil {
 				return s.located(c, err)
 			}
 			addDefaultSettings(c, plugins)
 			if asJSON {
-				return printJSON(cmd.OutOrStdout(), c)
+				return terminal.JSON(cmd.OutOrStdout(), c)
 			}
 			text, err := c.TOML()
 			fmt.Fprintf(cmd.OutOrStdout(), "%s", text)
@@ -59,7 +61,8 @@ func addDefaultSettings(c *config.Config, plugins map[sdk.Role]host.PluginInfo) 
 			namesake := func(other host.PluginInfo) bool {
 				return other.Strategy == info.Strategy && other.SHA256 != info.SHA256
 			}
-			if settings := settingsOf(info); settings != nil && !slices.ContainsFunc(members, namesake) {
+			clashes := info.Strategy == "model" && plugin.Model != "" // TOML cannot have the key and the table
+			if settings := settingsOf(info); settings != nil && !slices.ContainsFunc(members, namesake) && !clashes {
 				all[info.Strategy] = settings
 			}
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/wasmharness/harness/internal/browser"
 	"github.com/wasmharness/harness/internal/browser/chromium"
 	"github.com/wasmharness/harness/internal/config"
+	"github.com/wasmharness/harness/internal/front/options"
 	"github.com/wasmharness/harness/internal/front/terminal"
 	"github.com/wasmharness/harness/sdk"
 )
@@ -83,7 +84,7 @@ func checkBrowser(ctx context.Context, c *config.Config) (string, error) {
 func (s *settings) checkPlugins(ctx context.Context, c *config.Config) (string, error) {
 	h := host.New()
 	defer h.Close()
-	task, opts := forHost(c)
+	task, opts := options.From(c)
 	plugins, err := h.Check(ctx, task, opts)
 	if err != nil {
 		return "", s.located(c, err)

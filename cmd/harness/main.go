@@ -4,17 +4,11 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
-	"strings"
 	"syscall"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -22,6 +16,7 @@ import (
 	"github.com/wasmharness/harness/internal/browser/chromium"
 	"github.com/wasmharness/harness/internal/front/terminal"
 	"github.com/wasmharness/harness/internal/suggest"
+	"github.com/wasmharness/harness/internal/version"
 )
 
 func main() { os.Exit(execute(os.Args[1:])) }
@@ -37,12 +32,13 @@ func execute(args []string) int {
 		Use:               "harness",
 		Short:             "A browser agent whose loop is made of sandboxed WebAssembly plugins",
 		Example:           "  harness init && harness run\n  harness run 'read the first heading' --url example.com",
-		Version:           version(),
+		Version:           version.String(),
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		PersistentPreRunE: refuseEmptyFlags,
 	}
-	root.AddCommand(runCommand(), mcpCommand(), snapshotCommand(), initCommand(), checkCommand(), doctorCommand(), pluginCommand())
+	root.AddCommand(runCommand(), mcpCommand(), snapshotCommand(), initCommand(), checkCommand(), doctorCommand(), pluginCommand(),
+		evalCommand())
 	root.SetFlagErrorFunc(suggestFlag)
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
@@ -73,13 +69,6 @@ func suggestFlag(cmd *cobra.Command, err error) error {
 	return err
 }
 
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
-}
-
 // refuseEmptyFlags keeps a shell variable that is not set from selecting, in
 // silence, what harness.toml says.
 func refuseEmptyFlags(cmd *cobra.Command, _ []string) (err error) {
@@ -88,26 +77,5 @@ func refuseEmptyFlags(cmd *cobra.Command, _ []string) (err error) {
 			err = fmt.Errorf("--%s is empty; give it a value, or leave it out", flag.Name)
 		}
 	})
-	return err
-}
-
-// printJSON also escapes the characters that JSON allows and a terminal obeys.
-func printJSON(out io.Writer, value any) error {
-	var text strings.Builder
-	enc := json.NewEncoder(&text)
-	enc.SetIndent("", "  ")
-	enc.SetEscapeHTML(false)
-	if err := enc.Encode(value); err != nil {
-		return err
-	}
-	var safe []byte
-	for _, r := range text.String() {
-		if r > '~' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			safe = fmt.Appendf(safe, `\u%04x`, r)
-		} else {
-			safe = utf8.AppendRune(safe, r)
-		}
-	}
-	_, err := out.Write(safe)
 	return err
 }

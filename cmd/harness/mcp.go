@@ -10,6 +10,7 @@ import (
 
 	"github.com/wasmharness/harness/host"
 	"github.com/wasmharness/harness/internal/front/mcpserver"
+	"github.com/wasmharness/harness/internal/front/options"
 )
 
 type mcpFlags struct {
@@ -36,7 +37,7 @@ func (f *mcpFlags) run(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	task, opts := forHost(c)
+	task, opts := options.From(c)
 	task.Goal, opts.Confirm, opts.Record.Out, opts.Record.Off = "", mcpserver.Confirm, f.out, f.noRecord
 	if f.approveAll {
 		opts.Confirm = host.ApproveAll

@@ -11,6 +11,7 @@ import (
 
 	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/front/author"
+	"github.com/wasmharness/harness/internal/front/options"
 	"github.com/wasmharness/harness/internal/front/recorded"
 	"github.com/wasmharness/harness/internal/front/terminal"
 	"github.com/wasmharness/harness/internal/record"
@@ -81,7 +82,7 @@ func (f *callFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	trace, err := author.Call(cmd.Context(), p, problem, f.answers)
 	if f.asJSON {
-		return cmp.Or(err, printJSON(cmd.OutOrStdout(), trace))
+		return cmp.Or(err, terminal.JSON(cmd.OutOrStdout(), trace))
 	}
 	printTrace(cmd.OutOrStdout(), cmd.ErrOrStderr(), trace)
 	return err
@@ -91,7 +92,7 @@ func (f *callFlags) problem(cmd *cobra.Command, c *config.Config, p *wasm.Plugin
 	dir, step := f.runDir, -1
 	if f.url != "" {
 		announceAllowlist(cmd.ErrOrStderr(), c)
-		task, opts := forHost(c)
+		task, opts := options.From(c)
 		var remove func()
 		if dir, remove, err = author.Visit(cmd.Context(), task, opts, p.Role); err != nil {
 			return problem, f.located(c, err)
@@ -143,7 +144,7 @@ func printTrace(stdout, stderr io.Writer, t author.Trace) {
 		fmt.Fprintln(stdout, terminal.Safe(strings.TrimSuffix(view, "\n")))
 		fmt.Fprintf(stderr, "%d tokens, ", sdk.Tokens(view))
 	} else if t.Reply != nil {
-		_ = printJSON(stdout, t.Reply)
+		_ = terminal.JSON(stdout, t.Reply)
 	}
 	fmt.Fprintf(stderr, "%.1f ms in %d call(s), %.1f MB\n", t.Millis, t.Calls, t.MemoryMB)
 	if t.Unanswered {

@@ -57,7 +57,7 @@ func listCommand() *cobra.Command {
 				all = append(all, describe(p))
 			}
 			if asJSON {
-				return printJSON(cmd.OutOrStdout(), all)
+				return terminal.JSON(cmd.OutOrStdout(), all)
 			}
 			return printList(cmd.OutOrStdout(), all)
 		}),
@@ -120,7 +120,7 @@ func inspectCommand() *cobra.Command {
 			}
 			d := describe(p)
 			if asJSON {
-				return printJSON(cmd.OutOrStdout(), d)
+				return terminal.JSON(cmd.OutOrStdout(), d)
 			}
 			d.print(cmd.OutOrStdout())
 			return nil

@@ -81,7 +81,7 @@ func (f *testFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	fmt.Fprintf(out, "%d of %d cases passed.\n", cases-failed, cases)
 	if f.asJSON {
-		err = printJSON(cmd.OutOrStdout(), map[string]any{"passed": failed == 0, "strategies": reports})
+		err = terminal.JSON(cmd.OutOrStdout(), map[string]any{"passed": failed == 0, "strategies": reports})
 	}
 	if failed > 0 {
 		return &exitError{code: exitFailed}

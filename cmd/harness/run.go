@@ -17,6 +17,7 @@ import (
 
 	"github.com/wasmharness/harness/host"
 	"github.com/wasmharness/harness/internal/config"
+	"github.com/wasmharness/harness/internal/front/options"
 	"github.com/wasmharness/harness/internal/front/terminal"
 )
 
@@ -80,12 +81,12 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	if err != nil {
 		if f.asJSON {
-			_ = printJSON(stdout, unstarted(err))
+			_ = terminal.JSON(stdout, unstarted(err))
 		}
 		return err
 	}
 
-	task, opts := forHost(c)
+	task, opts := options.From(c)
 	announce, progress := sync.OnceFunc(func() { announceAllowlist(stderr, c) }), terminal.Progress(stderr)
 	opts.Record.Out = f.out
 	opts.OnStep = func(p host.Progress) {
@@ -106,7 +107,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 		code, result.Reason = exitCode(err), f.locate(c, err)+result.Reason
 	}
 	if f.asJSON {
-		_ = printJSON(stdout, result)
+		_ = terminal.JSON(stdout, result)
 	} else if result.Answer != "" {
 		fmt.Fprintln(stdout, terminal.Safe(result.Answer))
 	}
@@ -142,6 +143,6 @@ func reportUnparsedRun(cmd *cobra.Command, args []string, err error) {
 		return arg == "--json" || found && on
 	}
 	if cmd.Name() == "run" && slices.ContainsFunc(args, asksForJSON) {
-		_ = printJSON(cmd.OutOrStdout(), unstarted(err))
+		_ = terminal.JSON(cmd.OutOrStdout(), unstarted(err))
 	}
 }

@@ -5,16 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/hashicorp/go-hclog"
 	"github.com/spf13/pflag"
 
 	"github.com/wasmharness/harness/guard"
-	"github.com/wasmharness/harness/host"
 	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/suggest"
 	"github.com/wasmharness/harness/internal/tools"
@@ -136,45 +132,4 @@ func (s *settings) locate(c *config.Config, err error) string {
 		return ""
 	}
 	return fmt.Sprintf("%s:%d: ", file, line)
-}
-
-// forHost turns a resolved configuration into the Go API's terms.
-func forHost(c *config.Config) (host.Task, host.Options) {
-	b := c.Browser
-	opts := host.Options{
-		Guard:        c.Guard,
-		Secrets:      map[string]host.Secret{},
-		Sources:      map[string]host.Source{},
-		Plugins:      map[sdk.Role]host.Plugin{},
-		Tools:        c.Task.Tools,
-		Instructions: c.Task.Instructions,
-		Budget:       host.Budget{Steps: c.Budget.Steps, Tokens: c.Budget.Tokens, Time: time.Duration(c.Budget.Time), View: c.Budget.View},
-		Browser: host.Browser{
-			Path: b.Path, Headed: b.Headed, Width: b.Width, Height: b.Height,
-			ActionTimeout: time.Duration(b.ActionTimeout), NavigationTimeout: time.Duration(b.NavigationTimeout),
-			IdleTimeout: time.Duration(b.IdleTimeout), Evaluate: b.Evaluate, UploadDir: b.UploadDir, DownloadDir: b.DownloadDir,
-			StorageState: b.StorageState, SaveStorageState: b.SaveStorageState,
-		},
-		Record: host.Record{Dir: c.Record.Dir, Screenshots: c.Record.Screenshots},
-		Log:    hclog.New(&hclog.LoggerOptions{Name: "harness", Level: hclog.LevelFromString(c.Log.Level), Output: os.Stderr}),
-	}
-	for name, secret := range c.Secrets {
-		opts.Secrets[name] = host.Secret(secret)
-	}
-	for name, source := range c.Sources {
-		opts.Sources[name] = host.Source(source)
-	}
-	for role, p := range c.Plugins {
-		opts.Plugins[role] = host.Plugin{
-			Use: p.Use[0], Also: p.Use[1:], Settings: p.Settings, Timeout: time.Duration(p.Timeout),
-			MemoryMB: p.MemoryMB, ReplyMB: p.ReplyMB, ModelTokens: p.ModelTokens,
-		}
-	}
-	if m := c.Model; m.Provider != "" {
-		opts.Model = &host.Endpoint{
-			Provider: m.Provider, Name: m.Name, BaseURL: m.BaseURL, APIKeyEnv: m.APIKeyEnv, MaxTokens: m.MaxTokens,
-			Temperature: m.Temperature, ToolCalls: m.ToolCalls, Timeout: time.Duration(m.Timeout),
-		}
-	}
-	return host.Task{Goal: c.Task.Goal, URL: c.Task.URL, Serve: c.Task.Serve, Output: c.Task.Output}, opts
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wasmharness/harness/host"
+	"github.com/wasmharness/harness/internal/front/options"
 	"github.com/wasmharness/harness/internal/front/terminal"
 	"github.com/wasmharness/harness/sdk"
 )
@@ -51,7 +52,7 @@ func (f *snapshotFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	task, opts := forHost(c)
+	task, opts := options.From(c)
 	task.Goal, opts.Record.Off = "", true
 	announceAllowlist(cmd.ErrOrStderr(), c)
 	h := host.New()
@@ -69,7 +70,7 @@ func (f *snapshotFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	defer terminal.BlockedHosts(cmd.ErrOrStderr(), session.BlockedHosts()) // after the view, where it is seen
 	if f.asJSON {
-		return printJSON(cmd.OutOrStdout(), seen)
+		return terminal.JSON(cmd.OutOrStdout(), seen)
 	}
 	fmt.Fprintln(cmd.OutOrStdout(), terminal.Safe(seen.String()))
 	return nil

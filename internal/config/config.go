@@ -17,12 +17,18 @@ type Config struct {
 	Guard   guard.Policy        `json:"guard" toml:"guard"`
 	Secrets map[string]Secret   `json:"secrets,omitempty" toml:"secrets,omitempty"`
 	Model   Model               `json:"model" toml:"model"`
+	Models  map[string]Model    `json:"models,omitempty" toml:"models,omitempty"`
 	Budget  Budget              `json:"budget" toml:"budget"`
 	Browser Browser             `json:"browser" toml:"browser"`
 	Sources map[string]Source   `json:"sources,omitempty" toml:"sources,omitempty"`
 	Plugins map[sdk.Role]Plugin `json:"plugins" toml:"plugins"`
 	Record  Record              `json:"record" toml:"record"`
 	Log     Log                 `json:"log" toml:"log"`
+
+	// These are for harness eval alone; see [Config.Design].
+	Study Study          `json:"study,omitzero" toml:"study,omitempty"`
+	Arms  map[string]Arm `json:"arms,omitempty" toml:"arms,omitempty"`
+	Tasks []StudyTask    `json:"tasks,omitempty" toml:"tasks,omitempty"`
 
 	source *source // nil if there is no file
 }
@@ -63,7 +69,18 @@ type Model struct {
 	MaxTokens int `json:"max_tokens" toml:"max_tokens"`
 	// Temperature is nil for the provider's default.
 	Temperature *float64 `json:"temperature,omitempty" toml:"temperature,omitempty"`
-	// ToolCalls is "auto" (the default), "native" or "text".
+	TopP        *float64 `json:"top_p,omitempty" toml:"top_p,omitempty"`
+	// Seed is for the server's sampling. Nil sends none.
+	Seed *int `json:"seed,omitempty" toml:"seed,omitempty"`
+	// Context is how many tokens the model can take, prompt and reply together. Zero is unknown.
+	Context int `json:"context,omitempty" toml:"context,omitzero"`
+	// Cache is a folder of earlier replies, which are given again. Empty keeps none.
+	Cache string `json:"cache,omitempty" toml:"cache,omitempty"`
+	// The prices are for a million tokens. The default for cached ones is InputPrice.
+	InputPrice  float64  `json:"input_price,omitempty" toml:"input_price,omitzero"`
+	CachedPrice *float64 `json:"cached_price,omitempty" toml:"cached_price,omitempty"`
+	OutputPrice float64  `json:"output_price,omitempty" toml:"output_price,omitzero"`
+	// ToolCalls is "auto" (the default), "native", "text" or "schema".
 	ToolCalls string `json:"tool_calls" toml:"tool_calls"`
 	// Timeout limits one request. The default is two minutes.
 	Timeout Duration `json:"timeout" toml:"timeout"`
@@ -120,6 +137,8 @@ type Plugin struct {
 	Timeout  Duration `json:"timeout" toml:"timeout"`     // for one call; default ten seconds
 	MemoryMB int      `json:"memory_mb" toml:"memory_mb"` // default 256
 	ReplyMB  int      `json:"reply_mb" toml:"reply_mb"`   // default 16
+	// Model names the one in [Config.Models] that the role asks. Empty is [Config.Model].
+	Model string `json:"model,omitempty" toml:"model,omitempty"`
 	// ModelTokens lets each plugin that Use names by its path ask the model, for
 	// up to this many tokens in a run. The default, zero, does not let it.
 	ModelTokens int `json:"model_tokens" toml:"model_tokens"`

@@ -20,6 +20,9 @@ func (s *source) decode(p path, value any, into reflect.Value) *Error {
 	if into.Type() == reflect.TypeFor[Use]() {
 		return s.decodeUse(p, value, into)
 	}
+	if one, ok := value.(string); ok && into.Type() == reflect.TypeFor[Texts]() {
+		value = []any{one}
+	}
 	switch into.Kind() {
 	case reflect.Pointer:
 		into.Set(reflect.New(into.Type().Elem()))
@@ -107,8 +110,10 @@ func (s *source) decodeTable(p path, value any, into reflect.Value) *Error {
 }
 
 func (s *source) decodeEntry(p path, value any, table reflect.Value) *Error {
+	// Under [plugins.inject], model is a key, and also the name of a strategy.
+	strategy := table.Type() == reflect.TypeFor[Plugin]() && p.key() == "model" && isTable(value)
 	for key, field := range fieldsOf(table.Type()) {
-		if key == p.key() {
+		if key == p.key() && !strategy {
 			return s.decode(p, value, table.FieldByIndex(field.Index))
 		}
 	}
@@ -118,6 +123,10 @@ func (s *source) decodeEntry(p path, value any, table reflect.Value) *Error {
 			return decodeInto(s, p, value, into)
 		}
 	case *map[string]Secret:
+		return decodeInto(s, p, value, into)
+	case *map[string]Model:
+		return decodeInto(s, p, value, into)
+	case *map[string]Arm:
 		return decodeInto(s, p, value, into)
 	case *map[string]Source:
 		return decodeInto(s, p, value, into)

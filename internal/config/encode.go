@@ -11,11 +11,12 @@ import (
 	"github.com/wasmharness/harness/sdk"
 )
 
-// TOML returns the configuration as a file. Its paths are absolute, so it means
+// TOML returns the configuration of one run as a file. Its paths are absolute, so it means
 // the same wherever it is saved and loaded.
 func (c *Config) TOML() ([]byte, error) {
 	out := *c
-	out.Plugins, out.Sources = maps.Clone(c.Plugins), maps.Clone(c.Sources)
+	out.Plugins, out.Sources, out.Models = maps.Clone(c.Plugins), maps.Clone(c.Sources), maps.Clone(c.Models)
+	out.Study, out.Arms, out.Tasks = Study{}, nil, nil
 	if err := out.anchor("."); err != nil {
 		return nil, err
 	}

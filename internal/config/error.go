@@ -48,7 +48,8 @@ func (p path) table() string {
 	if parent, isItem := p.cutIndex(); isItem {
 		return "[" + parent.table() + "]"
 	}
-	return "[" + strings.Join(p, ".") + "]"
+	keys := slices.DeleteFunc(slices.Clone(p), func(key string) bool { return strings.Trim(key, "0123456789") == "" && p[0] == "tasks" })
+	return "[" + strings.Join(keys, ".") + "]"
 }
 
 // String names the key for a person: `steps in [budget]`.

@@ -31,7 +31,7 @@ func Load(file string) (*Config, error) {
 }
 
 func load(file string) (*Config, *Error) {
-	data, err := readFile(file)
+	data, err := readFile(file, maxFileSize)
 	if err != nil {
 		return nil, err
 	}
@@ -49,10 +49,20 @@ func load(file string) (*Config, *Error) {
 	for role, plugin := range c.Plugins {
 		c.source.values[path{"plugins", string(role), "use"}.id()] = fmt.Sprint(plugin.Use)
 	}
+	for name, arm := range c.Arms {
+		for role, plugin := range arm.Plugins {
+			if plugin.Use != nil {
+				c.source.values[path{"arms", name, "plugins", string(role), "use"}.id()] = fmt.Sprint(plugin.Use)
+			}
+		}
+	}
+	if dir := c.Study.MiniWoBDir; dir != "" {
+		c.source.values[path{"study", "miniwob_dir"}.id()] = dir
+	}
 	return c, nil
 }
 
-func readFile(file string) ([]byte, *Error) {
+func readFile(file string, limit int) ([]byte, *Error) {
 	f, err := os.Open(file)
 	if errors.Is(err, fs.ErrNotExist) {
 		if mistake := misnamed(file); mistake != nil {
@@ -63,12 +73,12 @@ func readFile(file string) ([]byte, *Error) {
 		return nil, unreadable(err)
 	}
 	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, maxFileSize+1))
+	data, err := io.ReadAll(io.LimitReader(f, int64(limit)+1))
 	if err != nil {
 		return nil, unreadable(err)
 	}
-	if len(data) > maxFileSize {
-		return nil, &Error{Message: "the file is larger than 1 MiB", Fix: "check that it is the right file"}
+	if len(data) > limit {
+		return nil, &Error{Message: fmt.Sprintf("the file is larger than %d MiB", limit>>20), Fix: "check that it is the right file"}
 	}
 	return data, nil
 }
@@ -104,6 +114,15 @@ func parse(data []byte) (*Config, *Error) {
 	if err != nil {
 		return nil, err
 	}
+	c := &Config{}
+	if c.source, err = parseTOML(text, c); err != nil {
+		return nil, err
+	}
+	return c, c.checkBlanks()
+}
+
+// parseTOML decodes a text into a struct.
+func parseTOML(text string, into any) (*source, *Error) {
 	// The outline comes first, to refuse nesting that would swamp the parser.
 	outline := scan(text)
 	if outline.tooDeep != nil {
@@ -116,11 +135,8 @@ func parse(data []byte) (*Config, *Error) {
 	if outline.mistake != nil {
 		return nil, outline.mistake
 	}
-	c := &Config{source: &source{lines: outline.lines, values: map[string]string{}}}
-	if err := c.source.decode(nil, tree, reflect.ValueOf(c).Elem()); err != nil {
-		return nil, err
-	}
-	return c, c.checkBlanks()
+	s := &source{lines: outline.lines, values: map[string]string{}}
+	return s, s.decode(nil, tree, reflect.ValueOf(into).Elem())
 }
 
 // checkBlanks refuses the empty values whose default allows more than they seem to.
@@ -129,7 +145,13 @@ func (c *Config) checkBlanks() *Error {
 	if level, written := c.source.values[autonomy.id()]; written && strings.Trim(level, " \t-") == "" {
 		return c.source.errorAt(autonomy, autonomy.String()+" is empty", `write "read_only", "assisted" or "high_autonomy"`)
 	}
-	if c.Task.Tools != nil && len(c.Task.Tools) == 0 {
+	empty := c.Task.Tools != nil && len(c.Task.Tools) == 0
+	for name, arm := range c.Arms {
+		if arm.Tools != nil && len(arm.Tools) == 0 {
+			empty, tools = true, path{"arms", name, "tools"}
+		}
+	}
+	if empty {
 		return c.source.errorAt(tools, tools.String()+" is empty", `list some, as in ["click"], or leave the key out for all`)
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/wasmharness/harness/internal/share"
+	"github.com/wasmharness/harness/sdk"
 )
 
 // SplitUse takes apart an entry that names no source: "compact" is built in, with
@@ -62,14 +63,29 @@ func (c *Config) anchor(dir string) *Error {
 			c.Sources[name] = source
 		}
 	}
-	for role, plugin := range c.Plugins {
-		plugin.Use = slices.Clone(plugin.Use)
-		for i, entry := range plugin.Use {
-			if file := c.Member(entry).Path; file != "" && !isAddress(entry) {
-				plugin.Use[i] = absolute(path{"plugins", string(role), "use"}, file) + entry[len(file):]
+	modules := func(table path, plugins map[sdk.Role]Plugin) {
+		for role, plugin := range plugins {
+			plugin.Use = slices.Clone(plugin.Use)
+			for i, entry := range plugin.Use {
+				if file := c.Member(entry).Path; file != "" && !isAddress(entry) {
+					plugin.Use[i] = absolute(table.to(string(role)).to("use"), file) + entry[len(file):]
+				}
 			}
+			plugins[role] = plugin
 		}
-		c.Plugins[role] = plugin
+	}
+	modules(path{"plugins"}, c.Plugins)
+	for name, arm := range c.Arms {
+		modules(path{"arms", name, "plugins"}, arm.Plugins)
+	}
+	c.Model.Cache = absolute(path{"model", "cache"}, c.Model.Cache)
+	for name, m := range c.Models {
+		m.Cache = absolute(path{"models", name, "cache"}, m.Cache)
+		c.Models[name] = m
+	}
+	c.Study.MiniWoBDir = absolute(path{"study", "miniwob_dir"}, c.Study.MiniWoBDir)
+	for i, file := range c.Study.TaskFiles {
+		c.Study.TaskFiles[i] = absolute(path{"study", "task_files"}.item(i), file)
 	}
 	return failure
 }

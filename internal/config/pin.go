@@ -31,7 +31,7 @@ func Add(file string, pin Pin) error {
 }
 
 func add(file string, pin Pin) *Error {
-	data, err := readFile(file)
+	data, err := readFile(file, maxFileSize)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}

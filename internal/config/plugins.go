@@ -64,8 +64,6 @@ func (c *Config) Member(entry string) Member {
 // composes reports whether a list has a meaning for the role.
 func composes(role sdk.Role) bool { return role == sdk.Inject || role == sdk.Plan || role == sdk.Judge }
 
-func (c *Config) hasModel() bool { return c.Model.Provider != "" || c.Model.Custom }
-
 func defaultStrategies(hasModel bool) map[sdk.Role]string {
 	defaults := map[sdk.Role]string{
 		sdk.Settle: "signals", sdk.Inject: "layered", sdk.Distill: "compact",
@@ -83,7 +81,8 @@ func (c *Config) inUse(role sdk.Role) Use {
 	for i, entry := range c.Plugins[role].Use {
 		use[i] = strings.TrimSpace(entry)
 	}
-	use[0] = cmp.Or(use[0], defaultStrategies(c.hasModel())[role])
+	_, hasModel := c.ModelFor(role)
+	use[0] = cmp.Or(use[0], defaultStrategies(hasModel)[role])
 	return use
 }
 
@@ -99,6 +98,7 @@ func (r *resolver) plugins(c *Config) map[sdk.Role]Plugin {
 		p, plugin := path{"plugins", string(role)}, c.Plugins[role]
 		plugin.Use = c.inUse(role)
 		r.use(c, role, plugin.Use)
+		r.modelName(p.to("model"), plugin.Model, c.Models)
 		r.duration(p.to("timeout"), &plugin.Timeout, 10*time.Second)
 		r.number(p.to("memory_mb"), &plugin.MemoryMB, 256, 4096)
 		r.number(p.to("reply_mb"), &plugin.ReplyMB, 16, 1024)

@@ -20,10 +20,11 @@ import (
 // changes nothing. An empty allowlist stays empty. Its error is an [*Error].
 func (c *Config) Resolve() error {
 	r := resolver{source: c.source}
-	r.task(&c.Task)
-	r.policy(&c.Guard)
+	r.task(path{"task"}, &c.Task)
+	r.policy(path{"guard"}, &c.Guard)
 	c.Secrets = r.secrets(c.Secrets)
-	r.model(&c.Model)
+	r.model(path{"model"}, &c.Model)
+	c.Models = r.models(c.Models)
 
 	r.number(path{"budget", "steps"}, &c.Budget.Steps, 50, math.MaxInt)
 	r.number(path{"budget", "tokens"}, &c.Budget.Tokens, 1_000_000, math.MaxInt)
@@ -114,11 +115,11 @@ func (r *resolver) choice(p path, s *string, fallback string, choices ...string)
 	*s = value
 }
 
-func (r *resolver) policy(policy *guard.Policy) {
+func (r *resolver) policy(table path, policy *guard.Policy) {
 	for i, approval := range policy.Approve {
 		// To the guard, no actions are all actions: the opposite of what this says.
 		if approval.Actions != nil && len(approval.Actions) == 0 {
-			p := path{"guard", "approve"}.item(i).to("actions")
+			p := table.to("approve").item(i).to("actions")
 			r.report(r.source.errorAt(p, p.String()+" is empty", `list some, as in ["click"], or leave the key out for all`))
 		}
 	}
@@ -128,7 +129,7 @@ func (r *resolver) policy(policy *guard.Policy) {
 		*policy = normal
 		return
 	}
-	p := path{"guard", mistake.Key}
+	p := table.to(mistake.Key)
 	switch value := policyValue(policy, mistake).(type) {
 	case []string:
 		r.report(r.source.badValue(p.item(mistake.Index), value[mistake.Index], mistake.Message, mistake.Fix))

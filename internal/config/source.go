@@ -43,3 +43,12 @@ func (s *source) badValue(p path, value any, message, fix string) *Error {
 	}
 	return s.errorAt(p, message, fix)
 }
+
+// has reports whether the file sets a plain value.
+func (s *source) has(p path) bool {
+	if s == nil {
+		return false
+	}
+	_, written := s.values[p.id()]
+	return written
+}

@@ -30,24 +30,24 @@ func (r *resolver) prose(p path, text *string) {
 	*text = strings.TrimSpace(*text)
 }
 
-func (r *resolver) task(t *Task) {
-	r.prose(path{"task", "goal"}, &t.Goal)
-	r.prose(path{"task", "instructions"}, &t.Instructions)
-	r.folder(path{"task", "serve"}, t.Serve, "name the folder that holds the site, and put the page in url")
+func (r *resolver) task(table path, t *Task) {
+	r.prose(table.to("goal"), &t.Goal)
+	r.prose(table.to("instructions"), &t.Instructions)
+	r.folder(table.to("serve"), t.Serve, "name the folder that holds the site, and put the page in url")
 	if ext := strings.ToLower(filepath.Ext(t.Output)); t.Output != "" && ext != ".csv" && ext != ".json" {
-		r.refuse(path{"task", "output"}, t.Output, "does not say its format", "end its name in .csv or .json")
+		r.refuse(table.to("output"), t.Output, "does not say its format", "end its name in .csv or .json")
 	}
 	if start, problem, fix := startURL(strings.TrimSpace(t.URL), t.Serve != ""); problem == "" {
 		t.URL = start
 	} else {
-		r.refuse(path{"task", "url"}, t.URL, problem, fix)
+		r.refuse(table.to("url"), t.URL, problem, fix)
 	}
 
 	var tools []string
 	for i, given := range t.Tools {
 		switch tool := strings.ToLower(strings.TrimSpace(given)); {
 		case !toolName.MatchString(tool):
-			r.refuse(path{"task", "tools"}.item(i), given, "is not a tool's name: "+sdk.Quote(given), `write one name in each string, as in ["click", "fill"]`)
+			r.refuse(table.to("tools").item(i), given, "is not a tool's name: "+sdk.Quote(given), `write one name in each string, as in ["click", "fill"]`)
 			return
 		case !slices.Contains(tools, tool):
 			tools = append(tools, tool)

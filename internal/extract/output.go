@@ -1,10 +1,12 @@
 package extract
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/csv"
 	"encoding/json"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -53,7 +55,7 @@ func (t Table) csv() []byte {
 	for _, row := range slices.Concat([][]string{t.Columns}, t.Rows) {
 		cells := make([]string, len(t.Columns))
 		for i, cell := range row {
-			cells[i] = inert(cell)
+			cells[i] = Inert(cell)
 		}
 		if len(cells) == 1 && cells[0] == "" {
 			w.Flush()
@@ -72,8 +74,8 @@ var (
 	negative = regexp.MustCompile(`^-\d[\d.,]*%?$`)
 )
 
-// inert keeps a spreadsheet from running a cell as a formula.
-func inert(cell string) string {
+// Inert keeps a spreadsheet from running a cell as a formula.
+func Inert(cell string) string {
 	if negative.MatchString(cell) {
 		return cell
 	}
@@ -112,6 +114,14 @@ func (t Table) json() []byte {
 
 // WriteFile replaces a file at one stroke, making its folder if need be.
 func WriteFile(path string, data []byte, mode os.FileMode) error {
+	return Stream(path, mode, func(out io.Writer) error {
+		_, err := out.Write(data)
+		return err
+	})
+}
+
+// Stream is like [WriteFile], for what is too large to hold.
+func Stream(path string, mode os.FileMode, write func(io.Writer) error) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
@@ -120,8 +130,8 @@ func WriteFile(path string, data []byte, mode os.FileMode) error {
 		return err
 	}
 	defer os.Remove(part.Name())
-	_, err = part.Write(data)
-	if err = errors.Join(err, part.Chmod(mode), part.Close()); err != nil {
+	out := bufio.NewWriter(part)
+	if err = errors.Join(write(out), out.Flush(), part.Chmod(mode), part.Close()); err != nil {
 		return err
 	}
 	return os.Rename(part.Name(), path)

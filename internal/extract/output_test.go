@@ -11,8 +11,8 @@ func TestCellsStayTextInASpreadsheet(t *testing.T) {
 		"=1+1": "'=1+1", "+49 30": "'+49 30", "-2+3": "'-2+3", "@sum": "'@sum", " =x": "' =x", "＝x": "'＝x",
 		"a;=x": "a;'=x", "\t=x": "'\t=x", "-5": "-5", "-1,234.5%": "-1,234.5%", "a-b = c": "a-b = c", "": "",
 	} {
-		if got := inert(cell); got != want {
-			t.Errorf("inert(%q) = %q, want %q", cell, got, want)
+		if got := Inert(cell); got != want {
+			t.Errorf("Inert(%q) = %q, want %q", cell, got, want)
 		}
 	}
 }

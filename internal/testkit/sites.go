@@ -24,6 +24,7 @@ var fetching sync.Mutex
 //
 //	todomvc  npm's todomvc, with an app in each folder of examples/
 //	python   the HTML of Debian's Python manual
+//	miniwob  PyPI's miniwob, as pip installs it
 //	swagger  npm's swagger-ui-dist
 func SiteDir(t testing.TB, name string) string {
 	t.Helper()

@@ -584,6 +584,8 @@ export class Completion {
   /** `cutOff` reports that the reply ended at the token limit. */
   cutOff: bool = false;
   usage: Usage = new Usage();
+  /** `model` is the model that answered, with its version, as its server names it. */
+  model: string = "";
 
   read(json: Json): void {
     this.text = json.get("text").to<string>();
@@ -591,6 +593,7 @@ export class Completion {
     this.malformed = json.get("malformed").to<string>();
     this.cutOff = json.get("cut_off").to<bool>();
     this.usage = json.get("usage").to<Usage>();
+    this.model = json.get("model").to<string>();
   }
 
   write(out: JsonWriter): void {
@@ -600,6 +603,7 @@ export class Completion {
     if (this.malformed != "") out.key("malformed").value(this.malformed);
     if (this.cutOff) out.key("cut_off").value(this.cutOff);
     if (this.usage.isSet) out.key("usage").value(this.usage);
+    if (this.model != "") out.key("model").value(this.model);
     out.close("}");
   }
 }

@@ -4,13 +4,13 @@ package mcpserver
 import (
 	"context"
 	"encoding/json"
-	"runtime/debug"
 	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/wasmharness/harness/host"
 	"github.com/wasmharness/harness/internal/tools"
+	"github.com/wasmharness/harness/internal/version"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -37,7 +37,7 @@ func Serve(ctx context.Context, transport mcp.Transport, session *host.Session, 
 	defer s.calls.wait()
 	defer cancel()
 
-	srv := mcp.NewServer(&mcp.Implementation{Name: "harness", Version: version()}, &mcp.ServerOptions{
+	srv := mcp.NewServer(&mcp.Implementation{Name: "harness", Version: version.String()}, &mcp.ServerOptions{
 		Instructions: instructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 	})
 	for _, t := range session.Tools() {
@@ -46,13 +46,6 @@ func Serve(ctx context.Context, transport mcp.Transport, session *host.Session, 
 	}
 	srv.AddTool(runTool(opts), s.calls.handler(s.run))
 	return srv.Run(ctx, transport)
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		return info.Main.Version
-	}
-	return "unknown"
 }
 
 // annotations err on the side of warning: what a page does with a click, a key

@@ -221,6 +221,9 @@ pub struct Completion {
     pub cut_off: bool,
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub usage: Usage,
+    /// `model` is the model that answered, with its version, as its server names it.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub model: String,
 }
 
 /// Work is one unfinished thing.

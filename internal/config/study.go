@@ -1,0 +1,207 @@
+package config
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+// Study says which episodes make up a study, and how they are run.
+type Study struct {
+	// TaskFiles hold more tasks, besides [Config.Tasks].
+	TaskFiles Texts `json:"task_files,omitempty" toml:"task_files,omitempty"`
+	// MiniWoB holds names of MiniWoB++ tasks, in which * stands for anything.
+	MiniWoB Texts `json:"miniwob,omitempty" toml:"miniwob,omitempty"`
+	// MiniWoBDir is where its package is installed. Empty asks Python.
+	MiniWoBDir string `json:"miniwob_dir,omitempty" toml:"miniwob_dir,omitempty"`
+	Seeds      int    `json:"seeds,omitempty" toml:"seeds,omitzero"`           // for each task; default 1
+	FirstSeed  int    `json:"first_seed,omitempty" toml:"first_seed,omitzero"` // default 1
+	Parallel   int    `json:"parallel,omitempty" toml:"parallel,omitzero"`     // zero goes by the machine
+	// Grader names the model for the tasks that have no check. Empty is [Config.Model].
+	Grader string `json:"grader,omitempty" toml:"grader,omitempty"`
+}
+
+// Texts is a list, which may be written as one string.
+type Texts []string
+
+// An Arm is a set of overrides. What it leaves zero is as in the rest of the file.
+type Arm struct {
+	// Model names the one in [Config.Models] that takes the place of [Config.Model].
+	Model        string              `json:"model,omitempty" toml:"model,omitempty"`
+	Instructions string              `json:"instructions,omitempty" toml:"instructions,omitempty"`
+	Tools        []string            `json:"tools,omitempty" toml:"tools,omitempty"`
+	Budget       Budget              `json:"budget,omitzero" toml:"budget,omitempty"`
+	Plugins      map[sdk.Role]Plugin `json:"plugins,omitempty" toml:"plugins,omitempty"`
+}
+
+// A Design is a study with everything resolved.
+type Design struct {
+	Study
+	// Arms are in the file's order. With none there, there is one named "default".
+	Arms  []Setup
+	Tasks []StudyTask
+	// Grader is nil if every task has a check.
+	Grader *Model
+}
+
+// A Setup is an arm as a configuration of its own, which lacks only a task.
+type Setup struct {
+	Name   string  `json:"name"`
+	Config *Config `json:"config"`
+}
+
+// Design reads the task files, and resolves each arm. Call it in place of
+// [Config.Resolve]: a default, such as the planner, may differ between arms.
+func (c *Config) Design() (*Design, error) {
+	r, p := resolver{source: c.source}, path{"study"}
+	d := &Design{Study: c.Study}
+	r.number(p.to("seeds"), &d.Seeds, 1, 1_000_000)
+	r.number(p.to("first_seed"), &d.FirstSeed, 1, math.MaxInt32-1_000_000)
+	r.number(p.to("parallel"), &d.Parallel, 0, 256)
+	r.folder(p.to("miniwob_dir"), d.MiniWoBDir, "install the pages with `pip install --no-deps --target DIR miniwob`")
+	r.modelName(p.to("grader"), d.Study.Grader, c.Models)
+	r.models(c.Models) // so that a mistake in one is reported under its own name
+	d.Arms = r.arms(c)
+	if r.err == nil {
+		d.Tasks, r.err = c.studyTasks()
+	}
+	if r.err == nil {
+		d.Grader = r.grader(c, d.Tasks)
+	}
+	return d, r.err
+}
+
+func (r *resolver) arms(c *Config) (all []Setup) {
+	arms := c.Arms
+	if len(arms) == 0 {
+		arms = map[string]Arm{"default": {}}
+	}
+	line := func(name string) int { _, line := c.Locate("arms", name); return line }
+	for _, name := range slices.SortedFunc(maps.Keys(arms), func(a, b string) int { return cmp.Or(line(a)-line(b), strings.Compare(a, b)) }) {
+		p := path{"arms", name}
+		if !sourceName.MatchString(name) {
+			r.report(r.source.errorAt(p, "an arm cannot be named "+sdk.Quote(name), sourceNameFix))
+		}
+		// An arm is a folder too.
+		if slices.ContainsFunc(all, func(s Setup) bool { return strings.EqualFold(s.Name, name) }) {
+			r.report(r.source.errorAt(p, "two arms differ only in the case of "+sdk.Quote(name), "rename one"))
+		}
+		r.modelName(p.to("model"), arms[name].Model, c.Models)
+		setup := c.withArm(name, arms[name])
+		if err := setup.Resolve(); r.err == nil {
+			r.err = err
+		}
+		all = append(all, Setup{name, setup})
+	}
+	return all
+}
+
+func (r *resolver) grader(c *Config, tasks []StudyTask) *Model {
+	i := slices.IndexFunc(tasks, func(t StudyTask) bool { return t.Check.IsZero() })
+	if i < 0 {
+		return nil
+	}
+	p, m := path{"model"}, c.Model
+	if name := c.Study.Grader; name != "" {
+		p, m = path{"models", name}, c.Models[name]
+	}
+	if r.model(p, &m); m.Provider == "" {
+		r.report(tasks[i].mistake("the task "+sdk.Quote(tasks[i].ID)+" has no check, and there is no model to grade it",
+			`give it a check, or set grader = "NAME" under [study], with a table [models.NAME]`))
+	}
+	return &m
+}
+
+func (c *Config) withArm(name string, arm Arm) *Config {
+	out := *c
+	out.Study, out.Arms, out.Tasks, out.source = Study{}, nil, nil, c.source.withArm(name)
+	// Episodes run side by side, and must not write to one file.
+	out.Task.Goal, out.Task.Output, out.Browser.SaveStorageState = "", "", ""
+	out.Record = Record{Screenshots: cmp.Or(c.Record.Screenshots, "each")}
+	out.Task.Instructions = cmp.Or(arm.Instructions, c.Task.Instructions)
+	if arm.Tools != nil {
+		out.Task.Tools = arm.Tools
+	}
+	if arm.Model != "" {
+		out.Model = c.Models[arm.Model]
+	}
+	b, over := c.Budget, arm.Budget
+	out.Budget = Budget{cmp.Or(over.Steps, b.Steps), cmp.Or(over.Tokens, b.Tokens), cmp.Or(over.Time, b.Time), cmp.Or(over.View, b.View)}
+	for role, over := range arm.Plugins {
+		out.Plugins = withKey(out.Plugins, role, c.Plugins[role].with(over))
+	}
+	return &out
+}
+
+func (p Plugin) with(over Plugin) Plugin {
+	if over.Use != nil {
+		p.Use = over.Use
+	}
+	p.Timeout, p.MemoryMB, p.ReplyMB = cmp.Or(over.Timeout, p.Timeout), cmp.Or(over.MemoryMB, p.MemoryMB), cmp.Or(over.ReplyMB, p.ReplyMB)
+	p.Model, p.ModelTokens = cmp.Or(over.Model, p.Model), cmp.Or(over.ModelTokens, p.ModelTokens)
+	for strategy, settings := range over.Settings {
+		for key, value := range settings {
+			p.Settings = withKey(p.Settings, strategy, withKey(p.Settings[strategy], key, value))
+		}
+	}
+	return p
+}
+
+// withKey leaves the map that it is given as it is.
+func withKey[K comparable, V any](m map[K]V, key K, value V) map[K]V {
+	m = maps.Clone(m)
+	put(&m, key, value)
+	return m
+}
+
+// withArm returns the source with an arm's keys in the places that they override.
+func (s *source) withArm(name string) *source {
+	if s == nil {
+		return nil
+	}
+	prefix := path{"arms", name, ""}.id()
+	return &source{file: s.file, lines: lift(s.lines, prefix), values: lift(s.values, prefix)}
+}
+
+func lift[V any](all map[string]V, prefix string) map[string]V {
+	lifted := maps.Clone(all)
+	for id, value := range all {
+		if rest, ok := strings.CutPrefix(id, prefix); ok && rest != "model" {
+			if strings.HasPrefix(rest, "tools") || rest == "instructions" {
+				rest = path{"task", rest}.id()
+			}
+			lifted[rest] = value
+		}
+	}
+	return lifted
+}
+
+// WithTask returns an arm's configuration for one episode.
+func (c *Config) WithTask(t StudyTask, seed int) *Config {
+	out := *c
+	out.source = nil
+	out.Task.Goal, out.Task.URL, out.Task.Serve = Seeded(t.Goal, seed), Seeded(t.URL, seed), t.Serve
+	if start, err := url.Parse(out.Task.URL); err == nil && start.Host != "" && len(t.Allow) == 0 {
+		t.Allow = []string{"=" + start.Host}
+	}
+	g := &out.Guard
+	g.Allow, g.Resources, g.Approve = slices.Concat(g.Allow, t.Allow), slices.Concat(g.Resources, t.Resources), slices.Concat(g.Approve, t.Approve)
+	g.Autonomy = cmp.Or(t.Autonomy, g.Autonomy)
+	// Each seed draws a sample of its own from a model, and the same one each time.
+	seeded := func(m Model) Model {
+		if m.Provider != "" {
+			m.Seed = new(seed + *cmp.Or(m.Seed, new(0)))
+		}
+		return m
+	}
+	out.Model, out.Models = seeded(c.Model), maps.Clone(c.Models)
+	for name, m := range out.Models {
+		out.Models[name] = seeded(m)
+	}
+	return &out
+}

@@ -1,0 +1,154 @@
+package study
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/wasmharness/harness/internal/record"
+)
+
+// Format is the version of a study's folder.
+const Format = 1
+
+// The files of a study.
+const (
+	ManifestFile = "study.json"
+	ReportFile   = "report.html"
+	journalFile  = "journal.jsonl"
+	summaryFile  = "summary.json"
+	linesFile    = "episodes.jsonl"
+	csvFile      = "episodes.csv"
+	runsDir      = "runs"
+	pluginsDir   = "plugins"
+)
+
+// A Manifest says what a study is made of. Its plan holds all that any run of it has had.
+type Manifest struct {
+	Format    int       `json:"format"`
+	Harness   string    `json:"harness"` // the version that began it
+	StartedAt time.Time `json:"started_at"`
+	Plan
+	// Fingerprints are by "arm NAME", "task ID" and "grader".
+	Fingerprints map[string]string `json:"fingerprints"`
+}
+
+// A Study is a folder of results. It keeps in memory only where each episode is.
+type Study struct {
+	Dir string
+	Manifest
+
+	index map[Key]place
+	end   int64 // of the journal's last whole line
+}
+
+// A place is an episode's line in the journal.
+type place struct {
+	offset int64
+	size   int
+	fault  bool
+}
+
+// Open reads the study in dir, which may be unfinished or running.
+func Open(dir string) (*Study, error) {
+	s := &Study{Dir: dir, index: map[Key]place{}}
+	err := record.Read(dir, ManifestFile, &s.Manifest)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("%s is not a study (%w); give the folder that `harness eval --out` named", dir, fs.ErrNotExist)
+	case s.Format > Format:
+		return nil, fmt.Errorf("%s has study format %d, and this harness reads up to %d; upgrade harness", dir, s.Format, Format)
+	case err != nil:
+		return nil, err
+	}
+	return s, s.readJournal()
+}
+
+func (s *Study) path(file string) string { return filepath.Join(s.Dir, filepath.FromSlash(file)) }
+
+// RecordDir returns the folder of an episode's record.
+func (s *Study) RecordDir(k Key) string { return s.path(k.Dir()) }
+
+// readJournal leaves out a last line that a crash cut short. Of two lines for
+// one episode, the first is a fault that was tried again.
+func (s *Study) readJournal() error {
+	f, err := os.Open(s.path(journalFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	lines := bufio.NewReader(f)
+	for number := 1; ; number++ {
+		line, err := lines.ReadBytes('\n')
+		if err == io.EOF {
+			return nil
+		}
+		var e Episode
+		if err == nil {
+			err = json.Unmarshal(line, &e)
+		}
+		if err != nil {
+			return fmt.Errorf("%s:%d is damaged (%w); delete that line, and its episode is run again", f.Name(), number, err)
+		}
+		s.note(e, len(line))
+	}
+}
+
+func (s *Study) note(e Episode, size int) {
+	s.index[e.Key] = place{s.end, size, e.Outcome == Fault}
+	s.end += int64(size)
+}
+
+// Len counts the episodes that have ended.
+func (s *Study) Len() int { return len(s.index) }
+
+// Episodes yields those that have ended, by task, seed and arm, whatever order they ran in.
+func (s *Study) Episodes() iter.Seq2[Episode, error] {
+	return func(yield func(Episode, error) bool) {
+		if len(s.index) == 0 {
+			return
+		}
+		f, err := os.Open(s.path(journalFile))
+		if err != nil {
+			yield(Episode{}, err)
+			return
+		}
+		defer f.Close()
+		for _, key := range s.keys() {
+			var e Episode
+			line := make([]byte, s.index[key].size)
+			if _, err = f.ReadAt(line, s.index[key].offset); err == nil {
+				err = json.Unmarshal(line, &e)
+			}
+			if !yield(e, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+func (s *Study) keys() []Key {
+	arms, tasks := map[string]int{}, map[string]int{}
+	for i, arm := range s.Arms {
+		arms[arm.Name] = i
+	}
+	for i, task := range s.Tasks {
+		tasks[task.ID] = i
+	}
+	return slices.SortedFunc(maps.Keys(s.index), func(a, b Key) int {
+		return cmp.Or(tasks[a.Task]-tasks[b.Task], a.Seed-b.Seed, arms[a.Arm]-arms[b.Arm])
+	})
+}

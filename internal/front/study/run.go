@@ -1,0 +1,59 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/wasmharness/harness/host"
+)
+
+// A Runner plays the episodes of a plan that the study still needs, adds each to
+// the study, and then gives it to ended. If it is cut short, it has lost none that had ended.
+type Runner func(ctx context.Context, w *Writer, plan *Plan, retryFaults bool, ended func(Episode)) error
+
+// maxFaults is how many in a row end a study, since something is then down.
+const maxFaults = 10
+
+// Local returns the runner that needs nothing but this machine.
+func Local(h *host.Host) Runner {
+	return func(ctx context.Context, w *Writer, plan *Plan, retryFaults bool, ended func(Episode)) error {
+		if err := plan.CheckKeys(); err != nil {
+			return err
+		}
+		group, playing := errgroup.WithContext(ctx)
+		group.SetLimit(cmp.Or(plan.Parallel, min(runtime.GOMAXPROCS(0), 8)))
+		var mu sync.Mutex
+		faults := 0
+		for job := range plan.Jobs() {
+			if playing.Err() != nil {
+				break
+			}
+			if !w.Needs(job.Key, retryFaults) {
+				continue
+			}
+			group.Go(func() error {
+				e, err := Play(playing, h, job, w.RecordDir(job.Key))
+				if err == nil {
+					err = w.Add(e)
+				}
+				if err != nil {
+					return err
+				}
+				mu.Lock()
+				defer mu.Unlock()
+				if ended(e); e.Outcome != Fault {
+					faults = 0
+				} else if faults++; faults == maxFaults {
+					return fmt.Errorf("%d episodes in a row had a fault, the last of them: %s\nMend that, and run it again with --retry-faults", faults, e.Detail)
+				}
+				return nil
+			})
+		}
+		return cmp.Or(group.Wait(), context.Cause(ctx))
+	}
+}

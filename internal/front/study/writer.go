@@ -1,0 +1,235 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/wasmharness/harness/internal/config"
+	"github.com/wasmharness/harness/internal/extract"
+	"github.com/wasmharness/harness/internal/share"
+	"github.com/wasmharness/harness/internal/version"
+	"github.com/wasmharness/harness/sdk"
+)
+
+const lockFile = ".lock"
+
+// A Writer adds to a study, as the only process that does. It is safe for concurrent use.
+type Writer struct {
+	*Study
+	lock *flock.Flock
+
+	mu      sync.Mutex
+	journal *os.File
+}
+
+// Begin starts a study in dir, or goes on with the one that is there. The plan may
+// add arms, tasks and seeds to that, and change none. It points the plan's plugin
+// files at copies in dir, so that a new build cannot slip in half way.
+func Begin(ctx context.Context, dir string, plan *Plan) (_ *Writer, err error) {
+	if err := checkFolder(dir); err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, refusal("%v; choose another folder with --out", err)
+	}
+	w := &Writer{lock: flock.New(filepath.Join(dir, lockFile))}
+	if locked, err := w.lock.TryLock(); err != nil {
+		return nil, err
+	} else if !locked {
+		return nil, refusal("another harness is running the study in %s; wait for it, or choose another folder with --out", dir)
+	}
+	defer func() {
+		if err != nil {
+			w.Close()
+		}
+	}()
+	if w.Study, err = Open(dir); errors.Is(err, fs.ErrNotExist) {
+		w.Study = &Study{Dir: dir, index: map[Key]place{}, Manifest: Manifest{Format: Format, Harness: version.String(), StartedAt: time.Now().UTC()}}
+	} else if err != nil {
+		return nil, refusal("%v", err)
+	}
+	if err := w.adopt(plan); err != nil {
+		return nil, err
+	}
+	if err := w.writeJSON(ManifestFile, w.Manifest); err != nil {
+		return nil, err
+	}
+	for i := range plan.Arms {
+		if err := w.keepPlugins(ctx, &plan.Arms[i]); err != nil {
+			return nil, err
+		}
+	}
+	if w.journal, err = os.OpenFile(w.path(journalFile), os.O_WRONLY|os.O_CREATE, 0o600); err != nil {
+		return nil, err
+	}
+	return w, w.journal.Truncate(w.end)
+}
+
+func refusal(format string, args ...any) error {
+	return &config.Error{Message: fmt.Sprintf(format, args...)}
+}
+
+// checkFolder keeps a study from writing over files that are not its own.
+func checkFolder(dir string) error {
+	if _, err := os.Stat(filepath.Join(dir, ManifestFile)); err == nil {
+		return nil
+	}
+	for _, name := range []string{ReportFile, journalFile, summaryFile, linesFile, csvFile, runsDir} {
+		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+			return refusal("%s is not a study, and its %s would be written over; choose another folder with --out", dir, name)
+		}
+	}
+	return nil
+}
+
+// adopt adds the plan to the manifest, unless that would mix results that do not belong together.
+func (w *Writer) adopt(plan *Plan) error {
+	prints, used := map[string]string{}, map[string]bool{}
+	for _, arm := range plan.Arms {
+		prints["arm "+arm.Name] = arm.fingerprint()
+	}
+	for _, task := range plan.Tasks {
+		prints["task "+task.ID] = taskFingerprint(task)
+	}
+	if plan.Grader != nil {
+		prints["grader"] = modelFingerprint(plan.Grader)
+	}
+	for key, at := range w.index {
+		if !at.fault { // what caused a fault may be mended
+			used["arm "+key.Arm], used["task "+key.Task], used["grader"] = true, true, true
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(prints)) {
+		if was := w.Fingerprints[name]; was != "" && was != prints[name] && used[name] {
+			return refusal("the %s has changed since the study in %s began; give it a new name, or choose another folder with --out", name, w.Dir)
+		}
+	}
+	for name, was := range w.Fingerprints {
+		prints[name] = cmp.Or(prints[name], was)
+	}
+	first := cmp.Or(min(w.FirstSeed, plan.FirstSeed), plan.FirstSeed)
+	w.Fingerprints, w.Plan = prints, Plan{
+		Arms:      merge(w.Arms, plan.Arms, func(a Arm) string { return a.Name }),
+		Tasks:     merge(w.Tasks, plan.Tasks, func(t config.StudyTask) string { return t.ID }),
+		FirstSeed: first, Seeds: max(w.FirstSeed+w.Seeds, plan.FirstSeed+plan.Seeds) - first,
+		Grader: cmp.Or(plan.Grader, w.Grader),
+	}
+	return nil
+}
+
+// merge puts each new item in the place of the old one of its name, or at the end.
+func merge[T any](old, added []T, nameOf func(T) string) []T {
+	all, at := slices.Clone(old), map[string]int{}
+	for i, item := range old {
+		at[nameOf(item)] = i
+	}
+	for _, item := range added {
+		if i, known := at[nameOf(item)]; known {
+			all[i] = item
+		} else {
+			all = append(all, item)
+		}
+	}
+	return all
+}
+
+// Module returns where a study keeps the plugin that has the hash.
+func (s *Study) Module(sha256 string) string { return s.path(pluginsDir + "/" + sha256 + ".wasm") }
+
+func (w *Writer) keepPlugins(ctx context.Context, arm *Arm) error {
+	c := *arm.Config
+	c.Plugins, c.Sources = maps.Clone(c.Plugins), maps.Clone(c.Sources)
+	for _, role := range sdk.Roles() {
+		plugin := c.Plugins[role]
+		plugin.Use = slices.Clone(plugin.Use)
+		for i, info := range arm.Members(role) {
+			member := c.Member(plugin.Use[i])
+			source, isSource := c.Sources[member.Source]
+			if member.Path == "" && !isSource {
+				continue
+			}
+			kept, err := w.keepModule(ctx, cmp.Or(member.Path, source.From), info.SHA256)
+			if err != nil {
+				return err
+			}
+			if source.From = kept; isSource {
+				c.Sources[member.Source] = source
+			} else {
+				plugin.Use[i] = kept + strings.TrimPrefix(plugin.Use[i], member.Path)
+			}
+		}
+		c.Plugins[role] = plugin
+	}
+	arm.Config = &c
+	return nil
+}
+
+func (w *Writer) keepModule(ctx context.Context, from, sha256 string) (kept string, err error) {
+	code, err := share.Read(ctx, from, sha256)
+	if err != nil {
+		return "", err
+	}
+	if kept, err = filepath.Abs(w.Module(sha256)); err != nil {
+		return "", err
+	}
+	return kept, extract.WriteFile(kept, code, 0o600)
+}
+
+func (w *Writer) writeJSON(file string, value any) error {
+	text, err := json.MarshalIndent(value, "", "  ")
+	if err != nil {
+		return err
+	}
+	return extract.WriteFile(w.path(file), append(text, '\n'), 0o600)
+}
+
+// Needs reports whether an episode is still to be played.
+func (w *Writer) Needs(k Key, retryFaults bool) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	at, ended := w.index[k]
+	return !ended || at.fault && retryFaults
+}
+
+// Add counts an episode, and returns once it is on disk. One that has a result
+// already keeps it, so that nothing is counted twice.
+func (w *Writer) Add(e Episode) error {
+	line, err := json.Marshal(e)
+	if err != nil {
+		return err
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if at, ended := w.index[e.Key]; ended && !at.fault {
+		return nil
+	}
+	line = append(line, '\n')
+	if _, err = w.journal.WriteAt(line, w.end); err == nil {
+		err = w.journal.Sync()
+	}
+	if err != nil {
+		_ = w.journal.Truncate(w.end)
+		return fmt.Errorf("writing the study: %w; free some space, and run it again", err)
+	}
+	w.note(e, len(line))
+	return nil
+}
+
+// Close lets another process write.
+func (w *Writer) Close() {
+	_ = w.journal.Close() // each line has been synced
+	_ = w.lock.Unlock()
+}
