@@ -75,8 +75,12 @@ func (l loader) role(ctx context.Context, role sdk.Role) (members []*plugin, _ e
 		}
 		members = append(members, &plugin{p, entry, l.grant(role, member)})
 	}
+	builtIn, err := l.module(ctx, config.Member{})
+	if err != nil {
+		return nil, err
+	}
 	for _, name := range slices.Sorted(maps.Keys(c.Settings)) {
-		if fault := checkIdleSettings(members, name, c); fault != nil {
+		if fault := checkIdleSettings(members, builtIn, name, c); fault != nil {
 			fault.Table = name
 			return nil, fault
 		}
@@ -85,19 +89,26 @@ func (l loader) role(ctx context.Context, role sdk.Role) (members []*plugin, _ e
 }
 
 // checkIdleSettings checks the settings of a strategy that is not in use, or a
-// misspelt table would be ignored. Beside other modules, they may be a built-in's.
-func checkIdleSettings(members []*plugin, name string, c config.Plugin) *wasm.Error {
+// misspelt table would be ignored. They may be a built-in's, whatever is in use.
+func checkIdleSettings(members []*plugin, builtIn *wasm.Module, name string, c config.Plugin) (unknown *wasm.Error) {
 	if slices.ContainsFunc(members, func(p *plugin) bool { return p.Name == name }) {
 		return nil
 	}
-	allBuiltIn := !slices.ContainsFunc(members, func(p *plugin) bool { return p.grant != nil })
+	modules := []*wasm.Module{builtIn}
 	for _, p := range members {
-		_, err := p.Module.Plugin(p.Role, name, c.Settings, limitsOf(c))
-		if fault, ok := errors.AsType[*wasm.Error](err); ok && (fault.Strategy != "" || allBuiltIn) {
+		modules = append(modules, p.Module)
+	}
+	for _, module := range modules {
+		_, err := module.Plugin(members[0].Role, name, c.Settings, limitsOf(c))
+		fault, _ := errors.AsType[*wasm.Error](err)
+		if fault == nil || fault.Strategy != "" {
 			return fault
 		}
+		if unknown == nil || module != builtIn { // a stranger's names are the less known
+			unknown = fault
+		}
 	}
-	return nil
+	return unknown
 }
 
 func (l loader) grant(role sdk.Role, m config.Member) *grant {

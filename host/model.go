@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/wasmharness/harness/internal/contract"
 	"github.com/wasmharness/harness/internal/record"
 	"github.com/wasmharness/harness/sdk"
 )
@@ -49,7 +50,7 @@ func (s *Session) askModel(ctx context.Context, p *plugin, q sdk.Question) (*sdk
 	settings, _ := s.config.ModelFor(p.Role)
 	switch {
 	case !p.Model:
-		return nil, fault(p, "asked a model, though its manifest does not say that it may")
+		return nil, fault(p, "%w", contract.ErrUndeclaredAsk)
 	case model == nil:
 		return nil, fault(p, "%w", errNoModel)
 	case s.tally.usage.Input+s.tally.usage.Output >= s.config.Budget.Tokens:

@@ -52,14 +52,16 @@ run needs no browser. No model is asked: a question is shown, or given --answer.
 	flags.IntVar(&f.budget, "budget", 0, "a distiller's budget in `TOKENS`, in place of the run's; 0 is no limit")
 	flags.StringArrayVar(&f.answers, "answer", nil, "answer the plugin's next question for a model with this `TEXT`; repeatable")
 	flags.BoolVar(&f.asJSON, "json", false, "print {request, reply, log, calls, millis, memory_mb}")
-	cmd.MarkFlagsOneRequired("url", "run")
-	cmd.MarkFlagsMutuallyExclusive("url", "run")
-	cmd.MarkFlagsMutuallyExclusive("url", "step")
 	return cmd
 }
 
 func (f *callFlags) run(cmd *cobra.Command, args []string) error {
-	if f.step < 0 || f.budget < 0 {
+	switch {
+	case (f.url == "") == (f.runDir == ""):
+		return usageError("say what to decide on, with either --url URL or --run DIR")
+	case f.url != "" && cmd.Flags().Changed("step"):
+		return usageError("--step is for a recorded run; give that with --run DIR")
+	case f.step < 0 || f.budget < 0:
 		return usageError("--step and --budget cannot be negative")
 	}
 	c, err := f.load()

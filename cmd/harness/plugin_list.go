@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -49,17 +50,17 @@ func listCommand() *cobra.Command {
 				return err
 			}
 			var all []description
+			var broken error
 			for _, name := range append([]string{config.BuiltIn}, configuredModules(c)...) {
 				p, err := openModule(cmd, c, name, "")
-				if err != nil {
-					return err
+				if broken = errors.Join(broken, err); err == nil {
+					all = append(all, describe(p))
 				}
-				all = append(all, describe(p))
 			}
 			if asJSON {
-				return terminal.JSON(cmd.OutOrStdout(), all)
+				return errors.Join(terminal.JSON(cmd.OutOrStdout(), all), broken)
 			}
-			return printList(cmd.OutOrStdout(), all)
+			return errors.Join(printList(cmd.OutOrStdout(), all), broken)
 		}),
 	}
 	s.addConfigFlag(cmd.Flags())

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 	"time"
 
@@ -30,7 +31,7 @@ func newCommand() *cobra.Command {
 				return usageError("%v", err)
 			}
 			fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s, a %s plugin. Next:\n  harness plugin build %s\n  harness plugin test %[3]s\n",
-				terminal.Safe(source), role, terminal.Safe(args[0]))
+				terminal.Safe(source), role, terminal.Safe(shellWord(args[0])))
 			return nil
 		}),
 	}
@@ -78,4 +79,14 @@ func size(bytes int) string {
 		return fmt.Sprintf("%.0f KiB", float64(bytes)/(1<<10))
 	}
 	return fmt.Sprintf("%.1f MiB", float64(bytes)/(1<<20))
+}
+
+var plainWord = regexp.MustCompile(`^[\w./\\:-]+$`)
+
+// shellWord quotes a path, so that the command around it can be pasted.
+func shellWord(path string) string {
+	if plainWord.MatchString(path) {
+		return path
+	}
+	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 }

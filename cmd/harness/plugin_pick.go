@@ -26,7 +26,7 @@ import (
 )
 
 const pluginArgument = `PLUGIN is a plugin's folder, a .wasm file, a name under [sources] in harness.toml,
-or a built-in strategy. Add #STRATEGY to pick one of several.`
+an OCI reference, an HTTPS URL or a built-in strategy. Add #STRATEGY to pick one of several.`
 
 // A pick is a module, with those of its strategies that an argument names.
 type pick struct {
@@ -85,6 +85,7 @@ var errNoSuchPlugin = errors.New("no such plugin")
 func readPlugin(cmd *cobra.Command, c *config.Config, place string) (name string, code []byte, err error) {
 	info, err := os.Stat(place)
 	path, _ := config.SplitUse(place)
+	remote, parseErr := share.Parse(place)
 	switch source, isSource := c.Sources[place]; {
 	case place == config.BuiltIn:
 		return place, builtin.Code, nil
@@ -103,6 +104,9 @@ func readPlugin(cmd *cobra.Command, c *config.Config, place string) (name string
 		if code, err = os.ReadFile(name); errors.Is(err, fs.ErrNotExist) {
 			return "", nil, usageError("there is no %s yet; make it with: harness plugin build %s", name, place)
 		}
+	case err != nil && parseErr == nil && remote.File() == "":
+		code, err = remote.Fetch(cmd.Context(), "")
+		return remote.String(), code, err
 	default:
 		name = place
 		code, err = os.ReadFile(name)

@@ -16,6 +16,7 @@ import (
 
 	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/front/terminal"
+	"github.com/wasmharness/harness/internal/scaffold"
 	"github.com/wasmharness/harness/internal/share"
 	"github.com/wasmharness/harness/internal/wasm"
 	"github.com/wasmharness/harness/sdk"
@@ -122,7 +123,10 @@ func placeOf(arg string) (share.Place, error) {
 		return place, err
 	}
 	if statErr == nil && info.IsDir() {
-		path = filepath.Join(path, filepath.Base(path)+".wasm")
+		if source := scaffold.Changed(arg); source != "" {
+			return place, fmt.Errorf("%s has changed since the last build; run `harness plugin build %s`, or name the .wasm file itself", source, arg)
+		}
+		path = scaffold.Module(path)
 		if _, err := os.Stat(path); err != nil {
 			return place, fmt.Errorf("%s has no %s; build it with `harness plugin build %[1]s`", arg, filepath.Base(path))
 		}
@@ -136,7 +140,9 @@ func placeOf(arg string) (share.Place, error) {
 // whose roles this harness knows.
 func fetchPlugin(ctx context.Context, from share.Place, want string) ([]byte, []sdk.Strategy, error) {
 	code, err := from.Fetch(ctx, want)
-	if _, differs := errors.AsType[*share.MismatchError](err); differs || err != nil && from.File() != "" {
+	if _, differs := errors.AsType[*share.MismatchError](err); differs {
+		return nil, nil, usageError("%v; check the hash with whoever gave it to you, since the module may have been replaced", err)
+	} else if err != nil && from.File() != "" {
 		return nil, nil, usageError("%v", err)
 	} else if err != nil {
 		return nil, nil, err
@@ -217,6 +223,11 @@ func (f *addFlags) report(out io.Writer, pin config.Pin, strategies []sdk.Strate
 		use := after.Plugins[role].Use
 		if slices.ContainsFunc(use, func(entry string) bool { return after.Member(entry).Source == pin.Name }) {
 			say("  %-7s %s", role, strings.Join(use, ", "))
+		}
+	}
+	for _, s := range strategies {
+		if len(defaultsOf(s)) > 0 {
+			say("Its settings go under [plugins.%s.%s]; `harness plugin inspect %s` lists them.", s.Role, s.Name, pin.Name)
 		}
 	}
 	switch asks := slices.ContainsFunc(strategies, func(s sdk.Strategy) bool { return s.Model }); {

@@ -20,7 +20,7 @@ type testFlags struct {
 func testCommand() *cobra.Command {
 	var f testFlags
 	cmd := &cobra.Command{
-		Use:   "test PLUGIN",
+		Use:   "test [PLUGIN]",
 		Short: "Put a plugin through its role's conformance suite",
 		Long: `Put a plugin through its role's conformance suite: empty, huge and odd pages,
 valid refs, the budget, determinism and the limits. It needs no browser, and
@@ -28,7 +28,7 @@ exits 1 if a case fails.
 
 ` + pluginArgument,
 		Example: "  harness plugin test mine",
-		Args:    oneArgument("plugin", "mine"),
+		Args:    cobra.MaximumNArgs(1),
 		RunE:    withExitCode(f.run),
 	}
 	f.addConfigFlag(cmd.Flags())
@@ -48,7 +48,7 @@ func (f *testFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	picked, err := openPlugin(cmd, c, args[0])
+	picked, err := openPlugin(cmd, c, append(args, ".")[0])
 	if err != nil {
 		return err
 	}

@@ -33,6 +33,7 @@ func TestTheAuthorsMistakesAreExplained(t *testing.T) {
 	u.run(2, "plugin", "new", "mine", "--role", "distil").says(`did you mean "distill"`)
 	u.run(2, "plugin", "new", "mine", "--lang", "zig").says("rust")
 	u.run(2, "plugin", "new", `Mine"); x`).says("small letters")
+	u.run(2, "plugin", "new", "harness-plugin").says("is taken")
 	u.run(2, "plugin", "build", "mine").says("not a folder")
 	u.run(2, "plugin", "test", "mine").says("no folder, file, source or built-in")
 	for lang, advice := range map[string]string{"go": "install Go", "rust": "rustup target add", "assemblyscript": "install Node.js"} {
@@ -60,6 +61,7 @@ func TestUpdateKitReplacesOnlyOurKit(t *testing.T) {
 	}
 	u.write("mine/more.go", "package main\n")
 	u.run(0, "plugin", "inspect", "mine").says("more.go has changed since")
+	u.run(2, "plugin", "push", "mine", "localhost:1/mine:1").says("more.go has changed since")
 
 	if err := os.Remove(filepath.Join(u.dir, "mine/kit/HARNESS-KIT.txt")); err != nil {
 		t.Fatal(err)
@@ -117,4 +119,21 @@ func TestCallOnARecordedRunNeedsNoBrowser(t *testing.T) {
 	if got := site.Requests("POST"); len(got) != 1 {
 		t.Errorf("the server got %q", got)
 	}
+}
+
+func TestSettingsUnderAWrongNameAreRefused(t *testing.T) {
+	u := newUser(t)
+	u.write("tables.wasm", cannedPlugin("{}", sdk.Strategy{Role: sdk.Judge, Name: "table-judge", Settings: []byte(`{"rows":1}`)}))
+	u.run(0, "plugin", "add", "tables.wasm").says("[plugins.judge.table-judge]")
+	pinned := u.read("harness.toml")
+	u.write("harness.toml", pinned+"[plugins.judge.tables]\nrows = 2\n")
+	u.run(2, "check").says("harness.toml:", `"tables"`, "table-judge")
+	u.write("harness.toml", pinned+"[plugins.judge.table-judge]\nrows = 2\n[plugins.judge.webjudge]\n")
+	u.run(0, "check").says("rows = 2")
+
+	// A flag that puts a module out of use takes its settings with it.
+	u.write("mine.wasm", cannedPlugin("{}", sdk.Strategy{Role: sdk.Judge, Name: "mine", Settings: []byte(`{"rows":1}`)}))
+	u.write("harness.toml", "[sources.gone]\nfrom = './gone.wasm'\nsha256 = '"+strings.Repeat("0", 64)+"'\n[plugins.judge]\nuse = './mine.wasm'\n[plugins.judge.mine]\nrows = 2\n")
+	u.run(0, "check", "--plugin", "judge=rules")
+	u.run(2, "plugin", "list").says("quiet-window", "mine.wasm", "plugin gone: ")
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 
 	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/internal/config"
+	"github.com/wasmharness/harness/internal/scaffold"
 	"github.com/wasmharness/harness/internal/suggest"
 	"github.com/wasmharness/harness/internal/tools"
 	"github.com/wasmharness/harness/internal/wasm"
@@ -92,13 +94,16 @@ func (s *settings) override(c *config.Config) error {
 		if !slices.Contains(roleNames(), role) {
 			return usageError("--plugin %s: there is no role %q; %s", flag, role, suggest.Choices(role, roleNames()))
 		}
-		if c.Plugins == nil {
-			c.Plugins = map[sdk.Role]config.Plugin{}
+		if info, err := os.Stat(use); err == nil && info.IsDir() && exists(scaffold.Module(use)) && c.Member(use).Source == "" {
+			use = scaffold.Module(use)
 		}
-		plugin := c.Plugins[sdk.Role(role)]
 		uses[sdk.Role(role)] = append(uses[sdk.Role(role)], use)
-		plugin.Use = uses[sdk.Role(role)]
-		c.Plugins[sdk.Role(role)] = plugin
+	}
+	if c.Plugins == nil {
+		c.Plugins = map[sdk.Role]config.Plugin{}
+	}
+	for role, use := range uses {
+		c.Plugins[role] = c.Plugins[role].Using(use)
 	}
 	return nil
 }

@@ -28,6 +28,7 @@ func TestTheTutorialWorksAsWritten(t *testing.T) {
 		"harness plugin inspect":               {"distill strategy mine", "sha256", "MiB", `roles = ["heading","alert"]`, "never asks"},
 		"harness plugin call mine --url":       {`text "Guest name`, "log: "},
 		"harness plugin call mine --run":       {"more left out", "log: "},
+		"harness plugin inspect registry":      {"distill strategy mine"},
 		"harness plugin list":                  {"built-in", "\nmine, "},
 		"harness run":                          {"completed"},
 		"harness plugin build mine --update-k": {"Built mine/mine.wasm"},

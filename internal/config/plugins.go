@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -172,4 +173,20 @@ func (r *resolver) sources(given map[string]Source) map[string]Source {
 		all[name] = source
 	}
 	return all
+}
+
+// Using returns the table with other plugins in use. The settings of a module that
+// goes are dropped, as far as its name tells them, since nothing would know them.
+func (p Plugin) Using(use Use) Plugin {
+	names := func(entries Use) (all []string) {
+		for _, entry := range entries {
+			module, strategy, _ := strings.Cut(filepath.Base(entry), "#")
+			all = append(all, strings.TrimSuffix(module, ".wasm"), strategy)
+		}
+		return all
+	}
+	gone, kept := names(p.Use), names(use)
+	p.Use, p.Settings = use, maps.Clone(p.Settings)
+	maps.DeleteFunc(p.Settings, func(name string, _ map[string]any) bool { return slices.Contains(gone, name) && !slices.Contains(kept, name) })
+	return p
 }

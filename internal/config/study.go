@@ -140,7 +140,7 @@ func (c *Config) withArm(name string, arm Arm) *Config {
 
 func (p Plugin) with(over Plugin) Plugin {
 	if over.Use != nil {
-		p.Use = over.Use
+		p = p.Using(over.Use)
 	}
 	p.Timeout, p.MemoryMB, p.ReplyMB = cmp.Or(over.Timeout, p.Timeout), cmp.Or(over.MemoryMB, p.MemoryMB), cmp.Or(over.ReplyMB, p.ReplyMB)
 	p.Model, p.ModelTokens = cmp.Or(over.Model, p.Model), cmp.Or(over.ModelTokens, p.ModelTokens)

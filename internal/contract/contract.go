@@ -5,6 +5,7 @@ package contract
 //go:generate go run ./gen ../..
 
 import (
+	"errors"
 	"time"
 
 	"github.com/wasmharness/harness/sdk"
@@ -40,3 +41,6 @@ const MaxAsks = 16
 
 // SettleLimit bounds the wait after an action, whatever the plugin says.
 const SettleLimit = time.Minute
+
+// ErrUndeclaredAsk reads on from the name of a plugin.
+var ErrUndeclaredAsk = errors.New("asked a model, though its manifest does not say that it may; set model to true where it registers the strategy")

@@ -2,13 +2,16 @@
 package scaffold
 
 import (
+	"cmp"
 	"embed"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/wasmharness/harness/sdk"
@@ -23,6 +26,11 @@ var templates embed.FS
 // A name must suit a strategy, a Go module, a crate and an npm package at once.
 var validName = regexp.MustCompile(`^[a-z][a-z0-9]*([-_][a-z0-9]+)*$`)
 
+// goals holds one for each role whose scaffold needs its own, to try on the README's page.
+var goals = map[sdk.Role]string{sdk.Plan: "Learn more", sdk.Judge: `expect "Example Domain"`}
+
+var takenNames = []string{"built-in", "harness-plugin", "serde", "serde-json", "assemblyscript"}
+
 // New writes a working plugin, named after dir, and returns the path of the file to edit.
 func New(dir string, role sdk.Role, langName string) (source string, err error) {
 	lang, err := languageNamed(langName)
@@ -33,10 +41,18 @@ func New(dir string, role sdk.Role, langName string) (source string, err error) 
 	if !validName.MatchString(name) {
 		return "", fmt.Errorf("%q cannot name a plugin; use small letters, digits and hyphens, as in my-plugin", name)
 	}
-	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
+	if slices.Contains(takenNames, strings.ReplaceAll(name, "_", "-")) {
+		return "", fmt.Errorf("the name %q is taken by harness or by a part of the kit; choose another", name)
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", fmt.Errorf("%w; choose another name", err)
+	}
+	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() != ".git" }) {
 		return "", fmt.Errorf("%s is not empty; choose another name", dir)
 	}
-	fill := strings.NewReplacer("my-plugin", name, "{{role}}", string(role), "{{source}}", lang.source, "{{test}}", lang.test, "{{go}}", goVersion)
+	fill := strings.NewReplacer("my-plugin", name, "{{role}}", string(role), "{{source}}", lang.source, "{{test}}", lang.test, "{{go}}", goVersion,
+		"{{goal}}", cmp.Or(goals[role], "read the first heading"))
 	for _, folder := range []string{"all", lang.name + "/all", lang.name + "/" + string(role)} {
 		if err := copyTemplates(path.Join("templates", folder), dir, fill); err != nil {
 			return "", err

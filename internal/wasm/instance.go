@@ -29,6 +29,9 @@ func (l Limits) withDefaults() Limits {
 	return Limits{cmp.Or(l.Timeout, 10*time.Second), cmp.Or(l.MemoryMB, 256), cmp.Or(l.ReplyMB, 16)}
 }
 
+// ErrTooSlow is a call that was stopped.
+var ErrTooSlow = errors.New("ran past its time limit")
+
 // maxLog is how much of what a guest logs in one call is kept.
 const maxLog = 8 << 10
 
@@ -102,7 +105,7 @@ func (in *instance) call(ctx context.Context, export string, input, stdin []byte
 	case failed && ctx.Err() != nil:
 		return nil, context.Cause(ctx)
 	case failed && timed.Err() != nil:
-		return nil, fmt.Errorf("ran past its time limit of %s", in.limits.Timeout)
+		return nil, fmt.Errorf("%w of %s", ErrTooSlow, in.limits.Timeout)
 	case failed && in.memory.refused:
 		return nil, in.outOfMemory()
 	case overflowed || len(reply) > in.stdout.limit:

@@ -107,6 +107,7 @@ func TestLimitsStopAGuest(t *testing.T) {
 		{name: "an exit", judge: w.Join(w.Const(3), w.Call(procExit)), want: "exit_code(3)"},
 		{name: "silence", want: "gave no reply"},
 		{name: "garbage", judge: write(1, replyAt), reply: "\x1b[2Jhello", want: `replied with "\x1b[2Jhello"`},
+		{name: "a stray print", judge: write(1, replyAt), reply: "here\n{\"reason\":\"\"}", want: `printed "here" before its reply`},
 		{name: "the wrong shape", judge: write(1, replyAt), reply: `{"verdict":5}`, want: "not what the contract asks for"},
 		{name: "its own error", judge: write(1, replyAt), reply: `{"error":"no luck"}`, want: `reported an error: "no luck"`},
 	}

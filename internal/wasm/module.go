@@ -182,7 +182,7 @@ func (m *Module) readManifest(ctx context.Context) error {
 	case !slices.Contains([]sdk.Encoding{"", sdk.JSON, sdk.Packed}, manifest.Encoding):
 		return fmt.Errorf("its manifest asks for the encoding %q; there are %q and %q", manifest.Encoding, sdk.JSON, sdk.Packed)
 	case len(manifest.Strategies) == 0:
-		return errors.New("its manifest lists no strategies")
+		return errors.New("its manifest lists no strategies; in Go, call guest.Register from init, since main is never run")
 	}
 	return checkStrategies(m.Manifest.Strategies, in.plugin.FunctionExists)
 }

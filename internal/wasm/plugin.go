@@ -1,6 +1,7 @@
 package wasm
 
 import (
+	"bytes"
 	"context"
 	"encoding/binary"
 	"encoding/json"
@@ -163,6 +164,10 @@ func withList(page *sdk.Page) *sdk.Page {
 func decode(data []byte, reply Reply) error {
 	if len(data) == 0 {
 		return errors.New("gave no reply")
+	}
+	if at := bytes.Index(data, []byte(`{"`)); at > 0 && !json.Valid(data) && json.Valid(data[at:]) {
+		return fmt.Errorf("printed %s before its reply; standard output carries the reply, so print with the kit's log function, or to standard error",
+			sdk.Quote(firstLine(string(data[:at]))))
 	}
 	if err := json.Unmarshal(data, reply); err != nil {
 		return fmt.Errorf("replied with %s, which is not what the contract asks for: %w", sdk.Quote(string(data[:min(len(data), 60)])), err)

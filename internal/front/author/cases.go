@@ -41,11 +41,11 @@ func trialsFor(role sdk.Role) (trials []trial) {
 			vary(fmt.Sprint("budget: ", budget), func() *sdk.Page { return tablePage(2000) }, func(r contract.Request) { r.(*sdk.DistillRequest).Budget = budget })
 		}
 		vary("budget: 50, on odd text", oddTextPage, func(r contract.Request) { r.(*sdk.DistillRequest).Budget = 50 })
-		vary("a scope and a search", formPage, func(r contract.Request) {
+		vary("odd: a scope and a search", formPage, func(r contract.Request) {
 			req := r.(*sdk.DistillRequest)
 			req.Scope, req.Search = req.Page.Nodes[1].Ref, "menu"
 		})
-		vary("a part past the end", formPage, func(r contract.Request) { r.(*sdk.DistillRequest).Part = 99 })
+		vary("odd: a part past the end", formPage, func(r contract.Request) { r.(*sdk.DistillRequest).Part = 99 })
 	case sdk.Plan:
 		vary("odd: goal", formPage, func(r contract.Request) { r.(*sdk.PlanRequest).Goal = oddTexts[4] + oddTexts[11] })
 		vary("after a failure", formPage, func(r contract.Request) { r.(*sdk.PlanRequest).History = history(sdk.Covered) })

@@ -33,17 +33,28 @@ func (r *Result) note(calls []wasm.Exchange) {
 	}
 }
 
+// maxHangs is how many cases may take the whole time limit before the rest are given up.
+const maxHangs = 2
+
 // Test puts a strategy through its role's suite, within the plugin's limits, and
 // reports each case as it ends. Its error is the context's.
 func Test(ctx context.Context, p *wasm.Plugin, report func(Result)) error {
 	defer p.Close()
+	hangs := 0
 	run := func(name string, test func(*Result) error) {
+		if hangs == maxHangs {
+			report(Result{Case: name, Failure: "was not tried, since it keeps running out of time"})
+			return
+		}
 		p.Close() // so that the memory is this case's own
 		p.Warm(ctx)
 		result := Result{Case: name}
 		err := test(&result)
 		if fault, ok := errors.AsType[*wasm.Error](err); ok {
 			err = fault.Err
+		}
+		if errors.Is(err, wasm.ErrTooSlow) {
+			hangs++
 		}
 		if err != nil {
 			result.Failure = err.Error()

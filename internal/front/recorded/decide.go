@@ -2,7 +2,6 @@ package recorded
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -81,7 +80,7 @@ func answer(ctx context.Context, p *wasm.Plugin, ask *sdk.Ask, problem Problem, 
 		return nil
 	}
 	if !p.Model {
-		return p.Fault(errors.New("asked a model, though its manifest does not say that it may"))
+		return p.Fault(contract.ErrUndeclaredAsk)
 	}
 	completion, err := model(ctx, *ask.Model)
 	shared.Completion = &completion

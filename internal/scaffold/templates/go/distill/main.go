@@ -21,11 +21,17 @@ var defaults = settings{Roles: []string{"heading", "alert"}}
 const noteTokens = 15
 
 // distill shows a line for each control and heading, as far as the budget goes.
+// To let a model page through the rest, look at req.Part too.
 func distill(req *sdk.DistillRequest, s settings) (sdk.DistillReply, error) {
 	var text strings.Builder
 	tokens, omitted := noteTokens, 0
-	for _, node := range req.Page.Nodes {
-		if node.Is(sdk.Unseen) || !node.Is(sdk.Interactive) && !slices.Contains(s.Roles, node.Role) {
+	nodes, search := req.Page.Nodes, sdk.Fold(req.Search)
+	if i := req.Page.Index(req.Scope); i >= 0 {
+		nodes = nodes[i:req.Page.End(i)]
+	}
+	for _, node := range nodes {
+		wanted := node.Is(sdk.Interactive) || slices.Contains(s.Roles, node.Role)
+		if !wanted || node.Is(sdk.Unseen) || search != "" && !strings.Contains(sdk.Fold(node.Name), search) {
 			continue
 		}
 		// Label quotes the name, so that a page's text cannot pose as a line of the view.
