@@ -6,7 +6,7 @@ CRATES := sdk/rust sdk/testdata/mirror/rust examples/plugins/personal-data examp
 # The same as in internal/testkit, so that Rust's dependencies are compiled once.
 RUST  := PATH="$(CURDIR)/.tools/rust/bin:$$PATH" CARGO_NET_OFFLINE=true CARGO_TARGET_DIR="$${XDG_CACHE_HOME:-$$HOME/.cache}/harness-dev/cargo-target"
 
-.PHONY: run build plugins generate lint test kits race bench
+.PHONY: run build fleet plugins generate lint test kits race bench
 
 # The demo, which needs no key and no outside network.
 run: build
@@ -15,6 +15,10 @@ run: build
 
 build:
 	go build -o bin/ ./cmd/harness
+
+# Apart from build, since Temporal's client takes over a minute to compile.
+fleet:
+	go build -o bin/ ./cmd/harness-fleet
 
 # Each role's built-in strategies as a file of their own, for --plugin ROLE=PATH.
 plugins:
@@ -43,7 +47,7 @@ lint:
 
 # One package at a time: browsers that fight over two cores miss their deadlines.
 test: lint kits
-	@scripts/setup.sh chromium todomvc swagger python miniwob registry
+	@scripts/setup.sh chromium todomvc swagger python miniwob registry temporal
 	go test -p 1 ./...
 	$(MAKE) race
 

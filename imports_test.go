@@ -40,6 +40,13 @@ var layers = []layer{
 	{dir: "bench", may: []string{"sdk", "guard", "host", "internal", outside}},
 }
 
+// confined holds what only one folder may import, whatever the layers allow.
+// Temporal is slow to compile, so it is linked into its own command alone.
+var confined = map[string]string{
+	"go.temporal.io":       "internal/front/fleet",
+	"internal/front/fleet": "cmd/harness-fleet",
+}
+
 func within(name string, dirs ...string) bool {
 	return slices.ContainsFunc(dirs, func(dir string) bool { return name == dir || strings.HasPrefix(name, dir+"/") })
 }
@@ -53,6 +60,11 @@ func mayImport(dir, imported string) bool {
 	name, ours := strings.CutPrefix(imported, module)
 	if first, _, _ := strings.Cut(name, "/"); !ours && !strings.Contains(first, ".") {
 		return name != "C"
+	}
+	for what, only := range confined {
+		if within(name, what) && !within(dir, only) {
+			return false
+		}
 	}
 	return !within(name, l.nots...) && (within(name, l.dir) || within(name, l.may...) || !ours && slices.Contains(l.may, outside))
 }
@@ -98,6 +110,10 @@ func TestLayersForbid(t *testing.T) {
 		{"host", "C"},
 		{"internal/front/terminal", module + "internal/browser/chromium"},
 		{"cmd/harness", module + "plugins"},
+		{"cmd/harness", module + "internal/front/fleet"},
+		{"internal/front/eval", module + "internal/front/fleet"},
+		{"internal/front/study", "go.temporal.io/sdk/client"},
+		{"host", "go.temporal.io/api/enums/v1"},
 		{"examples/run", module + "internal/config"},
 		{"somewhere/new", "fmt"},
 	} {

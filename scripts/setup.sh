@@ -5,7 +5,7 @@
 #
 # chromium, gcc and node are installed with apt-get. The rest are downloaded into a
 # cache that all checkouts share, and linked as .tools/NAME:
-# golangci-lint, typescript, rust, assemblyscript, registry, and the sites
+# golangci-lint, typescript, rust, assemblyscript, registry, temporal, and the sites
 # todomvc, swagger, python and miniwob.
 set -eu
 
@@ -15,6 +15,7 @@ ASSEMBLYSCRIPT=0.28.20
 TODOMVC=0.1.1
 SWAGGER_UI=5.36.0
 MINIWOB=1.1.0
+TEMPORAL=1.7.0
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 tools=$root/.tools
@@ -106,6 +107,12 @@ fetch_registry() {
 	ln -s usr/bin package
 }
 
+fetch_temporal() {
+	have micromamba || die "the Temporal CLI comes from conda-forge's temporalio-cli; install micromamba, or install the CLI (macOS: brew install temporal) and put that program in $tools/temporal"
+	micromamba create --quiet --yes --prefix "$PWD/env" --override-channels --channel conda-forge "temporalio-cli=$TEMPORAL" >/dev/null
+	ln -s env/bin package
+}
+
 fetch_miniwob() {
 	python3 -m pip --version >/dev/null 2>&1 || apt_install "install Python 3 with pip" python3-pip
 	PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --disable-pip-version-check --no-deps --no-compile --target package "miniwob==$MINIWOB"
@@ -168,6 +175,7 @@ for wanted; do
 	rust) need_rust ;;
 	assemblyscript) need_assemblyscript ;;
 	registry) provide registry debian fetch_registry ;;
+	temporal) provide temporal $TEMPORAL fetch_temporal ;;
 	todomvc) provide todomvc $TODOMVC fetch_npm todomvc@$TODOMVC ;;
 	swagger) provide swagger $SWAGGER_UI fetch_npm swagger-ui-dist@$SWAGGER_UI ;;
 	miniwob) provide miniwob $MINIWOB fetch_miniwob ;;

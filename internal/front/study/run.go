@@ -19,6 +19,19 @@ type Runner func(ctx context.Context, w *Writer, plan *Plan, retryFaults bool, e
 // maxFaults is how many in a row end a study, since something is then down.
 const maxFaults = 10
 
+// A FaultStreak counts the faults in a row.
+type FaultStreak int
+
+// Add notes an episode that has ended, and fails if the study should end too.
+func (n *FaultStreak) Add(e Episode) error {
+	if e.Outcome != Fault {
+		*n = 0
+	} else if *n++; *n == maxFaults {
+		return fmt.Errorf("%d episodes in a row had a fault, the last of them: %s\nMend that, and run it again with --retry-faults", *n, e.Detail)
+	}
+	return nil
+}
+
 // Local returns the runner that needs nothing but this machine.
 func Local(h *host.Host) Runner {
 	return func(ctx context.Context, w *Writer, plan *Plan, retryFaults bool, ended func(Episode)) error {
@@ -28,7 +41,7 @@ func Local(h *host.Host) Runner {
 		group, playing := errgroup.WithContext(ctx)
 		group.SetLimit(cmp.Or(plan.Parallel, min(runtime.GOMAXPROCS(0), 8)))
 		var mu sync.Mutex
-		faults := 0
+		var faults FaultStreak
 		for job := range plan.Jobs() {
 			if playing.Err() != nil {
 				break
@@ -46,12 +59,8 @@ func Local(h *host.Host) Runner {
 				}
 				mu.Lock()
 				defer mu.Unlock()
-				if ended(e); e.Outcome != Fault {
-					faults = 0
-				} else if faults++; faults == maxFaults {
-					return fmt.Errorf("%d episodes in a row had a fault, the last of them: %s\nMend that, and run it again with --retry-faults", faults, e.Detail)
-				}
-				return nil
+				ended(e)
+				return faults.Add(e)
 			})
 		}
 		return cmp.Or(group.Wait(), context.Cause(ctx))

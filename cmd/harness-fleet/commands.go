@@ -1,0 +1,52 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/wasmharness/harness/host"
+	"github.com/wasmharness/harness/internal/config"
+	"github.com/wasmharness/harness/internal/front/eval"
+	"github.com/wasmharness/harness/internal/front/fleet"
+)
+
+func runCommand(f *fleet.Fleet) *cobra.Command {
+	var c eval.Command
+	cmd := &cobra.Command{
+		Use:   "run [FILE] --out DIR",
+		Short: "Run a study on the workers, and gather its results",
+		Long: `Run the study in FILE, or in ./harness.toml, as harness eval does, with the episodes
+played by workers. After an interruption, either command goes on where it stopped.`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			h := host.New()
+			defer h.Close()
+			return c.Run(cmd.Context(), h, append(args, "harness.toml")[0], f.Run, cmd.OutOrStdout(), cmd.ErrOrStderr())
+		},
+	}
+	c.AddFlags(cmd.Flags())
+	return cmd
+}
+
+func workerCommand(f *fleet.Fleet) *cobra.Command {
+	var parallel int
+	cmd := &cobra.Command{
+		Use:   "worker",
+		Short: "Play episodes of any study on the queue, until stopped",
+		Long: `Play episodes of any study on the queue, until stopped. Keys and secrets come from
+this process's environment, and whoever can run a study on the queue can use them.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if parallel < 0 || parallel > 256 {
+				return &config.Error{Message: "--parallel is out of range", Fix: "write 1 to 256"}
+			}
+			h := host.New()
+			defer h.Close()
+			if err := f.Work(cmd.Context(), h, parallel); cmd.Context().Err() == nil {
+				return err
+			}
+			return nil // a signal is how a worker is meant to end
+		},
+	}
+	cmd.Flags().IntVar(&parallel, "parallel", 0, "play `N` episodes at once (default one for each core, up to 8)")
+	return cmd
+}

@@ -1,0 +1,72 @@
+package fleet
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"go.temporal.io/api/enums/v1"
+	workflowpb "go.temporal.io/api/workflow/v1"
+	"go.temporal.io/sdk/client"
+)
+
+const watchInterval = 1500 * time.Millisecond
+
+// watch tells of a trouble that it finds twice in a row, and of its end.
+func (f Fleet) watch(ctx context.Context, trouble func(context.Context) string) {
+	var last, told string
+	for pause(ctx, watchInterval) {
+		look, cancel := context.WithTimeout(ctx, 5*time.Second)
+		now := trouble(look)
+		cancel()
+		switch {
+		case ctx.Err() != nil || now == told:
+		case now == "":
+			told = now
+			f.say("Going on.")
+		case now == last:
+			told = now
+			f.say("%s", now)
+		}
+		last = now
+	}
+}
+
+// pause reports whether the context outlasted it.
+func pause(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
+	}
+}
+
+func (f Fleet) serverDown() string {
+	return fmt.Sprintf("Temporal at %s does not answer. Waiting; check the server, and the network.", f.Address)
+}
+
+// stall says why no episode of a study is being played, if none is.
+func (f Fleet) stall(ctx context.Context, c client.Client, studyID string) string {
+	run, err := c.DescribeWorkflowExecution(ctx, studyID, "")
+	if err != nil {
+		return f.serverDown()
+	}
+	started := func(a *workflowpb.PendingActivityInfo) bool {
+		return a.GetState() == enums.PENDING_ACTIVITY_STATE_STARTED
+	}
+	if pending := run.GetPendingActivities(); len(pending) == 0 || slices.ContainsFunc(pending, started) {
+		return ""
+	}
+	queue, err := c.DescribeTaskQueue(ctx, f.taskQueue(), enums.TASK_QUEUE_TYPE_ACTIVITY)
+	if err != nil {
+		return f.serverDown()
+	}
+	problem := "No worker is polling " + f.taskQueue()
+	if len(queue.GetPollers()) > 0 { // the server remembers them for minutes
+		problem = "The workers of " + f.taskQueue() + " are gone, or busy with another study"
+	}
+	return fmt.Sprintf("%s. Waiting; start one, from the same build as this program:\n  harness-fleet worker --address %s --namespace %s --queue %s",
+		problem, f.Address, f.Namespace, f.Queue)
+}
