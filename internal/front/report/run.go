@@ -1,0 +1,70 @@
+package report
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"time"
+
+	"github.com/wasmharness/harness/host"
+	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// A runFile is a record's run.json.
+type runFile struct {
+	ID        string    `json:"run_id"`
+	StartedAt time.Time `json:"started_at"`
+	Config    json.RawMessage
+	Plugins   map[sdk.Role]host.PluginInfo
+}
+
+type runView struct {
+	runFile
+	Dir, Goal string
+	Result    host.Result
+	// Unfinished says why there is no result.
+	Unfinished string
+	Times      timeChart
+	Makeup     makeup
+}
+
+func (p *page) run(dir string) error {
+	v := runView{Dir: dir}
+	_ = record.Read(dir, record.RunFile, &v.runFile) // the timeline says what is wrong with it
+	v.ID = cmp.Or(v.ID, filepath.Base(dir))
+	v.Goal = decode[struct{ Task struct{ Goal string } }](v.Config).Task.Goal
+	if err := record.Read(dir, record.ResultFile, &v.Result); errors.Is(err, fs.ErrNotExist) {
+		v.Unfinished = "The record has no result: the run was killed, or is still going."
+	} else if err != nil {
+		v.Unfinished = err.Error()
+	}
+	v.Makeup = makeupOf([]ingredients{{Plugins: v.Plugins, config: v.Config}})
+	if v.Result.Browser != "" {
+		v.Makeup.Browsers = []string{v.Result.Browser}
+	}
+	spent := timeSpent{Name: "This run", roles: map[sdk.Role]float64{}}
+	for _, role := range sdk.Roles() {
+		spent.roles[role] = v.Result.Roles[role].Millis
+		v.Makeup.addModels(v.Result.Roles[role].Models)
+	}
+	spent.Total = lasted(dir)
+	v.Times = chartTimes([]timeSpent{spent})
+
+	p.show("run", v)
+	p.timeline(dir)
+	p.show("run's end", v)
+	p.show("foot", p.LeftOut)
+	return p.err
+}
+
+// lasted returns the milliseconds from a run's first event to its last.
+func lasted(dir string) float64 {
+	events, _ := record.Lines[record.Event](dir, record.EventsFile)
+	if len(events) == 0 {
+		return 0
+	}
+	return events[len(events)-1].Time.Sub(events[0].Time).Seconds() * 1000
+}
