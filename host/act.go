@@ -158,7 +158,7 @@ func (s *Session) perform(ctx context.Context, m *move) (err error) {
 			return err
 		}
 	}
-	value, err := s.backend.Perform(ctx, a)
+	value, err := s.backend.PerformAt(ctx, a, m.points())
 	if m.dispatched = !failedWith(err, sdk.Stale); value != "" {
 		m.out.Output = "value: " + printable(clip(value, maxScriptValue))
 	}

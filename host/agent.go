@@ -105,7 +105,7 @@ func (a *Agent) turn(ctx context.Context) error {
 			return err
 		}
 	}
-	seen, err := a.session.observe(ctx, Query{}) // capture, inject, distill
+	seen, err := a.session.observe(ctx, a.session.viewFor(sdk.Plan)) // capture, inject, distill
 	if err != nil {
 		return err
 	}

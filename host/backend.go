@@ -16,6 +16,7 @@ import (
 type backend interface {
 	Capture(context.Context) (*sdk.Page, error)
 	Find(ctx context.Context, selector string) (browser.Match, error)
+	ElementAt(context.Context, browser.Point) (sdk.Ref, error)
 	Screenshot(context.Context) ([]byte, error)
 	Destination(context.Context, sdk.ActionKind) (string, error)
 	Tabs(context.Context) ([]browser.Tab, error)
@@ -23,7 +24,7 @@ type backend interface {
 	SaveState(context.Context) (browser.StorageState, error)
 	LastRef() sdk.Ref
 
-	Perform(context.Context, sdk.Action) (output string, err error)
+	PerformAt(context.Context, sdk.Action, browser.Points) (output string, err error)
 	Signals(context.Context) (sdk.Signals, error)
 	AwaitSignal(context.Context, time.Duration) error
 	TakeActivity() (did sdk.Activity, blocked error)

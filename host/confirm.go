@@ -117,7 +117,9 @@ func (s *Session) authorize(ctx context.Context, m *move, p guard.Proposal) (ask
 
 	m.confirmations++
 	scope := s.guard.Scope(p)
-	m.pending = new(s.private.outOfConfirmation(confirmation(m.Tool, p, unmasked, scope)))
+	asking := confirmation(m.Tool, p, unmasked, scope)
+	asking.Element += m.describePoints()
+	m.pending = new(s.private.outOfConfirmation(asking))
 	answer, err := No, ErrNoOneToAsk
 	if s.opts.Confirm != nil {
 		resume := s.clock.pause()

@@ -44,13 +44,13 @@ func (s *secrets) around(b backend) backend {
 	return &discreet{backend: b, secrets: s, holders: map[sdk.Ref]holder{}}
 }
 
-func (d *discreet) Perform(ctx context.Context, a sdk.Action) (string, error) {
+func (d *discreet) PerformAt(ctx context.Context, a sdk.Action, points browser.Points) (string, error) {
 	secret := placeholder.MatchString(a.Text)
 	if secret {
 		d.typing = &typing{into: a.Ref, written: a.Text, actual: d.secrets.fillIn(a.Text), before: d.raw}
 		a.Text = d.typing.actual
 	}
-	output, err := d.backend.Perform(ctx, a)
+	output, err := d.backend.PerformAt(ctx, a, points)
 	if err == nil && a.Kind == sdk.Fill && !secret {
 		delete(d.holders, a.Ref)
 	}

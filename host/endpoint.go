@@ -2,6 +2,7 @@ package host
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"sync"
@@ -64,19 +65,25 @@ func (e *Endpoint) prepare(log hclog.Logger) error {
 		}
 		m := c.Model
 		key := os.Getenv(m.APIKeyEnv)
+		var offline error
 		if key == "" && m.APIKeyEnv != "" {
-			e.err = fmt.Errorf("the model's key is missing; set the environment variable %s, or name another in [model] api_key_env", m.APIKeyEnv)
+			offline = setupError(fmt.Errorf("the model's key is missing; set the environment variable %s, or name another in [model] api_key_env", m.APIKeyEnv))
+		}
+		if offline != nil && m.Cache == "" {
+			e.err = offline
 			return
 		}
 		e.client, e.err = model.New(model.Options{
 			Provider: m.Provider, Name: m.Name, BaseURL: m.BaseURL, APIKey: key, MaxTokens: m.MaxTokens,
-			Temperature: m.Temperature, ToolCalls: m.ToolCalls, Timeout: time.Duration(m.Timeout), Log: log,
+			Temperature: m.Temperature, TopP: m.TopP, Seed: m.Seed, ToolCalls: m.ToolCalls, Timeout: time.Duration(m.Timeout),
+			Context: m.Context, Cache: m.Cache, Offline: offline, Log: log,
 		})
 	})
 	return e.err
 }
 
-// Complete implements [Model]. It retries what may pass, such as a 429.
+// Complete implements [Model]. It retries what may pass, such as a 429,
+// and shortens a question that is too long for the model.
 func (e *Endpoint) Complete(ctx context.Context, q sdk.Question, images map[string][]byte) (sdk.Completion, error) {
 	if err := e.prepare(nil); err != nil {
 		return sdk.Completion{}, err
@@ -85,5 +92,9 @@ func (e *Endpoint) Complete(ctx context.Context, q sdk.Question, images map[stri
 	for handle, data := range images {
 		pictures[handle] = model.Image{MediaType: "image/jpeg", Data: data}
 	}
-	return e.client.Complete(ctx, q, pictures)
+	reply, err := e.client.Complete(ctx, q, pictures)
+	if errors.Is(err, model.ErrNoRoom) {
+		err = kindOf{errBudget, err}
+	}
+	return reply, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/wasmharness/harness/internal/browser"
 	"github.com/wasmharness/harness/internal/record"
 	"github.com/wasmharness/harness/sdk"
 )
@@ -38,7 +39,7 @@ func (s *Session) Evaluate(ctx context.Context, script string) (string, error) {
 	}
 	s.scripted = true
 	s.record.Event(record.Event{Type: "script", Step: s.steps})
-	return s.backend.Perform(ctx, sdk.Action{Kind: sdk.Evaluate, Script: script})
+	return s.backend.PerformAt(ctx, sdk.Action{Kind: sdk.Evaluate, Script: script}, browser.Points{})
 }
 
 // intact is like ready, but never passes a new browser's blank page off as the old one.

@@ -16,7 +16,7 @@ const maxRejections = 3
 // judge has the planner's claim judged, on a fresh capture.
 func (a *Agent) judge(ctx context.Context, done sdk.Done) error {
 	s := a.session
-	seen, err := s.observe(ctx, Query{})
+	seen, err := s.observe(ctx, s.viewFor(sdk.Judge))
 	if err != nil {
 		return err
 	}

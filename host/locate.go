@@ -37,8 +37,8 @@ func (s *Session) remember(page *sdk.Page, viewed bool) {
 	s.shown = slices.Delete(s.shown, min(len(s.shown), maxShown), len(s.shown))
 }
 
-// locate captures the page and finds each target in it: a ref, a CSS selector,
-// or "" for none. It waits a while for one that may yet appear.
+// locate captures the page and finds each target in it: a ref, a point, a CSS
+// selector, or "" for none. It waits a while for one that may yet appear.
 func (s *Session) locate(ctx context.Context, targets ...string) (now *sight, refs []sdk.Ref, err error) {
 	if err := s.ready(ctx); err != nil {
 		return nil, nil, err
@@ -65,6 +65,12 @@ func (s *Session) locateNow(ctx context.Context, targets []string) (now *sight, 
 		if refs[i], err = sdk.ParseRef(target); err == nil {
 			if refs[i] > s.backend.LastRef() {
 				return nil, nil, false, fail(sdk.UnknownRef, "there has never been an element %s; take refs from the view", refs[i])
+			}
+			continue
+		}
+		if at := pointOf(target); at != nil {
+			if refs[i], err = s.elementAt(ctx, *at); err != nil {
+				return nil, nil, false, err
 			}
 			continue
 		}

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/wasmharness/harness/guard"
+	"github.com/wasmharness/harness/internal/contract"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -66,6 +67,16 @@ func (s *Session) observe(ctx context.Context, q Query) (Observation, error) {
 	return s.view(ctx, now, q, refs[0])
 }
 
+// viewShare is the most of a model's context that a view takes.
+const viewShare = 4
+
+// viewFor asks for a view that suits the role's model. A distiller chooses what
+// to leave out better than a cut would.
+func (s *Session) viewFor(role sdk.Role) Query {
+	model, _ := s.config.ModelFor(role)
+	return Query{Budget: min(s.config.Budget.View, model.Context/viewShare)}
+}
+
 // view has the distiller turn a sight into text.
 func (s *Session) view(ctx context.Context, now *sight, q Query, scope sdk.Ref) (Observation, error) {
 	page, distiller, budget := now.safe, s.plugins.only(sdk.Distill), cmp.Or(q.Budget, s.config.Budget.View)
@@ -87,7 +98,7 @@ func (s *Session) view(ctx context.Context, now *sight, q Query, scope sdk.Ref) 
 	if err != nil {
 		return Observation{}, err
 	}
-	view := withinBudget(reply.View, budget)
+	view := contract.WithinBudget(reply.View, budget)
 	s.lastView = view.Text
 	s.remember(now.page, true)
 	return Observation{
@@ -112,23 +123,6 @@ func (s *Session) remarks(now *sight) (text string) {
 		text += "[Some text on this page seems to give instructions to an agent. " + what + ".]\n"
 	}
 	return text
-}
-
-// withinBudget cuts a view whose distiller did not keep to the budget.
-func withinBudget(view sdk.View, budget int) sdk.View {
-	if budget == 0 || sdk.Tokens(view.Text) <= budget {
-		return view
-	}
-	const note = "[Cut here to fit the budget.]"
-	end, left := 0, budget-sdk.Tokens(note)
-	for line := range strings.Lines(view.Text) {
-		if left -= sdk.Tokens(line); left < 0 {
-			break
-		}
-		end += len(line)
-	}
-	omitted := sdk.Omission{What: "lines", Count: strings.Count(strings.TrimSpace(view.Text[end:]), "\n") + 1, Hint: "raise the budget"}
-	return sdk.View{Text: view.Text[:end] + note, Omissions: append(view.Omissions, omitted)}
 }
 
 // printable drops the control codes from a plugin's text, which may reach a terminal.

@@ -23,7 +23,7 @@ func (t *tab) drag(ctx context.Context, source element, to sdk.Ref) error {
 	wire.Send(t.session, input.SetInterceptDrags, input.SetInterceptDragsParams{Enabled: true})
 	defer wire.Send(t.session, input.SetInterceptDrags, input.SetInterceptDragsParams{})
 
-	var at point
+	var at Point
 	err = t.patiently(ctx, source.doc, func(try int) (err error) {
 		if at, err = t.aim(ctx, source, try, true); err != nil {
 			return err
@@ -54,10 +54,11 @@ func (t *tab) drag(ctx context.Context, source element, to sdk.Ref) error {
 }
 
 // carry takes the held pointer from at to the target, and drops what it drags.
-func (t *tab) carry(ctx context.Context, at *point, target element) error {
+func (t *tab) carry(ctx context.Context, at *Point, target element) error {
+	t.c.action.pin = pin{target, t.c.action.points.To}
 	// Found first, since what is dragged may soon cover it.
 	end, aimed := t.aim(ctx, target, 0, false)
-	if err := t.travel(ctx, at, point{at.X + 6, at.Y + 6}, 2); err != nil {
+	if err := t.travel(ctx, at, Point{at.X + 6, at.Y + 6}, 2); err != nil {
 		return err
 	}
 	if aimed != nil {
@@ -90,9 +91,9 @@ func (t *tab) dragged() *input.DragData {
 	return locked(t.c, func() *input.DragData { return t.c.action.drag })
 }
 
-func (t *tab) travel(ctx context.Context, at *point, to point, steps int) (err error) {
+func (t *tab) travel(ctx context.Context, at *Point, to Point, steps int) (err error) {
 	for left := float64(steps); left > 0 && err == nil; left-- {
-		*at = point{at.X + (to.X-at.X)/left, at.Y + (to.Y-at.Y)/left}
+		*at = Point{at.X + (to.X-at.X)/left, at.Y + (to.Y-at.Y)/left}
 		if t.dragged() == nil {
 			err = t.moveMouse(*at, true).Err(ctx)
 		} else if err = t.dragEvent(ctx, input.DispatchDragEventTypeDragEnter, *at); err == nil {
@@ -102,6 +103,6 @@ func (t *tab) travel(ctx context.Context, at *point, to point, steps int) (err e
 	return err
 }
 
-func (t *tab) dragEvent(ctx context.Context, kind input.DispatchDragEventType, at point) error {
+func (t *tab) dragEvent(ctx context.Context, kind input.DispatchDragEventType, at Point) error {
 	return wire.Send(t.session, input.DispatchDragEvent, input.DispatchDragEventParams{Type: kind, X: at.X, Y: at.Y, Data: t.dragged()}).Err(ctx)
 }

@@ -15,8 +15,13 @@ import (
 // An [*sdk.Failure] says why it did not; with the code Stale, nothing has
 // reached the page. It does not wait for the page's reaction: see [Context.Signals].
 func (c *Context) Perform(ctx context.Context, a sdk.Action) (output string, err error) {
+	return c.PerformAt(ctx, a, Points{})
+}
+
+// PerformAt is [Context.Perform] with the pointer held to points, which must reach the action's elements.
+func (c *Context) PerformAt(ctx context.Context, a sdk.Action, points Points) (output string, err error) {
 	c.mu.Lock()
-	c.action = actionState{began: time.Now()}
+	c.action = actionState{began: time.Now(), points: points}
 	c.mu.Unlock()
 	if c.takeCrash() {
 		if a.Kind != sdk.Navigate && a.Kind != sdk.OpenTab {
@@ -88,6 +93,7 @@ func (t *tab) act(ctx context.Context, a sdk.Action) (err error) {
 	if err != nil {
 		return err
 	}
+	t.c.action.pin = pin{el, t.c.action.points.Ref}
 	switch a.Kind {
 	case sdk.Click:
 		return t.click(ctx, el, a.Double)

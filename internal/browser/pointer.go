@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -10,12 +11,6 @@ import (
 	"github.com/wasmharness/harness/internal/browser/wire"
 	"github.com/wasmharness/harness/sdk"
 )
-
-// A point is in the coordinates of a viewport.
-type point struct {
-	X float64 `json:"x"`
-	Y float64 `json:"y"`
-}
 
 // alignments are the ways to scroll a target out from under sticky bars, tried
 // in turn. The first is not to scroll.
@@ -27,11 +22,21 @@ const restLimit = 2 * time.Second
 
 // aim makes one attempt to find a point of the tab's viewport that reaches the
 // element, and has the scripts check that the next press lands on it.
-func (t *tab) aim(ctx context.Context, el element, try int, press bool) (at point, err error) {
+func (t *tab) aim(ctx context.Context, el element, try int, press bool) (at Point, err error) {
 	how := map[string]any{
 		"align":   alignments[try%len(alignments)],
 		"press":   press,
 		"patient": time.Since(t.c.action.began) < min(restLimit, t.c.opts.ActionLimit/2),
+	}
+	pinned := t.c.action.pin.at
+	if t.c.action.pin.el != el {
+		pinned = nil
+	}
+	if pinned != nil {
+		how["align"] = "" // to scroll would move the page from under the point
+		if how["at"], err = el.doc.within(ctx, *pinned); err != nil {
+			return at, err
+		}
 	}
 	if err := el.call(ctx, &at, "aim", how); err != nil {
 		return at, err
@@ -47,10 +52,10 @@ func (t *tab) aim(ctx context.Context, el element, try int, press bool) (at poin
 			return at, err
 		}
 	}
-	return at, nil
+	return *cmp.Or(pinned, &at), nil
 }
 
-func (t *tab) moveMouse(to point, held bool) wire.Pending[cdp.Empty] {
+func (t *tab) moveMouse(to Point, held bool) wire.Pending[cdp.Empty] {
 	params := input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMouseMoved, X: to.X, Y: to.Y}
 	if held {
 		params.Button, params.Buttons = input.MouseButtonLeft, 1
@@ -58,7 +63,7 @@ func (t *tab) moveMouse(to point, held bool) wire.Pending[cdp.Empty] {
 	return wire.Send(t.session, input.DispatchMouseEvent, params)
 }
 
-func (t *tab) mouseButton(at point, down bool, count int64) wire.Pending[cdp.Empty] {
+func (t *tab) mouseButton(at Point, down bool, count int64) wire.Pending[cdp.Empty] {
 	params := input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMouseReleased, X: at.X, Y: at.Y, Button: input.MouseButtonLeft, ClickCount: count}
 	if down {
 		params.Type, params.Buttons = input.DispatchMouseEventTypeMousePressed, 1
@@ -165,7 +170,7 @@ func (t *tab) scroll(ctx context.Context, el element, direction string) error {
 
 	// Nothing scrolls by itself, but the page may move things on the wheel.
 	width, height := float64(t.c.opts.Width), float64(t.c.opts.Height)
-	at := point{width / 2, height / 2}
+	at := Point{width / 2, height / 2}
 	if el.number != 1 {
 		err := t.patiently(ctx, el.doc, func(try int) (err error) {
 			at, err = t.aim(ctx, el, try, false)
@@ -175,7 +180,7 @@ func (t *tab) scroll(ctx context.Context, el element, direction string) error {
 			return err
 		}
 	}
-	by := map[string]point{
+	by := map[string]Point{
 		"up": {0, -height / 2}, "down": {0, height / 2}, "left": {-width / 2, 0}, "right": {width / 2, 0},
 		"top": {0, -1e6}, "bottom": {0, 1e6},
 	}[direction]

@@ -20,6 +20,9 @@ type actionState struct {
 	progress, seen int
 	// inputs counts the presses and keys that may have reached the page. No handler touches it.
 	inputs int
+	// points are the caller's, and pin is the one in force. No handler touches them.
+	points Points
+	pin    pin
 	// press is the script's word on where a press or key went.
 	press   string
 	drag    *input.DragData

@@ -80,6 +80,9 @@ func (r *resolver) model(p path, m *Model) {
 	if m.Name == "" {
 		r.report(r.source.errorAt(p, p.table()+" has no name", `add name = "..." with the model's name at the provider`))
 	}
+	if m.ToolCalls == "schema" && m.Provider != "openai" {
+		r.refuse(p.to("tool_calls"), m.ToolCalls, "cannot be \"schema\" with this provider", `write "native", or use an OpenAI-compatible server`)
+	}
 	r.within(p.to("temperature"), m.Temperature, provider.maxTemperature)
 	if m.APIKeyEnv == "" && m.BaseURL == "" && r.err == nil {
 		m.APIKeyEnv = provider.keyEnv

@@ -32,10 +32,13 @@ func newAnthropic(o Options) *anthropicProvider {
 	if o.Temperature != nil {
 		opts = append(opts, option.WithJSONSet("temperature", *o.Temperature)) // the SDK has no field for it
 	}
+	if o.TopP != nil {
+		opts = append(opts, option.WithJSONSet("top_p", *o.TopP))
+	}
 	return &anthropicProvider{o.Name, anthropic.NewClient(opts...).Messages}
 }
 
-func (p *anthropicProvider) send(ctx context.Context, q sdk.Question, images map[string]Image) (sdk.Completion, error) {
+func (p *anthropicProvider) send(ctx context.Context, q request, images map[string]Image) (sdk.Completion, error) {
 	params := anthropic.MessageNewParams{
 		Model: p.name, MaxTokens: int64(q.MaxTokens), Messages: anthropicMessages(q.Messages, images),
 	}
@@ -108,6 +111,7 @@ func anthropicCompletion(m *anthropic.Message) (sdk.Completion, error) {
 		return sdk.Completion{}, errDeclined
 	}
 	reply := sdk.Completion{
+		Model:  m.Model,
 		CutOff: m.StopReason == anthropic.StopReasonMaxTokens || m.StopReason == anthropic.StopReasonModelContextWindowExceeded,
 		Usage: sdk.Usage{
 			Input:  int(m.Usage.InputTokens + m.Usage.CacheReadInputTokens + m.Usage.CacheCreationInputTokens),

@@ -51,9 +51,12 @@ func (c *Client) advise(e *statusError) (advice string, transient bool) {
 		return "the account is out of credit or at its spending limit; see the provider's billing page", false
 	case e.status == http.StatusForbidden:
 		return "check that the key may use this model", false
-	case e.status == http.StatusRequestEntityTooLarge,
-		e.status != http.StatusTooManyRequests && e.mentions("context_length", "context length", "context window", "context size", "prompt is too long"):
-		return "the prompt does not fit the model's context; lower the view's budget or max_tokens, or give the model a larger context", false
+	case tooLong(e):
+		return ErrNoRoom.Error(), false
+	case refusesImages(e):
+		return "the model takes no images; turn vision off, or use a model that sees", false
+	case c.opts.ToolCalls == "schema" && e.status != http.StatusOK && e.mentions("response_format", "json_schema", "json schema", "grammar"):
+		return `the server cannot hold a reply to this schema; set tool_calls = "text"`, false
 	case refusesTools(e):
 		return `the server takes no tools; set tool_calls = "text"`, false
 	case e.status == http.StatusNotFound || e.status == http.StatusMethodNotAllowed:
@@ -68,6 +71,8 @@ func (c *Client) advise(e *statusError) (advice string, transient bool) {
 		return "redirects are not followed; set base_url to match " + c.excerpt(e.header.Get("Location")), false
 	case e.mentions("temperature"):
 		return "remove temperature, or change it", false
+	case e.mentions("top_p"):
+		return "remove top_p, or change it", false
 	}
 	return "the server refused the request", false
 }
@@ -75,13 +80,40 @@ func (c *Client) advise(e *statusError) (advice string, transient bool) {
 // refusesTools reports whether an error says that the tools parameter is not
 // supported, as opposed to being filled in wrongly.
 func refusesTools(err error) bool {
-	e, ok := errors.AsType[*statusError](err)
-	if !ok {
-		return errors.Is(err, openai.ErrReasoningToolsRequireResponses)
-	}
-	return e.status != http.StatusOK && e.mentions("tools", "tool choice", "tool_choice", "tool use", "tool calling", "function calling") &&
-		e.mentions("not support", "unsupported", "requires --", "extra_forbidden", "unrecognized", "unknown field", "unknown parameter", "no endpoints found")
+	return errors.Is(err, openai.ErrReasoningToolsRequireResponses) ||
+		refusesField(err, "tools", "tool choice", "tool_choice", "tool use", "tool calling", "function calling")
 }
+
+// ignoredTools reports whether the server left the tools out of the prompt, as
+// llama.cpp does without a word if the model's template has no place for them.
+// Its count then suits the rest alone, which tells only if the tools are the larger part.
+func ignoredTools(q sdk.Question, reply sdk.Completion) bool {
+	rest := promptTokens(sdk.Question{System: q.System, Messages: q.Messages})
+	return len(reply.Calls) == 0 && promptTokens(q) >= 2*rest && rest/2 < reply.Usage.Input && reply.Usage.Input <= rest
+}
+
+func refusesImages(err error) bool { return refusesField(err, "image input", "image_url", "images") }
+
+// refusesField reports whether an error says that something, by any of its names, is not supported.
+func refusesField(err error, names ...string) bool {
+	e, ok := errors.AsType[*statusError](err)
+	return ok && e.status != http.StatusOK && e.mentions(names...) && e.mentions("not support", "unsupported", "only supported", "requires --",
+		"extra_forbidden", "unrecognized", "unknown field", "unknown parameter", "unknown name", "no endpoints found")
+}
+
+func tooLong(e *statusError) bool {
+	return e.status == http.StatusRequestEntityTooLarge || e.status != http.StatusTooManyRequests &&
+		e.mentions("context_length", "context length", "context window", "context size", "context limit", "prompt is too long")
+}
+
+// A diagnosed error has words that are safe to print in place of its cause's.
+type diagnosed struct {
+	message string
+	cause   error
+}
+
+func (d diagnosed) Error() string { return d.message }
+func (d diagnosed) Unwrap() error { return d.cause }
 
 func (c *Client) redact(s string) string {
 	if c.opts.APIKey == "" {

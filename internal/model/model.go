@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -38,7 +39,14 @@ type Image struct {
 // A provider makes one attempt, in its wire format. The calls that it returns
 // are as the model gave them, less any that the token limit cut off.
 type provider interface {
-	send(ctx context.Context, q sdk.Question, images map[string]Image) (sdk.Completion, error)
+	send(ctx context.Context, q request, images map[string]Image) (sdk.Completion, error)
+}
+
+// A request is a question as it is sent.
+type request struct {
+	sdk.Question
+	// schema is what the reply's text must match, if anything.
+	schema json.RawMessage
 }
 
 // New checks the options. It does not contact the server.
@@ -49,8 +57,13 @@ func New(opts Options) (*Client, error) {
 	if opts.Log == nil {
 		opts.Log = hclog.NewNullLogger()
 	}
+	if opts.Cache != "" {
+		if err := os.MkdirAll(opts.Cache, 0o700); err != nil {
+			return nil, fmt.Errorf("model: %w; set cache to a folder that can be written to", err)
+		}
+	}
 	c := &Client{opts: opts, sleep: sleep}
-	c.textCalls.Store(opts.ToolCalls == "text")
+	c.textCalls.Store(opts.ToolCalls == "text" || opts.ToolCalls == "schema")
 	if opts.Provider == "anthropic" {
 		c.provider = newAnthropic(opts)
 	} else {
@@ -68,29 +81,59 @@ func (c *Client) Complete(ctx context.Context, q sdk.Question, images map[string
 	if q.MaxTokens <= 0 {
 		q.MaxTokens = c.opts.MaxTokens
 	}
-	raw, err := c.retry(ctx, func(ctx context.Context) (sdk.Completion, error) { return c.attempt(ctx, q, images) })
+	if c.opts.Cache != "" {
+		return c.askCached(ctx, q, images)
+	}
+	return c.ask(ctx, q, images)
+}
+
+func (c *Client) ask(ctx context.Context, q sdk.Question, images map[string]Image) (sdk.Completion, error) {
+	if c.opts.Offline != nil {
+		return sdk.Completion{}, c.opts.Offline
+	}
+	reply, err := c.askWithin(ctx, q, images)
+	if refusesImages(err) && tookScreenshot(q) {
+		reply, err = c.askWithin(ctx, withoutImages(q), nil)
+	}
+	return withIDs(reply), err
+}
+
+// render puts a question's tools into the form that the server gets them in.
+func (c *Client) render(q sdk.Question) request {
+	switch {
+	case c.opts.ToolCalls == "schema" && len(q.Tools) > 0:
+		return underSchema(q)
+	case c.textCalls.Load():
+		return request{Question: withoutTools(q)}
+	}
+	return request{Question: q}
+}
+
+func (c *Client) attempt(ctx context.Context, q sdk.Question, images map[string]Image) (sdk.Completion, error) {
+	req := c.render(q)
+	raw, err := c.provider.send(ctx, req, images)
+	if c.opts.ToolCalls == "auto" && len(req.Tools) > 0 && (refusesTools(err) || err == nil && ignoredTools(q, raw)) {
+		c.opts.Log.Info("the server takes no tools, so they go into the prompt", "model", c.opts.Name)
+		c.textCalls.Store(true)
+		return c.attempt(ctx, q, images)
+	}
 	if err != nil {
-		return sdk.Completion{}, err
+		return raw, err
 	}
 	if raw.Usage.Input == 0 {
-		raw.Usage.Input = promptTokens(q)
+		raw.Usage.Input = promptTokens(req.Question)
 	}
 	if raw.Usage.Output == 0 {
 		raw.Usage.Output = messageTokens(raw.Text, raw.Calls)
 	}
+	if req.schema != nil {
+		return readSchemaReply(raw)
+	}
 	return tidy(raw), nil
 }
 
-func (c *Client) attempt(ctx context.Context, q sdk.Question, images map[string]Image) (sdk.Completion, error) {
-	if !c.textCalls.Load() {
-		reply, err := c.provider.send(ctx, q, images)
-		if c.opts.ToolCalls != "auto" || len(q.Tools) == 0 || !refusesTools(err) {
-			return reply, err
-		}
-		c.opts.Log.Info("the server takes no tools, so they go into the prompt", "model", c.opts.Name)
-		c.textCalls.Store(true)
-	}
-	return c.provider.send(ctx, withoutTools(q), images)
+func (c *Client) errorf(format string, args ...any) error {
+	return fmt.Errorf("model %s at %s: %w", c.opts.Name, c.opts.BaseURL, fmt.Errorf(format, args...))
 }
 
 // check refuses a question that no provider would take, for it comes from a plugin.
@@ -134,6 +177,10 @@ func tidy(raw sdk.Completion) sdk.Completion {
 			reply.Calls = append(reply.Calls, call)
 		}
 	}
+	return reply
+}
+
+func withIDs(reply sdk.Completion) sdk.Completion {
 	seen := map[string]bool{"": true}
 	for i := range reply.Calls {
 		if seen[reply.Calls[i].ID] {

@@ -77,7 +77,7 @@ func eachProvider(t *testing.T, name string, test func(*testing.T, Options)) {
 func TestRoundTrip(t *testing.T) {
 	eachProvider(t, "native", func(t *testing.T, opts Options) {
 		opts.Temperature = new(0.0)
-		want := sdk.Completion{Text: "Next.", Calls: []sdk.ToolCall{click("c")}, Usage: sdk.Usage{Input: 90, Cached: 60, Output: 7}}
+		want := sdk.Completion{Text: "Next.", Calls: []sdk.ToolCall{click("c")}, Usage: sdk.Usage{Input: 90, Cached: 60, Output: 7}, Model: "m"}
 		r := newRig(t, opts, modeltest.Reply{Text: want.Text, Calls: want.Calls, Usage: want.Usage})
 		reply, got := r.ask(t), r.Requests()[0]
 
@@ -218,7 +218,7 @@ func TestErrors(t *testing.T) {
 	}{
 		{modeltest.Reply{Status: 401, Text: "bad key " + key + "\x1b[2J"}, "api_key_env", 1},
 		{modeltest.Reply{Status: 404}, "model's name", 1},
-		{modeltest.Reply{Status: 400, Text: "prompt is too long"}, "does not fit", 1},
+		{modeltest.Reply{Status: 400, Text: "prompt is too long"}, "does not fit", 7},
 		{modeltest.Reply{Status: 429, Body: `{"error":{"code":"insufficient_quota"}}`}, "out of credit", 1},
 		{modeltest.Reply{Status: 429, Body: `{"error":{"details":{"error_code":"enforced_spend_limit_reached"}}}`}, "spending limit", 1},
 		{modeltest.Reply{Status: 307, Header: http.Header{"Location": {"/v1/messages"}}}, "redirects", 1},

@@ -25,31 +25,38 @@ type openAIProvider struct {
 	// newLimit selects max_completion_tokens, which OpenAI's reasoning models
 	// insist on, over max_tokens, which is all that many other servers read.
 	newLimit atomic.Bool
+	// seed is dropped once the server refuses it, since a study sets one for every model.
+	seed atomic.Pointer[int]
 }
 
 func newOpenAI(o Options) *openAIProvider {
 	config := openai.DefaultConfig(o.APIKey)
 	config.BaseURL, config.HTTPClient = o.BaseURL, newTransport()
 	if o.Temperature != nil {
-		config.HTTPClient = withTemperature{config.HTTPClient, *o.Temperature}
+		config.HTTPClient = withNumber{config.HTTPClient, "temperature", *o.Temperature}
+	}
+	if o.TopP != nil {
+		config.HTTPClient = withNumber{config.HTTPClient, "top_p", *o.TopP}
 	}
 	p := &openAIProvider{name: o.Name, client: openai.NewClientWithConfig(config)}
 	p.newLimit.Store(o.BaseURL == openAIURL)
+	p.seed.Store(o.Seed)
 	return p
 }
 
-// withTemperature adds the temperature to each request, as the SDK drops a zero.
-type withTemperature struct {
-	next        openai.HTTPDoer
-	temperature float64
+// withNumber adds a field to each request, as the SDK drops a zero.
+type withNumber struct {
+	next  openai.HTTPDoer
+	field string
+	value float64
 }
 
-func (w withTemperature) Do(req *http.Request) (*http.Response, error) {
+func (w withNumber) Do(req *http.Request) (*http.Response, error) {
 	object, err := io.ReadAll(req.Body)
 	if err != nil {
 		return nil, err
 	}
-	body := fmt.Appendf(nil, `{"temperature":%v,%s`, w.temperature, bytes.TrimPrefix(object, []byte("{")))
+	body := fmt.Appendf(nil, `{%q:%v,%s`, w.field, w.value, bytes.TrimPrefix(object, []byte("{")))
 	patched, err := http.NewRequestWithContext(req.Context(), req.Method, req.URL.String(), bytes.NewReader(body))
 	if err != nil {
 		return nil, err
@@ -58,8 +65,14 @@ func (w withTemperature) Do(req *http.Request) (*http.Response, error) {
 	return w.next.Do(patched)
 }
 
-func (p *openAIProvider) send(ctx context.Context, q sdk.Question, images map[string]Image) (sdk.Completion, error) {
-	req := openai.ChatCompletionRequest{Model: p.name, Messages: openAIMessages(q, images)}
+func (p *openAIProvider) send(ctx context.Context, q request, images map[string]Image) (sdk.Completion, error) {
+	req := openai.ChatCompletionRequest{Model: p.name, Messages: openAIMessages(q.Question, images), Seed: p.seed.Load()}
+	if q.schema != nil {
+		req.ResponseFormat = &openai.ChatCompletionResponseFormat{
+			Type:       openai.ChatCompletionResponseFormatTypeJSONSchema,
+			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: "reply", Schema: q.schema},
+		}
+	}
 	if p.newLimit.Load() {
 		req.MaxCompletionTokens = q.MaxTokens
 	} else {
@@ -72,6 +85,10 @@ func (p *openAIProvider) send(ctx context.Context, q sdk.Question, images map[st
 	resp, err := p.client.CreateChatCompletion(ctx, req)
 	if req.MaxCompletionTokens == 0 && refusesMaxTokens(err) {
 		p.newLimit.Store(true)
+		return p.send(ctx, q, images)
+	}
+	if req.Seed != nil && refusesField(err, "seed") {
+		p.seed.Store(nil)
 		return p.send(ctx, q, images)
 	}
 	if err != nil {
@@ -146,6 +163,9 @@ func openAICompletion(resp openai.ChatCompletionResponse) (sdk.Completion, error
 		Text:   cmp.Or(message.Content, parts.String()),
 		CutOff: finish == openai.FinishReasonLength,
 		Usage:  sdk.Usage{Input: resp.Usage.PromptTokens, Output: resp.Usage.CompletionTokens},
+	}
+	if reply.Model = resp.Model; resp.SystemFingerprint != "" {
+		reply.Model = strings.TrimSpace(resp.Model + " (" + resp.SystemFingerprint + ")")
 	}
 	if details := resp.Usage.PromptTokensDetails; details != nil {
 		reply.Usage.Cached = details.CachedTokens

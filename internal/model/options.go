@@ -24,9 +24,19 @@ type Options struct {
 	MaxTokens int
 	// Temperature is left to the server if nil.
 	Temperature *float64
-	// ToolCalls is "native", "text", or "auto", the default, which is native
-	// until the server refuses tools.
+	// TopP is likewise.
+	TopP *float64
+	// Seed goes to the servers that take one. It always sets replies apart in the cache.
+	Seed *int
+	// ToolCalls is "native", "text", "schema", or "auto", the default, which is
+	// native until the server refuses tools.
 	ToolCalls string
+	// Context is how many tokens the model can take, prompt and reply together. Zero is unknown.
+	Context int
+	// Cache is a folder of earlier replies, which are given again. Empty keeps none.
+	Cache string
+	// Offline, if set, is the error for any question that the cache cannot answer.
+	Offline error
 	// Timeout limits one attempt. Zero is two minutes.
 	Timeout time.Duration
 	// Log hears of retries. Nil is no log.
@@ -47,10 +57,14 @@ func (o *Options) complete() (err error) {
 		return fmt.Errorf(`provider is %q; use "anthropic", or "openai" for any compatible server`, o.Provider)
 	case o.Name == "":
 		return errors.New("name is missing; set it to the model's name")
-	case o.ToolCalls != "auto" && o.ToolCalls != "native" && o.ToolCalls != "text":
-		return fmt.Errorf(`tool_calls is %q; use "auto", "native" or "text"`, o.ToolCalls)
-	case o.MaxTokens < 0 || o.Timeout < 0:
-		return errors.New("max_tokens and timeout cannot be negative")
+	case o.ToolCalls != "auto" && o.ToolCalls != "native" && o.ToolCalls != "text" && o.ToolCalls != "schema":
+		return fmt.Errorf(`tool_calls is %q; use "auto", "native", "text" or "schema"`, o.ToolCalls)
+	case o.ToolCalls == "schema" && o.Provider != "openai":
+		return errors.New(`tool_calls = "schema" is for OpenAI-compatible servers; use "native"`)
+	case o.MaxTokens < 0 || o.Timeout < 0 || o.Context < 0:
+		return errors.New("max_tokens, context and timeout cannot be negative")
+	case o.TopP != nil && !(0 <= *o.TopP && *o.TopP <= 1):
+		return fmt.Errorf("top_p is %v; use a number from 0 to 1", *o.TopP)
 	case o.Temperature != nil && !(0 <= *o.Temperature && *o.Temperature <= 2):
 		return fmt.Errorf("temperature is %v; use a number from 0 to 2", *o.Temperature)
 	case strings.ContainsFunc(o.APIKey, func(r rune) bool { return r < ' ' || r > '~' }):
@@ -59,7 +73,7 @@ func (o *Options) complete() (err error) {
 	if o.BaseURL, err = baseURL(o.Provider, o.BaseURL); err != nil {
 		return err
 	}
-	if o.APIKey == "" && (o.BaseURL == anthropicURL || o.BaseURL == openAIURL) {
+	if o.APIKey == "" && o.Offline == nil && (o.BaseURL == anthropicURL || o.BaseURL == openAIURL) {
 		return fmt.Errorf("%s needs an API key; set the environment variable that api_key_env names", o.Provider)
 	}
 	return nil

@@ -3,7 +3,6 @@ package model
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"net/http"
 	"strconv"
@@ -20,7 +19,7 @@ const (
 
 func (c *Client) retry(ctx context.Context, try func(context.Context) (sdk.Completion, error)) (sdk.Completion, error) {
 	fail := func(format string, args ...any) (sdk.Completion, error) {
-		return sdk.Completion{}, fmt.Errorf("model %s at %s: %w", c.opts.Name, c.opts.BaseURL, fmt.Errorf(format, args...))
+		return sdk.Completion{}, c.errorf(format, args...)
 	}
 	for attempt := 1; ; attempt++ {
 		attemptCtx, cancel := context.WithTimeout(ctx, c.opts.Timeout)
@@ -39,7 +38,7 @@ func (c *Client) retry(ctx context.Context, try func(context.Context) (sdk.Compl
 		deadline, bounded := ctx.Deadline()
 		switch {
 		case !transient:
-			return fail("%s", message)
+			return fail("%w", diagnosed{message, err})
 		case attempt == attempts:
 			return fail("%s (after %d attempts)", message, attempts)
 		case wait > longestWait:

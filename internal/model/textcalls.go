@@ -24,19 +24,34 @@ func withoutTools(q sdk.Question) sdk.Question {
 		}
 		out.System = strings.TrimSpace(strings.Join(lines, "\n"))
 	}
+	out.Messages = asProse(q.Messages, textReply)
+	return out
+}
+
+// asProse turns results into the user's words, and has write give each of the model's replies.
+func asProse(messages []sdk.Message, write func(sdk.Message) string) (out []sdk.Message) {
 	names := map[string]string{} // of the tool, by the call's ID
-	for _, m := range q.Messages {
+	for _, m := range messages {
 		if m.From == sdk.FromTool {
 			m = sdk.Message{From: sdk.FromUser, Text: "Result of " + names[m.CallID] + ":\n" + resultText(m)}
 		}
 		for _, call := range m.Calls {
 			names[call.ID] = call.Name
-			m.Text = strings.TrimSpace(m.Text + "\n" + formatCall(call))
+		}
+		if m.From == sdk.FromAssistant {
+			m.Text = write(m)
 		}
 		m.Calls = nil
-		out.Messages = append(out.Messages, m)
+		out = append(out, m)
 	}
 	return out
+}
+
+func textReply(m sdk.Message) string {
+	for _, call := range m.Calls {
+		m.Text = strings.TrimSpace(m.Text + "\n" + formatCall(call))
+	}
+	return m.Text
 }
 
 // resultText is a tool's result for a format that has no flag for failure.
@@ -47,7 +62,13 @@ func resultText(m sdk.Message) string {
 	return orNothing(m.Text)
 }
 
-func formatCall(call sdk.ToolCall) string {
-	name, _ := json.Marshal(call.Name) // a string cannot fail
-	return fmt.Sprintf(`%s {"name":%s,"arguments":%s}`, marker, name, argumentsOf(call))
+func formatCall(call sdk.ToolCall) string { return marker + " " + callJSON(call) }
+
+func callJSON(call sdk.ToolCall) string {
+	return fmt.Sprintf(`{"name":%s,"arguments":%s}`, jsonString(call.Name), argumentsOf(call))
+}
+
+func jsonString(s string) []byte {
+	quoted, _ := json.Marshal(s) // a string cannot fail
+	return quoted
 }

@@ -16,8 +16,8 @@ import (
 type Call struct {
 	Tool      string
 	Arguments map[string]string
-	// Action lacks its refs: Target and To are each a ref or a CSS selector,
-	// for the host to resolve.
+	// Action lacks its refs: Target and To are each a ref, a point or a CSS
+	// selector, for the host to resolve.
 	Action     sdk.Action
 	Target, To string
 

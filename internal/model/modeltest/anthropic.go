@@ -61,6 +61,7 @@ func (anthropic) decode(r *Request) error {
 		Model       string
 		MaxTokens   int `json:"max_tokens"`
 		Temperature *float64
+		TopP        *float64 `json:"top_p"`
 		System      blocks
 		Tools       []struct {
 			Name, Description string
@@ -82,7 +83,7 @@ func (anthropic) decode(r *Request) error {
 	case bytes.Count(r.Body, []byte(`"cache_control":`)) > 4:
 		return errors.New("at most 4 blocks may have cache_control")
 	}
-	r.Model, r.MaxTokens, r.Temperature = wire.Model, wire.MaxTokens, wire.Temperature
+	r.Model, r.MaxTokens, r.Temperature, r.TopP = wire.Model, wire.MaxTokens, wire.Temperature, wire.TopP
 	r.Key, r.System = r.Header.Get("X-Api-Key"), wire.System.text()
 	for _, t := range wire.Tools {
 		r.Tools = append(r.Tools, sdk.Tool{Name: t.Name, Description: t.Description, Schema: t.InputSchema})

@@ -29,8 +29,12 @@ type Request struct {
 	Model       string
 	Key         string
 	Temperature *float64
-	Header      http.Header
-	Body        []byte
+	TopP        *float64
+	Seed        *int
+	// Schema is that of response_format.
+	Schema json.RawMessage
+	Header http.Header
+	Body   []byte
 }
 
 // Last returns the text of the last message, where planners put the view.

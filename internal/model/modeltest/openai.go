@@ -28,9 +28,19 @@ func (openAI) decode(r *Request) error {
 		MaxTokens           int `json:"max_tokens"`
 		MaxCompletionTokens int `json:"max_completion_tokens"`
 		Temperature         *float64
-		Stream              bool
-		Messages            []chatMessage
-		Tools               []struct {
+		TopP                *float64 `json:"top_p"`
+		Seed                *int
+		ResponseFormat      struct {
+			Type       string
+			JSONSchema struct {
+				Name   string
+				Strict bool
+				Schema json.RawMessage
+			} `json:"json_schema"`
+		} `json:"response_format"`
+		Stream   bool
+		Messages []chatMessage
+		Tools    []struct {
 			Type     string
 			Function struct {
 				Name, Description string
@@ -45,10 +55,13 @@ func (openAI) decode(r *Request) error {
 		return errors.New("this server does not stream")
 	case wire.MaxTokens != 0 && wire.MaxCompletionTokens != 0:
 		return errors.New("max_tokens and max_completion_tokens cannot both be set")
+	case (wire.ResponseFormat.Type == "json_schema") != identifier.MatchString(wire.ResponseFormat.JSONSchema.Name):
+		return errors.New("response_format needs the type json_schema, and a name")
 	case wire.Tools != nil && len(wire.Tools) == 0:
 		return errors.New("tools cannot be empty")
 	}
 	r.Model, r.MaxTokens, r.Temperature = wire.Model, wire.MaxTokens+wire.MaxCompletionTokens, wire.Temperature
+	r.TopP, r.Seed, r.Schema = wire.TopP, wire.Seed, wire.ResponseFormat.JSONSchema.Schema
 	r.Key = strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
 	for _, t := range wire.Tools {
 		if t.Type != "function" {

@@ -75,6 +75,13 @@ function findPoint(node, exact) {
   return cover ? failure('covered', `${describe(cover)} is in the way`) : failure('not_visible', 'it has no box on screen');
 }
 
+/** @type {(target: Element, point: Point, exact: boolean) => Point | Failure} */
+function checkPoint(target, point, exact) {
+  const hit = elementAt(point.x, point.y);
+  if (reaches(target, hit, exact)) return point;
+  return failure('covered', `${hit ? describe(hit) : 'nothing'} is at that point now`);
+}
+
 /** @type {(el: Element) => boolean} */
 function mayBeMoving(el) {
   const animated = animations().some(({ playState, effect }) => playState === 'running' && effect instanceof KeyframeEffect && effect.target && encloses(effect.target, el));
@@ -92,11 +99,11 @@ let armed;
 /**
  * Returns the point to press, and arms the check of where the press lands.
  * @param {Node} node
- * @param {{align?: ScrollLogicalPosition, press: boolean, patient: boolean}} how
- *   align scrolls first; press is for a click; patient waits for it to stand still
+ * @param {{align?: ScrollLogicalPosition, press: boolean, patient: boolean, at?: Point}} how
+ *   align scrolls first; press is for a click; patient waits for it to stand still; at is the only point that will do
  * @returns {Promise<Point | Failure>}
  */
-async function aim(node, { align, press, patient }) {
+async function aim(node, { align, press, patient, at }) {
   const el = elementOf(node);
   if (press && isDisabled(el)) {
     // Leaving a field is what enables the button in many a form.
@@ -116,7 +123,7 @@ async function aim(node, { align, press, patient }) {
     if (node.isConnected && Math.abs(before.x - after.x) + Math.abs(before.y - after.y) > 0.5) return failure('moving', 'it keeps moving');
   }
   if (!node.isConnected) return failure('stale', 'the page replaced or removed it');
-  const point = findPoint(node, press);
+  const point = at ? checkPoint(el, at, press) : findPoint(node, press);
   if ('x' in point) arm({ target: el, exact: press });
   return point;
 }
@@ -131,6 +138,15 @@ function through(frame, inner) {
   if (hit !== frame) return failure('covered', `${describe(hit)} is in the way`);
   arm({ target: null, exact: true });
   return { x, y };
+}
+
+/** Turns a point in this frame into one in a child frame. @type {(frame: HTMLElement, outer: Point) => Point} */
+function into(frame, outer) {
+  const [box, style] = [rectOf(frame), getComputedStyle(frame)];
+  return {
+    x: ((outer.x - box.x) * frame.offsetWidth) / box.width - frame.clientLeft - parseFloat(style.paddingLeft),
+    y: ((outer.y - box.y) * frame.offsetHeight) / box.height - frame.clientTop - parseFloat(style.paddingTop),
+  };
 }
 
 /** @param {Event} event */

@@ -1,4 +1,4 @@
-// Finding elements by CSS selector.
+// Finding elements by CSS selector, or by where they are.
 
 /**
  * Returns the first match, looking in shadow trees too, and has the next
@@ -13,9 +13,22 @@ function find(selector) {
     return failure('bad_call', `${JSON.stringify(selector)} is neither a ref, such as @e3, nor a CSS selector`);
   }
   if (!el) return { number: 0, visible: false };
+  return { number: singleOut(el), visible: el.checkVisibility({ visibilityProperty: true }) && boxesOf(el).length > 0 };
+}
+
+/** Returns the element at a point, or number 0 for the page's bare background. @type {(at: Point) => {number: number, frame: boolean}} */
+function findAt({ x, y }) {
+  const el = elementAt(x, y);
+  const background = (el === document.documentElement || el === document.body) && listening.get(el) !== 'click' && !isEditable(el);
+  if (!el || background) return { number: 0, frame: false };
+  return { number: singleOut(el), frame: ['iframe', 'frame'].includes(tagOf(el)) };
+}
+
+/** Has the next capture give an element a node of its own, and returns its number. @type {(el: Element) => number} */
+function singleOut(el) {
   if (!listening.has(el)) {
     listening.set(el, 'selector');
     revision++;
   }
-  return { number: hold(el), visible: el.checkVisibility({ visibilityProperty: true }) && boxesOf(el).length > 0 };
+  return hold(el);
 }

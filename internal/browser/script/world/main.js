@@ -11,6 +11,7 @@ globalThis.harness = {
   adopt,
   node: byNumber((node) => node),
   find,
+  findAt,
 
   begin,
   signals,
@@ -24,6 +25,7 @@ globalThis.harness = {
 
   aim: byNumber(aim),
   through: byNumber(through),
+  into: byNumber(into),
   checkState: byNumber(checkState),
   focusDecorated: byNumber(focusDecorated),
   wasDropped,

@@ -19,6 +19,8 @@ type Settings struct {
 	// MaxRepeats is how often the same calls are carried out to no avail before
 	// the planner gives up. Zero is no limit.
 	MaxRepeats int `json:"max_repeats"`
+	// Vision shows the model a screenshot, marked with refs, on each turn.
+	Vision bool `json:"vision"`
 }
 
 // Defaults returns the default settings of [React].
@@ -29,11 +31,12 @@ type memory struct {
 	Turns []turn `json:"turns,omitempty"`
 	// Asked counts the model's replies, including those dropped from Turns.
 	Asked int `json:"asked,omitempty"`
+	// Inherited counts the steps of earlier planners, which are the first turns.
+	Inherited int `json:"inherited,omitempty"`
 	// Bad counts the unusable replies since the last good one.
 	Bad int `json:"bad,omitempty"`
-	// Picture is the handle for the screenshot that step PictureOf, from 1, took.
-	Picture   string `json:"picture,omitempty"`
-	PictureOf int    `json:"picture_of,omitempty"`
+	// Picture is the handle for this turn's screenshot.
+	Picture string `json:"picture,omitempty"`
 	// Agenda is plan-act's alone.
 	Agenda *agenda `json:"agenda,omitempty"`
 }
@@ -60,10 +63,13 @@ func serve(req *sdk.PlanRequest, settings Settings, decide func(*session) sdk.Pl
 		return reply, nil
 	}
 	s := session{settings: settings, req: req}
-	if len(req.State) > 0 {
-		if err := json.Unmarshal(req.State, &s.memory); err != nil {
-			return reply, fmt.Errorf("state: %w", err)
-		}
+	if len(req.State) == 0 {
+		s.inherit()
+	} else if err := json.Unmarshal(req.State, &s.memory); err != nil {
+		return reply, fmt.Errorf("state: %w", err)
+	}
+	if req.Completion == nil { // or else the turn goes on, and the page is as it was
+		s.Picture = req.Screenshot
 	}
 	if n := len(s.Turns); req.Rejection != "" && n > 0 && s.Turns[n-1].Final && s.Turns[n-1].Note == "" {
 		s.Turns[n-1].Note = rejected + prompt.Fence("judge", prompt.Clip(req.Rejection, maxWords))
@@ -73,20 +79,30 @@ func serve(req *sdk.PlanRequest, settings Settings, decide func(*session) sdk.Pl
 	return reply, err
 }
 
-// ask puts the conversation to the model, with the picture that it just took.
+// wantedPicture returns the kind of screenshot that the model gets on this turn, if any.
+func (s *session) wantedPicture() sdk.Picture {
+	switch history, n := s.req.History, len(s.req.History); {
+	case n > s.Inherited && history[n-1].Kind == sdk.Screenshot && history[n-1].Failure == nil:
+		return sdk.Plain // marks may hide what it wants to see
+	case s.settings.Vision:
+		return sdk.Marked
+	}
+	return ""
+}
+
+// ask puts the conversation to the model.
 func (s *session) ask() sdk.PlanReply {
 	var images []string
-	if n := len(s.req.History); n > 0 && s.req.History[n-1].Kind == sdk.Screenshot && s.req.History[n-1].Failure == nil {
-		if s.PictureOf != n {
-			s.PictureOf, s.Picture = n, ""
-			return sdk.PlanReply{Reply: sdk.Reply{Ask: &sdk.Ask{Screenshot: sdk.Plain}}}
-		}
-		if s.Picture = cmp.Or(s.req.Screenshot, s.Picture); s.Picture != "" {
-			images = []string{s.Picture}
-		}
+	if s.Picture != "" {
+		images = []string{s.Picture}
+	} else if kind := s.wantedPicture(); kind != "" {
+		return sdk.PlanReply{Reply: sdk.Reply{Ask: &sdk.Ask{Screenshot: kind}}}
 	}
 	q := sdk.Question{System: system, Tools: append(slices.Clone(s.req.Tools), exitTools...)}
 	now := "The page now:\n" + prompt.Page(s.req.URL, s.req.Title, s.req.View) + "\n\nThe goal: " + s.req.Goal
+	if s.settings.Vision {
+		q.System += seeing
+	}
 	if s.Agenda != nil {
 		q.System += planning
 		q.Tools = append(q.Tools, agendaTools...)

@@ -235,3 +235,37 @@ func TestReadPlan(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEarlierPlannersStepsAreShown(t *testing.T) {
+	for _, s := range []*stage{react(t), planAct(t)} {
+		s.req.History = []sdk.Step{{Call: click(7).Calls[0], Target: `button "Earlier"`, Effect: sdk.Diverged}}
+		s.play(click(1), calls(giveUp, `{}`))
+		for _, q := range s.questions {
+			if m := q.Messages; string(m[1].Calls[0].Arguments) != `{"ref":"@e7"}` || !strings.Contains(m[2].Text, "Earlier") || m[3].Text != takenOver {
+				t.Errorf("got %+v", m)
+			}
+			if page := q.Messages[len(q.Messages)-1].Text; strings.Contains(page, "diverged") {
+				t.Errorf("another planner's step counted against the plan: %s", page)
+			}
+		}
+	}
+}
+
+func TestVisionShowsOneScreenshotATurn(t *testing.T) {
+	settings := PlanDefaults()
+	settings.Vision = true
+	s, taken := react(t), 0
+	s.plan = func(r *sdk.PlanRequest) (sdk.PlanReply, error) {
+		reply, err := PlanAct(r, settings)
+		if reply.Ask != nil && reply.Ask.Screenshot == sdk.Marked {
+			taken++
+		}
+		return reply, err
+	}
+	s.play(says(""), click(1), says("Held."))
+	for _, q := range s.questions {
+		if images := q.Messages[len(q.Messages)-1].Images; len(images) != 1 || taken != 2 {
+			t.Errorf("got the images %v, of %d", images, taken)
+		}
+	}
+}

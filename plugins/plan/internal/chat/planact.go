@@ -29,9 +29,9 @@ func PlanDefaults() PlanSettings {
 func PlanAct(req *sdk.PlanRequest, settings PlanSettings) (sdk.PlanReply, error) {
 	return serve(req, settings.Settings, func(s *session) sdk.PlanReply {
 		if s.Agenda == nil {
-			s.Agenda = &agenda{Wanted: "There is no plan yet."}
+			s.Agenda = &agenda{Wanted: "There is no plan yet.", Reviewed: s.Inherited}
 		}
-		s.Agenda.maxReplans = settings.MaxReplans
+		s.Agenda.maxReplans, s.Agenda.inherited = settings.MaxReplans, s.Inherited
 		if req.Completion != nil {
 			return s.hear(req.Completion)
 		}
@@ -55,7 +55,7 @@ type agenda struct {
 	// Reviewed is how much of the history has been taken into account.
 	Reviewed int `json:"reviewed,omitempty"`
 
-	maxReplans int
+	maxReplans, inherited int
 }
 
 // review looks at the latest calls, and says why they call for a new plan, if they do.
@@ -108,7 +108,7 @@ func (a *agenda) hear(t *turn, said string, own []sdk.ToolCall, acting bool, req
 	}
 	steps := readPlan(said)
 	if len(steps) == 0 {
-		if !acting && len(req.History) > 0 {
+		if !acting && len(req.History) > a.inherited {
 			return false // asked to replan, the model gave its final answer
 		}
 		steps = []string{prompt.Clip(prompt.OneLine(req.Goal), maxStepBytes)}

@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -49,6 +50,18 @@ func (s *session) remember(said string) *turn {
 	return &s.Turns[len(s.Turns)-1]
 }
 
+// inherit makes a turn of each step that earlier planners took.
+func (s *session) inherit() {
+	n := len(s.req.History)
+	s.Inherited, s.Asked = n, n
+	for at := max(0, n-maxTurns+droppedTurns); at < n; at++ {
+		s.Turns = append(s.Turns, turn{At: at})
+	}
+	if n > 0 {
+		s.Turns[len(s.Turns)-1].Note = takenOver
+	}
+}
+
 // stepsOf returns what came of turn k's browser calls.
 func (s *session) stepsOf(k int) []sdk.Step {
 	history := s.req.History
@@ -85,7 +98,7 @@ func (s *session) transcript() []sdk.Message {
 			owned++
 		}
 		for i, step := range s.stepsOf(k) {
-			answer(callID('c', t.At+i), step.Call.Name, step.Call.Arguments, report(&step), step.Failure != nil)
+			answer(callID('c', t.At+i), cmp.Or(step.Call.Name, "unnamed"), step.Call.Arguments, report(&step), step.Failure != nil)
 		}
 		if reply.Text != "" || len(reply.Calls) > 0 {
 			messages = append(append(messages, reply), results...)

@@ -1,0 +1,116 @@
+package model
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+// cacheFormat goes up when an entry's fields, or the way that a question is sent, change.
+const cacheFormat = 1
+
+// An entry is one file of the cache. It holds nothing of the question.
+type entry struct {
+	Format int             `json:"format"`
+	Ports  ports           `json:"ports,omitempty"`
+	Reply  *sdk.Completion `json:"reply,omitempty"`
+	// NoRoom stands in for a reply to a question that was too long. The context
+	// may grow, so it is used only while the server cannot be asked.
+	NoRoom bool `json:"no_room,omitempty"`
+}
+
+// askCached gives the stored reply to a question, or else asks and stores it.
+func (c *Client) askCached(ctx context.Context, q sdk.Question, images map[string]Image) (sdk.Completion, error) {
+	file, now, err := c.cacheFile(q, images)
+	if err != nil {
+		return sdk.Completion{}, c.errorf("%w", err)
+	}
+	stored := readEntry(file)
+	if stored.Reply != nil {
+		return stored.Ports.moveTo(now, *stored.Reply), nil
+	}
+	reply, err := c.ask(ctx, q, images)
+	fresh := entry{Format: cacheFormat, Ports: now, Reply: &reply}
+	switch {
+	case errors.Is(err, ErrNoRoom):
+		fresh = entry{Format: cacheFormat, NoRoom: true}
+	case err != nil && stored.NoRoom && ctx.Err() == nil && !c.reached.Load():
+		return reply, c.errorf("%w, as the cache has it, %s", ErrNoRoom, noRoomFix)
+	case err != nil:
+		return reply, fmt.Errorf("%w (the cache has no reply to this question)", err)
+	}
+	stored, failure := publish(file, fresh)
+	if failure != nil {
+		return sdk.Completion{}, c.errorf("the reply cannot be kept (%w); set cache to a folder that can be written to", failure)
+	}
+	if stored.Reply == nil {
+		return reply, err
+	}
+	return stored.Ports.moveTo(now, *stored.Reply), nil
+}
+
+// cacheFile names an entry by all that determines the reply, and returns the question's ports too.
+func (c *Client) cacheFile(q sdk.Question, images map[string]Image) (string, ports, error) {
+	q.Messages = slices.Clone(q.Messages)
+	for i, m := range q.Messages {
+		q.Messages[i].Images = nil
+		for _, handle := range m.Images {
+			q.Messages[i].Images = append(q.Messages[i].Images, fmt.Sprintf("%x", sha256.Sum256(images[handle].Data)))
+		}
+	}
+	question, err := json.Marshal(q)
+	if err != nil {
+		return "", nil, err
+	}
+	question, found := withoutPorts(question)
+	o := c.opts
+	settings, _ := json.Marshal([]any{cacheFormat, o.Provider, o.BaseURL, o.Name, o.Temperature, o.TopP, o.Seed, o.ToolCalls, o.Context}) // they have been checked
+	name := fmt.Sprintf("%x", sha256.Sum256(append(settings, question...)))
+	return filepath.Join(o.Cache, name[:2], name[2:]+".json"), found, nil
+}
+
+// readEntry returns the zero entry for a file that is missing, damaged or of another format.
+func readEntry(file string) (e entry) {
+	data, err := os.ReadFile(file)
+	if err != nil || json.Unmarshal(data, &e) != nil || e.Format != cacheFormat {
+		return entry{}
+	}
+	return e
+}
+
+// publish stores an entry whole or not at all, and returns the one that stands.
+// Of processes that ask the same at once, all go on with the first one's reply,
+// as a repeat of their runs will.
+func publish(file string, e entry) (entry, error) {
+	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
+		return e, err
+	}
+	draft, err := os.CreateTemp(filepath.Dir(file), ".draft-*")
+	if err != nil {
+		return e, err
+	}
+	defer os.Remove(draft.Name())
+	encoder := json.NewEncoder(draft)
+	encoder.SetEscapeHTML(false) // a call's arguments must come back byte for byte
+	if err := errors.Join(encoder.Encode(e), draft.Sync(), draft.Close()); err != nil {
+		return e, err
+	}
+	err = os.Link(draft.Name(), file)
+	if errors.Is(err, fs.ErrExist) {
+		if first := readEntry(file); first.Reply != nil {
+			return first, nil
+		}
+	}
+	if err != nil { // what is there is of no use, or the file system has no links
+		err = os.Rename(draft.Name(), file)
+	}
+	return e, err
+}

@@ -1,0 +1,47 @@
+package model
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+// ports are those of 127.0.0.1 that a question names, in order. A served
+// folder gets a new one in each run, so the cache knows them by their place.
+type ports []string
+
+var loopbackAddress = regexp.MustCompile(`(127\.0\.0\.1(?::|%3[Aa]))(\d+)`)
+
+func replacePorts(text string, with func(port string) string) string {
+	return loopbackAddress.ReplaceAllStringFunc(text, func(address string) string {
+		parts := loopbackAddress.FindStringSubmatch(address)
+		return parts[1] + with(parts[2])
+	})
+}
+
+func withoutPorts(question []byte) (_ []byte, found ports) {
+	text := replacePorts(string(question), func(port string) string {
+		if !slices.Contains(found, port) {
+			found = append(found, port)
+		}
+		return fmt.Sprint("\x00", slices.Index(found, port)) // which JSON cannot hold
+	})
+	return []byte(text), found
+}
+
+// moveTo returns the reply as it would be if its question had had other ports.
+func (then ports) moveTo(now ports, reply sdk.Completion) sdk.Completion {
+	move := func(port string) string {
+		if i := slices.Index(then, port); i >= 0 && i < len(now) {
+			return now[i]
+		}
+		return port
+	}
+	reply.Text, reply.Calls = replacePorts(reply.Text, move), slices.Clone(reply.Calls)
+	for i, call := range reply.Calls {
+		reply.Calls[i].Arguments = []byte(replacePorts(string(call.Arguments), move))
+	}
+	return reply
+}
