@@ -32,7 +32,7 @@ func (c *Comparison) conclude() string {
 	}
 	// Where tasks have unequal numbers of pairs, the two units can point opposite ways.
 	if c.P >= significance || believed.Difference*c.ByPair.Difference <= 0 {
-		return fmt.Sprintf("On %s, no difference in success between %s and %s is established (%s); it could be anywhere from %s points%s.",
+		return fmt.Sprintf("On %s, the results do not tell %s from %s in success (%s); the difference could be from %s points%s.",
 			scope, c.Other.Name, c.Baseline.Name, evidence, span(believed.Interval, points), caveat)
 	}
 	way := "more"

@@ -28,8 +28,8 @@ func (t *timeline) addCall(c record.Call) {
 		f = t.at(c.Step - 1)
 	}
 	if c.Role == sdk.Plan {
-		page := decode[struct{ URL, Title string }](c.Request)
-		f.URL, f.Title = page.URL, page.Title
+		request := decode[struct{ Goal, URL, Title string }](c.Request)
+		t.goal, f.URL, f.Title = cmp.Or(t.goal, request.Goal), request.URL, request.Title
 	}
 	switch ask := decode[sdk.Reply](c.Reply).Ask; {
 	case c.Error != "":

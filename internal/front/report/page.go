@@ -99,14 +99,8 @@ func (p *page) show(part string, data any) {
 	}
 }
 
-// timeline shows as much of the record in dir as the budget allows.
-func (p *page) timeline(dir string) {
-	if !p.fits(timelines, 1) {
-		p.LeftOut.Timelines++
-		p.show("left out", "The timeline is left out, to keep this file small. It is in the record.")
-		return
-	}
-	t := readTimeline(dir)
+// timeline shows as much of a record as the budget allows, and always its last frame.
+func (p *page) timeline(t *timeline) {
 	p.show("problems", t.problems)
 	for i, f := range t.frames {
 		if !p.fits(timelines, 1) && i < len(t.frames)-1 {
@@ -116,7 +110,7 @@ func (p *page) timeline(dir string) {
 			continue
 		}
 		before, attached := p.written, p.spent[pictures]+p.spent[views]
-		f.Picture = p.picture(dir, f.screenshot)
+		f.Picture = p.picture(t.dir, f.screenshot)
 		for i := range f.Entries {
 			p.admitView(&f.Entries[i])
 		}

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"golang.org/x/image/draw"
 )
@@ -49,7 +50,8 @@ func (p *page) picture(dir, file string) *picture {
 		if err != nil {
 			return &picture{Absent: file + " is damaged."}
 		}
-		if data := "data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(small); p.take(pictures, len(data)) {
+		data := "data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(small)
+		if p.take(pictures, len(data)+4*strings.Count(data, "+")) { // the template writes + as &#43;
 			shown := picture{ID: len(p.pictures), Width: size.X, Height: size.Y}
 			p.pictures[sum] = shown
 			shown.Data = template.URL(data)

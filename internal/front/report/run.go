@@ -32,10 +32,10 @@ type runView struct {
 }
 
 func (p *page) run(dir string) error {
-	v := runView{Dir: dir}
+	v, t := runView{Dir: dir}, readTimeline(dir)
 	_ = record.Read(dir, record.RunFile, &v.runFile) // the timeline says what is wrong with it
 	v.ID = cmp.Or(v.ID, filepath.Base(dir))
-	v.Goal = decode[struct{ Task struct{ Goal string } }](v.Config).Task.Goal
+	v.Goal = cmp.Or(decode[struct{ Task struct{ Goal string } }](v.Config).Task.Goal, t.goal)
 	if err := record.Read(dir, record.ResultFile, &v.Result); errors.Is(err, fs.ErrNotExist) {
 		v.Unfinished = "The record has no result: the run was killed, or is still going."
 	} else if err != nil {
@@ -50,21 +50,12 @@ func (p *page) run(dir string) error {
 		spent.roles[role] = v.Result.Roles[role].Millis
 		v.Makeup.addModels(v.Result.Roles[role].Models)
 	}
-	spent.Total = lasted(dir)
+	spent.Total = t.ended.Sub(t.began).Seconds() * 1000
 	v.Times = chartTimes([]timeSpent{spent})
 
 	p.show("run", v)
-	p.timeline(dir)
+	p.timeline(t)
 	p.show("run's end", v)
 	p.show("foot", p.LeftOut)
 	return p.err
-}
-
-// lasted returns the milliseconds from a run's first event to its last.
-func lasted(dir string) float64 {
-	events, _ := record.Lines[record.Event](dir, record.EventsFile)
-	if len(events) == 0 {
-		return 0
-	}
-	return events[len(events)-1].Time.Sub(events[0].Time).Seconds() * 1000
 }

@@ -58,15 +58,24 @@ func (p *page) study(ctx context.Context, s *study.Study) error {
 		}
 		shown++
 		p.pace(shown, s.Len())
-		p.show("episode", e)
-		p.timeline(s.RecordDir(e.Key))
-		p.show("episode's end", e)
+		p.episode(e, s.RecordDir(e.Key))
 	}
 	p.show("foot", p.LeftOut)
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	return p.err
+}
+
+func (p *page) episode(e study.Episode, dir string) {
+	p.show("episode", e)
+	if p.fits(timelines, 1) {
+		p.timeline(readTimeline(dir))
+	} else {
+		p.LeftOut.Timelines++
+		p.show("left out", "The timeline is left out, to keep this file small. It is in the record.")
+	}
+	p.show("episode's end", e)
 }
 
 func viewOf(s *study.Study) (v studyView, err error) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/internal/record"
@@ -35,8 +36,10 @@ type entry struct {
 }
 
 type timeline struct {
-	frames   []*frame
-	problems []string
+	dir, goal    string
+	began, ended time.Time
+	frames       []*frame
+	problems     []string
 
 	byStep    map[int]*frame
 	exchanges map[asker][]record.Exchange // those not yet shown
@@ -49,7 +52,7 @@ type asker struct {
 
 // readTimeline makes what it can of a record, and lists the rest as problems.
 func readTimeline(dir string) *timeline {
-	t := &timeline{byStep: map[int]*frame{}, exchanges: map[asker][]record.Exchange{}}
+	t := &timeline{dir: dir, byStep: map[int]*frame{}, exchanges: map[asker][]record.Exchange{}}
 	if err := record.CheckFormat(dir); err != nil {
 		t.problems = append(t.problems, "The record cannot be read in full: "+err.Error())
 	}
@@ -90,6 +93,7 @@ func (t *timeline) at(step int) *frame {
 var rulings = map[guard.Outcome]string{guard.Allow: "allowed", guard.RequireApproval: "needs approval", guard.Block: "blocked"}
 
 func (t *timeline) addEvent(e record.Event) {
+	t.began, t.ended = cmp.Or(t.began, e.Time), e.Time
 	switch e.Type {
 	case "capture":
 		t.at(e.Step).capture = e.File
