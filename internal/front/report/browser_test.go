@@ -59,7 +59,9 @@ func (b *tab) call(method string, p params) params {
 }
 
 func (b *tab) open(file string) {
-	b.call("Page.navigate", params{"url": "file://" + file})
+	if failure := b.call("Page.navigate", params{"url": "file://" + file})["errorText"]; failure != nil {
+		b.t.Fatalf("%s: %v", file, failure)
+	}
 	for range b.loaded {
 		if b.eval("location.protocol") == "file:" {
 			return
