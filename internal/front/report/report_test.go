@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/wasmharness/harness/internal/front/study"
+	"github.com/wasmharness/harness/internal/record"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -31,6 +32,16 @@ func TestATimelineTellsTheStoryInOrder(t *testing.T) {
 		"End", "[claim]", "[verdict]", "[answer]", "Grader", "passed", "[detail]", "runs/a/", "No picture, view or step was left out")
 	if strings.Contains(page, "hunter2") {
 		t.Error("the password in a model's address is shown")
+	}
+}
+
+func TestAStepThatLeftThePageAloneKeepsItsAddress(t *testing.T) {
+	r := must(record.Create(t.TempDir(), true))
+	r.Event(record.Event{Type: "capture", File: r.Page(&sdk.Page{URL: "http://a.test/", Title: "A"})})
+	r.Event(record.Event{Type: "step", Step: 1, Tool: "snapshot"})
+	r.Event(record.Event{Type: "step", Step: 2, Tool: "click"})
+	if frames := readTimeline(r.Dir).frames; len(frames) != 2 || frames[1].URL != "http://a.test/" || frames[1].Title != "A" {
+		t.Errorf("got %+v", frames[len(frames)-1])
 	}
 }
 

@@ -65,12 +65,16 @@ func readTimeline(dir string) *timeline {
 	for _, event := range lines[record.Event](t, dir, record.EventsFile) {
 		t.addEvent(event)
 	}
+	before := &frame{}
 	for _, step := range slices.Sorted(maps.Keys(t.byStep)) {
 		f := t.byStep[step]
-		f.finish(dir, step)
-		if len(f.Entries) > 0 || f.screenshot != "" || f.URL != "" {
-			t.frames = append(t.frames, f)
+		if f.finish(dir, step); len(f.Entries) == 0 && f.screenshot == "" && f.URL == "" {
+			continue
 		}
+		if f.capture == "" && f.URL == "" { // after a step that left the page alone
+			f.URL, f.Title = before.URL, before.Title
+		}
+		t.frames, before = append(t.frames, f), f
 	}
 	return t
 }
