@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/wasmharness/harness/guard"
@@ -125,11 +126,11 @@ func (t *timeline) addEvent(e record.Event) {
 }
 
 func riskOf(d *guard.Decision) string {
-	text := fmt.Sprint("risk: ", d.Risk)
+	words := []string{fmt.Sprint(d.Risk)}
 	for _, flag := range d.Flags {
-		text += fmt.Sprint(", ", flag)
+		words = append(words, fmt.Sprint(flag))
 	}
-	return text
+	return "risk: " + strings.Join(words, ", ")
 }
 
 func (f *frame) finish(dir string, step int) {
