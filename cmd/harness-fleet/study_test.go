@@ -165,10 +165,14 @@ func TestStudyOutlivesAWorkerAndItsCoordinator(t *testing.T) {
 		t.Error("a worker with another built-in module played")
 	}
 
-	t.Run("a key is the worker's own", func(t *testing.T) {
-		file := filepath.Join(project, "model.toml")
-		writeFile(t, file, fmt.Sprintf("[model]\nprovider = 'openai'\nname = 'm'\nbase_url = %q\napi_key_env = 'FLEET_KEY'\n"+studyFile, site.URL, site.URL))
-		temporal.fleet(t, []string{"FLEET_KEY=1"}, "run", file, "--out", "out", "--task", "wrong").exits(exitUsage, "set the environment variable FLEET_KEY")
+	t.Run("keys and secrets are the worker's own", func(t *testing.T) {
+		for _, table := range []string{
+			fmt.Sprintf("[model]\nprovider = 'openai'\nname = 'm'\nbase_url = %q\napi_key_env = 'FLEET_KEY'\n", site.URL),
+			"[secrets.FLEET_KEY]\nhosts = ['127.0.0.1']\n",
+		} {
+			writeFile(t, file, table+fmt.Sprintf(studyFile, site.URL))
+			temporal.fleet(t, []string{"FLEET_KEY=1"}, "run", file, "--out", "out", "--task", "wrong").exits(exitUsage, "set the environment variable FLEET_KEY")
+		}
 	})
 	t.Run("an unknown namespace", func(t *testing.T) {
 		temporal.fleet(t, nil, "worker", "--namespace", "nowhere").exits(exitFailed, "check --namespace")

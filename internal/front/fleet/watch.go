@@ -49,14 +49,14 @@ func (f Fleet) serverDown() string {
 
 // stall says why no episode of a study is being played, if none is.
 func (f Fleet) stall(ctx context.Context, c client.Client, studyID string) string {
-	run, err := c.DescribeWorkflowExecution(ctx, studyID, "")
+	run, err := c.DescribeWorkflow(ctx, studyID, "")
 	if err != nil {
 		return f.serverDown()
 	}
 	started := func(a *workflowpb.PendingActivityInfo) bool {
 		return a.GetState() == enums.PENDING_ACTIVITY_STATE_STARTED
 	}
-	if pending := run.GetPendingActivities(); len(pending) == 0 || slices.ContainsFunc(pending, started) {
+	if pending := run.RawResponse.GetPendingActivities(); len(pending) == 0 || slices.ContainsFunc(pending, started) {
 		return ""
 	}
 	queue, err := c.DescribeTaskQueue(ctx, f.taskQueue(), enums.TASK_QUEUE_TYPE_ACTIVITY)

@@ -111,8 +111,7 @@ func (p player) playAndDeliver(c courier, episode int) (parcel string, _ error) 
 	if err != nil {
 		return "", err
 	}
-	alone := study.Plan{Arms: []study.Arm{{Setup: config.Setup{Config: job.Config}}}, Grader: job.Grader}
-	if err := alone.CheckKeys(); err != nil {
+	if err := checkEnvironment(job); err != nil {
 		return "", err
 	}
 	scratch, err := os.MkdirTemp("", "harness-episode")
@@ -134,6 +133,17 @@ func (p player) playAndDeliver(c courier, episode int) (parcel string, _ error) 
 	}
 	p.say("%s: %s", job.Key, e.Outcome)
 	return parcel, nil
+}
+
+// checkEnvironment keeps what one worker lacks from counting against an arm.
+func checkEnvironment(job study.Job) error {
+	for name, secret := range job.Config.Secrets {
+		if os.Getenv(secret.Env) == "" {
+			return &config.Error{Message: "the secret " + name + " has no value", Fix: "set the environment variable " + secret.Env}
+		}
+	}
+	alone := study.Plan{Arms: []study.Arm{{Setup: config.Setup{Config: job.Config}}}, Grader: job.Grader}
+	return alone.CheckKeys()
 }
 
 // playInto fills dir with what a result's parcel holds.
