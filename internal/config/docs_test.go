@@ -12,11 +12,15 @@ import (
 )
 
 func manual(t *testing.T) string {
-	data, err := os.ReadFile("../../docs/configuration.md")
-	if err != nil {
-		t.Fatal(err)
+	var text string
+	for _, page := range []string{"configuration", "studies"} {
+		data, err := os.ReadFile("../../docs/" + page + ".md")
+		if err != nil {
+			t.Fatal(err)
+		}
+		text += lineEnds.Replace(string(data))
 	}
-	return lineEnds.Replace(string(data))
+	return text
 }
 
 func TestManualExamplesLoad(t *testing.T) {
@@ -32,7 +36,9 @@ func TestManualExamplesLoad(t *testing.T) {
 func TestManualListsEveryKey(t *testing.T) {
 	var keys, documented []string
 	for _, p := range schema(nil, reflect.TypeFor[Config]()) {
-		if len(p) > 1 {
+		// These have the keys of another table.
+		repeats := p[0] == "models" || p[0] == "arms" && len(p) > 3 || len(p) > 3 && p[0] == "tasks" && p[2] == "approve"
+		if len(p) > 1 && !repeats {
 			keys = append(keys, p.String())
 		}
 	}

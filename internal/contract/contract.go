@@ -44,3 +44,6 @@ const SettleLimit = time.Minute
 
 // ErrUndeclaredAsk reads on from the name of a plugin.
 var ErrUndeclaredAsk = errors.New("asked a model, though its manifest does not say that it may; set model to true where it registers the strategy")
+
+// FindingThreshold is the score from which a finding counts.
+const FindingThreshold = 0.5

@@ -85,3 +85,14 @@ func Lines[T any](dir, file string) (all []T, _ error) {
 		all = append(all, value)
 	}
 }
+
+// ReadScreenshot returns the JPEG of the page after a step, or of the last step
+// before it that has one. It is nil if none does.
+func ReadScreenshot(dir string, step int) []byte {
+	for ; step >= 0; step-- {
+		if picture, err := os.ReadFile(filepath.Join(dir, picturesDir, fmt.Sprintf("step-%03d.jpg", step))); err == nil {
+			return picture
+		}
+	}
+	return nil
+}

@@ -178,6 +178,11 @@ func decode(data []byte, reply Reply) error {
 	return nil
 }
 
+// Clone returns the same strategy, with a sandbox of its own.
+func (p *Plugin) Clone() *Plugin {
+	return &Plugin{Strategy: p.Strategy, Module: p.Module, limits: p.limits}
+}
+
 // Fault returns an error that lays the blame on the plugin.
 func (p *Plugin) Fault(err error) *Error {
 	return &Error{Module: p.Module.Name, Role: p.Role, Strategy: p.Name, Err: err}

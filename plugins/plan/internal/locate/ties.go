@@ -14,11 +14,21 @@ func (p *Page) breakTie(nodes []int, u Purpose) []int {
 			return submitters
 		}
 	}
+	if u == ToRead && len(nodes) == 2 && p.labels(nodes[0], nodes[1]) {
+		return nodes[1:]
+	}
 	if p.sameLink(nodes, u) || u != ToRead && p.sameSearch(nodes) {
 		at := max(0, slices.IndexFunc(nodes, func(i int) bool { return p.Nodes[i].Is(sdk.Focused) }))
 		return nodes[at : at+1]
 	}
 	return nodes
+}
+
+// labels reports whether a text stands right before an element that has it as its name.
+func (p *Page) labels(text, element int) bool {
+	n := &p.Nodes[element]
+	return p.Nodes[text].Role == "text" && n.Role != "text" && !n.Is(sdk.Interactive) && p.keys[text] == p.keys[element] &&
+		p.contains(element, p.nextText(text+1, p.ends[element]))
 }
 
 // submitFocus keeps the buttons that submit the form which is being filled in.

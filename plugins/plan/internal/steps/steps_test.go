@@ -138,6 +138,7 @@ func TestRead(t *testing.T) {
 		{formPage, `read Guest name, read Room, read Quiet corner`, "Ida\nHall\nchecked"},
 		{formPage, `read the title, read the URL, read the first heading`, "Cart\nhttps://shop.test/cart\nBook a table"},
 		{"status\n \"Saved\"\nparagraph\n \"Status: sent\"", `read the status`, "sent"},
+		{"paragraph\n \"Total \"\n status \"Total\"\n  \"12 €\"", `read Total`, "12 €"},
 		{formPage, `read Terms`, "Long text"},
 		{listPage, `read Total, read the text after Total savings, read Tax`, "12 €\n1 €\n2 €"},
 		{listPage, `read Delivery, read Price, read "savings"`, "Friday\n3 €, 4 €\nTotal savings: 1 €"},

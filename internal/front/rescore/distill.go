@@ -1,0 +1,81 @@
+package rescore
+
+import (
+	"context"
+	"encoding/json"
+	"regexp"
+	"slices"
+
+	"github.com/wasmharness/harness/internal/contract"
+	"github.com/wasmharness/harness/sdk"
+)
+
+func (t *trial) distill(ctx context.Context) error {
+	targets, previous := t.targets(), ""
+	views := t.run.Of(sdk.Distill)
+	for i, d := range views {
+		// A search, a scope, a part or a full view is a tool's result, and not a turn's view.
+		if was := parse[sdk.DistillRequest](d.Request); was.Search != "" || was.Scope != 0 || was.Part != 0 || was.Budget == 0 {
+			continue
+		}
+		req, reply, err := decide[sdk.DistillRequest, sdk.DistillReply](ctx, t, d, func(req *sdk.DistillRequest) {
+			if req.Previous = previous; t.Budget != nil {
+				req.Budget = *t.Budget
+			}
+		})
+		if err != nil {
+			return err
+		}
+		view := contract.WithinBudget(reply.View, req.Budget).Text
+		own := contract.WithinBudget(parse[sdk.View](d.Reply), parse[sdk.DistillRequest](d.Request).Budget).Text
+		r := &t.result
+		previous, r.MaxTokens = view, max(r.MaxTokens, sdk.Tokens(view))
+		r.Tokens, r.RecordedTokens = r.Tokens+float64(sdk.Tokens(view)), r.RecordedTokens+float64(sdk.Tokens(own))
+
+		used := targets[d.Step+1]
+		if last := i+1 == len(views) || views[i+1].Step != d.Step; !last || len(used) == 0 || req.Page.Index(used[0]) < 0 {
+			continue
+		}
+		r.RecordedRecall.count(shows(own, used))
+		if r.Recall.count(shows(view, used)); !shows(view, used) {
+			r.differ(t.source.Dir, d.Step, used[0].String()+" "+req.Page.Nodes[req.Page.Index(used[0])].Label(), "not in the view")
+		}
+	}
+	return nil
+}
+
+// targets returns, by step, the element that an action was done to. It may go by a
+// second ref, which the planner named, such as that of its label.
+func (t *trial) targets() map[int][]sdk.Ref {
+	targets := map[int][]sdk.Ref{}
+	for _, d := range t.run.Of(sdk.Verify) {
+		// A key goes to the focus, and a scroll to the page, whether or not those are in view.
+		if a := parse[sdk.VerifyRequest](d.Request).Action; a.Ref != 0 && a.Kind != sdk.Press && a.Kind != sdk.Scroll {
+			targets[d.Step] = []sdk.Ref{a.Ref}
+		}
+	}
+	for _, d := range t.run.Of(sdk.Plan) {
+		if calls := parse[sdk.PlanReply](d.Reply).Calls; len(calls) > 0 && targets[d.Step+1] != nil {
+			targets[d.Step+1] = append(targets[d.Step+1], parse[struct{ Ref sdk.Ref }](calls[0].Arguments).Ref)
+		}
+	}
+	return targets
+}
+
+// shows goes by the text, since that is all that a model sees. A ref in quotes is the page's own words.
+func shows(view string, refs []sdk.Ref) bool {
+	for _, match := range refOrQuote.FindAllString(view, -1) {
+		if ref, err := sdk.ParseRef(match); err == nil && slices.Contains(refs, ref) {
+			return true
+		}
+	}
+	return false
+}
+
+var refOrQuote = regexp.MustCompile(`@e\d+|"(?:[^"\\\n]|\\.)*"`)
+
+// parse reads what it can: a record also holds the replies that broke the contract.
+func parse[T any](data json.RawMessage) (value T) {
+	_ = json.Unmarshal(data, &value)
+	return value
+}

@@ -1,0 +1,114 @@
+package rescore
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/wasmharness/harness/internal/stats"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// A Result is how a candidate did. A measure that is not its role's is absent.
+type Result struct {
+	Role   sdk.Role `json:"role"`
+	Plugin string   `json:"plugin"`
+	SHA256 string   `json:"sha256"`
+
+	Runs int `json:"runs"`
+	// Unsuccessful counts the runs that were passed over for that, and Unreadable says what is wrong with others.
+	Unsuccessful int      `json:"unsuccessful"`
+	Unreadable   []string `json:"unreadable,omitempty"`
+	Decisions    int      `json:"decisions"`
+	// Errors counts the decisions in which the plugin failed. Each counts against it.
+	Errors int `json:"errors"`
+
+	// Recall is how often the element that was used next is in the view.
+	Recall Rate `json:"recall,omitzero"`
+	// Tokens is the mean of a view's, and MaxTokens the most.
+	Tokens    float64 `json:"tokens,omitempty"`
+	MaxTokens int     `json:"max_tokens,omitempty"`
+	// RecordedRecall and RecordedTokens are those of the runs' own views.
+	RecordedRecall Rate    `json:"recorded_recall,omitzero"`
+	RecordedTokens float64 `json:"recorded_tokens,omitempty"`
+	// Agreement is how often it decided as the run's own plugin did.
+	Agreement Rate `json:"agreement,omitzero"`
+	// Accuracy is how often a judge's last verdict is what a study's check found.
+	Accuracy Rate `json:"accuracy,omitzero"`
+	// Flagged is how often a scanner found something.
+	Flagged Rate `json:"flagged,omitzero"`
+
+	Millis  float64   `json:"millis"` // the mean of a decision's, in the plugin
+	Seconds float64   `json:"seconds"`
+	Usage   sdk.Usage `json:"usage,omitzero"`
+	// Differences holds the first of the misses, disagreements and errors.
+	Differences []Difference `json:"differences"`
+}
+
+// A Rate is hits out of a number of chances.
+type Rate struct {
+	Hits     int            `json:"hits"`
+	Of       int            `json:"of"`
+	Rate     float64        `json:"rate"`
+	Interval stats.Interval `json:"interval"`
+}
+
+func (r *Rate) count(hit bool) {
+	if r.Of++; hit {
+		r.Hits++
+	}
+}
+
+// A Difference is a place to look at with `harness plugin call`.
+type Difference struct {
+	Run      string `json:"run"`
+	Step     int    `json:"step"`
+	Recorded string `json:"recorded"`
+	Got      string `json:"got"`
+}
+
+const maxDifferences = 1000
+
+func (r *Result) differ(run string, step int, recorded, got string) {
+	// An error has been noted already, and the empty reply that stands for it says no more.
+	if n := len(r.Differences); n == 0 || r.Differences[n-1].Step != step || r.Differences[n-1].Recorded != "" {
+		r.Differences = append(r.Differences, Difference{run, step, recorded, got})
+	}
+}
+
+func (r *Result) rates() []*Rate {
+	return []*Rate{&r.Recall, &r.RecordedRecall, &r.Agreement, &r.Accuracy, &r.Flagged}
+}
+
+// add takes in one run's sums.
+func (r *Result) add(run *Result) {
+	r.Runs, r.Unsuccessful, r.Decisions, r.Errors = r.Runs+run.Runs, r.Unsuccessful+run.Unsuccessful, r.Decisions+run.Decisions, r.Errors+run.Errors
+	r.Tokens, r.RecordedTokens, r.MaxTokens = r.Tokens+run.Tokens, r.RecordedTokens+run.RecordedTokens, max(r.MaxTokens, run.MaxTokens)
+	r.Millis, r.Unreadable = r.Millis+run.Millis, append(r.Unreadable, run.Unreadable...)
+	r.Usage = sdk.Usage{Input: r.Usage.Input + run.Usage.Input, Cached: r.Usage.Cached + run.Usage.Cached, Output: r.Usage.Output + run.Usage.Output}
+	for i, rate := range r.rates() {
+		rate.Hits, rate.Of = rate.Hits+run.rates()[i].Hits, rate.Of+run.rates()[i].Of
+	}
+	if r.Differences = append(r.Differences, run.Differences...); len(r.Differences) > 2*maxDifferences {
+		r.trim()
+	}
+}
+
+// trim keeps the same differences whatever order the runs ended in.
+func (r *Result) trim() {
+	slices.SortStableFunc(r.Differences, func(a, b Difference) int { return cmp.Compare(a.Run, b.Run) })
+	r.Differences = append([]Difference{}, r.Differences[:min(len(r.Differences), maxDifferences)]...)
+}
+
+// finish turns the sums into means.
+func (r *Result) finish(took time.Duration) {
+	n := float64(max(r.Decisions, 1))
+	r.Tokens, r.RecordedTokens, r.Millis, r.Seconds = r.Tokens/n, r.RecordedTokens/n, r.Millis/n, took.Seconds()
+	for _, rate := range r.rates() {
+		if rate.Of > 0 {
+			rate.Rate, rate.Interval = float64(rate.Hits)/float64(rate.Of), stats.Wilson(rate.Hits, rate.Of)
+		}
+	}
+	r.trim()
+	slices.Sort(r.Unreadable)
+}
