@@ -54,7 +54,8 @@ type receipt struct {
 }
 
 func runStudy(ctx workflow.Context, r round) error {
-	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{StartToCloseTimeout: 2 * time.Minute})
+	// The limit is short so that a lost task is soon repeated, which harms neither list nor collect.
+	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{StartToCloseTimeout: 20 * time.Second})
 	var episodes []int
 	if err := workflow.ExecuteActivity(ctx, listActivity, r.From, r.Size).Get(ctx, &episodes); err != nil {
 		return err
