@@ -4,11 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/wasmharness/harness/internal/contract"
 	"github.com/wasmharness/harness/sdk"
 )
-
-// findingThreshold is the score from which a finding counts.
-const findingThreshold = 0.5
 
 // findings holds each scanner's, in the order of their list.
 type findings [][]sdk.Finding
@@ -76,7 +74,7 @@ func (s *Session) inject(ctx context.Context, scanner *plugin, part *sdk.Page, p
 		return nil, err
 	}
 	for _, f := range reply.Findings {
-		if f.Kind = printable(f.Kind); f.Score >= findingThreshold {
+		if f.Kind = printable(f.Kind); f.Score >= contract.FindingThreshold {
 			found = append(found, f)
 		}
 	}
