@@ -46,7 +46,9 @@ seeds = 3"
 }
 
 recall() {
-	study links guided 'task_files = "links.jsonl"' --seeds 8
+	# Seeds under 100 may be used for tuning.
+	study links guided 'task_files = "links.jsonl"
+first_seed = 101' --seeds 10
 	study tuning guided 'task_files = "tuning.jsonl"'
 	study aside guided 'task_files = "aside.jsonl"'
 	for set in links tuning aside; do

@@ -29,11 +29,12 @@ played by workers. After an interruption, either command goes on where it stoppe
 
 func workerCommand(f *fleet.Fleet) *cobra.Command {
 	var parallel int
+	var lent []string
 	cmd := &cobra.Command{
 		Use:   "worker",
 		Short: "Play episodes of any study on the queue, until stopped",
 		Long: `Play episodes of any study on the queue, until stopped. Keys and secrets come from
-this process's environment, and whoever can run a study on the queue can use them.`,
+the variables that --env names, and whoever can run a study on the queue can use those.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if parallel < 0 || parallel > 256 {
@@ -41,12 +42,13 @@ this process's environment, and whoever can run a study on the queue can use the
 			}
 			h := host.New()
 			defer h.Close()
-			if err := f.Work(cmd.Context(), h, parallel); cmd.Context().Err() == nil {
+			if err := f.Work(cmd.Context(), h, parallel, lent); cmd.Context().Err() == nil {
 				return err
 			}
 			return nil // a signal is how a worker is meant to end
 		},
 	}
 	cmd.Flags().IntVar(&parallel, "parallel", 0, "play `N` episodes at once (default one for each core, up to 8)")
+	cmd.Flags().StringSliceVar(&lent, "env", nil, "let studies use this environment `VARIABLE` as a key or a secret; repeatable")
 	return cmd
 }

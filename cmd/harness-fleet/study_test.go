@@ -118,7 +118,7 @@ func TestStudyOutlivesAWorkerAndItsCoordinator(t *testing.T) {
 	first := temporal.fleet(t, nil, "run", file, "--out", out, "--seeds", "1")
 	first.says("No worker is polling")
 	must(t, os.Rename(project, project+".away"))
-	victim, survivor := temporal.fleet(t, nil, "worker", "--parallel", "1"), temporal.fleet(t, nil, "worker", "--parallel", "1")
+	victim, survivor := temporal.fleet(t, nil, "worker", "--parallel", "1"), temporal.fleet(t, nil, "worker", "--parallel", "1", "--env", "FLEET_KEY")
 	await(t, "a worker at the gate", g.holds)
 	const atGate = "gate, seed 1: playing"
 	if !strings.Contains(victim.output(), atGate) {
@@ -173,6 +173,8 @@ func TestStudyOutlivesAWorkerAndItsCoordinator(t *testing.T) {
 			writeFile(t, file, table+fmt.Sprintf(studyFile, site.URL))
 			temporal.fleet(t, []string{"FLEET_KEY=1"}, "run", file, "--out", "out", "--task", "wrong").exits(exitUsage, "set the environment variable FLEET_KEY")
 		}
+		writeFile(t, file, "[secrets.PATH]\nhosts = ['127.0.0.1']\n"+fmt.Sprintf(studyFile, site.URL))
+		temporal.fleet(t, nil, "run", file, "--out", "out", "--task", "wrong").exits(exitUsage, "lend it with --env")
 	})
 	t.Run("an unknown namespace", func(t *testing.T) {
 		temporal.fleet(t, nil, "worker", "--namespace", "nowhere").exits(exitFailed, "check --namespace")

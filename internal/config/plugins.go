@@ -67,7 +67,7 @@ func composes(role sdk.Role) bool { return role == sdk.Inject || role == sdk.Pla
 
 func defaultStrategies(hasModel bool) map[sdk.Role]string {
 	defaults := map[sdk.Role]string{
-		sdk.Settle: "signals", sdk.Inject: "layered", sdk.Distill: "compact",
+		sdk.Settle: "signals", sdk.Inject: "layered", sdk.Distill: "relevant",
 		sdk.Plan: "steps", sdk.Verify: "diff", sdk.Judge: "rules",
 	}
 	if hasModel {

@@ -27,7 +27,7 @@ func TestDefaults(t *testing.T) {
 			ActionTimeout: Duration(10 * time.Second), NavigationTimeout: Duration(25 * time.Second), IdleTimeout: Duration(10 * time.Minute),
 		},
 		Plugins: map[sdk.Role]Plugin{
-			sdk.Settle: plugin("signals"), sdk.Inject: plugin("layered"), sdk.Distill: plugin("compact"),
+			sdk.Settle: plugin("signals"), sdk.Inject: plugin("layered"), sdk.Distill: plugin("relevant"),
 			sdk.Plan: plugin("steps"), sdk.Verify: plugin("diff"), sdk.Judge: plugin("rules"),
 		},
 		Record: Record{Dir: ".harness/runs", Screenshots: "last"},

@@ -13,8 +13,8 @@ import (
 // Strategies returns the distillers. The first is the default.
 func Strategies() []guest.Strategy {
 	return []guest.Strategy{
-		strategy("compact", "The whole page if it fits the budget, and otherwise what matters most.", compact),
 		strategy("relevant", "Like compact, but what matches the goal comes first, with its context.", relevant),
+		strategy("compact", "The whole page if it fits the budget, and otherwise what matters most.", compact),
 		strategy("interactive", "Every control and nothing else: a baseline.", interactive),
 		strategy("full", "Everything that can be read, in parts if there is a budget.", full),
 	}

@@ -156,6 +156,8 @@ func TestWhatIsShown(t *testing.T) {
 		{"a goal's rare word", relevant, article(300), sdk.DistillRequest{Goal: "What is the opening of section 217?"}, []string{"Section 217", "Opening 217 ", "Closing 217."}, nil},
 		{"a term's definition", relevant, far, sdk.DistillRequest{Goal: "define mooring"}, []string{"Moorings", "Where boats are tied"}, []string{"Bo"}},
 		{"a hit's row, and the headers", relevant, far, sdk.DistillRequest{Goal: "cancel for Ida"}, []string{"Guest | Action", "Ida", `button "Drop"`}, nil},
+		{"a control that the goal names, after much prose with its words", relevant, article(300, v.Named("link", "Opening")), sdk.DistillRequest{Goal: "click Opening"}, []string{`link "Opening"`}, nil},
+		{"the screen, beside a goal that matches all", relevant, scrolled, sdk.DistillRequest{Goal: "closing"}, []string{"Opening 150 "}, nil},
 		{"a link's address", relevant, far, sdk.DistillRequest{Goal: "get a refund"}, []string{`link "More"`}, nil},
 		{"a hit deep in a long text", relevant, far, sdk.DistillRequest{Goal: "find the lighthouse"}, []string{"lighthouse is red"}, nil},
 		{"a goal without spaces", relevant, far, sdk.DistillRequest{Goal: "渡轮几点出发"}, []string{"每小时"}, nil},

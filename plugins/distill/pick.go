@@ -88,12 +88,16 @@ type span struct {
 func (p *picker) taken(i int) bool { return i < 0 || i >= len(p.spans) || p.spans[i].end > 0 }
 
 func (p *picker) takeTier(t tier) {
-	floor, misses := p.left-p.left*t.percent/100, 0
+	floor, misses := max(p.left-p.left*t.percent/100, t.spare), 0
+	limit := max(p.limit, t.limit)
+	if t.brief {
+		limit = shortText
+	}
 	for _, i := range t.lines {
 		if p.taken(i) || p.skipInert && p.Node(i).Is(sdk.Inert) {
 			continue
 		}
-		if p.fit(i, max(p.limit, t.limit), floor) {
+		if p.fit(i, limit, floor) {
 			continue
 		}
 		if misses++; misses == patience {

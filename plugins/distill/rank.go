@@ -18,7 +18,9 @@ type ranking func(*draft) []tier
 type tier struct {
 	lines   []int
 	percent int
-	limit   int // the bytes that a text may keep, if that is more than usual
+	spare   int  // tokens that it leaves in any case
+	limit   int  // the bytes that a text may keep, if that is more than usual
+	brief   bool // it keeps fewer
 }
 
 // byAttention ranks lines by where a person would look.

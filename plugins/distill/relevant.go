@@ -13,6 +13,7 @@ import (
 )
 
 const (
+	goalTokens = 1200
 	mostHits   = 200
 	hitText    = 700 // bytes that a hit keeps
 	titleReach = 3   // lines that a heading or a term brings with it
@@ -30,7 +31,13 @@ func byGoal(goal string) ranking {
 			m.excerpt(hit)
 			lines = m.appendWithContext(lines, hit)
 		}
-		return slices.Concat(urgent, []tier{{lines: lines, percent: 80, limit: hitText}}, rest)
+		// A small view is nearly all the goal's. A larger one keeps half for what is on screen.
+		spare := min(max(d.budget-goalTokens, d.budget/10), d.budget/2)
+		return slices.Concat(urgent, []tier{
+			{lines: lines, percent: 30, limit: hitText},
+			{lines: m.controls(goal), percent: 45, spare: spare, brief: true},
+			{lines: lines, percent: 100, spare: spare, limit: hitText},
+		}, rest)
 	}
 }
 

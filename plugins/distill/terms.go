@@ -34,12 +34,14 @@ func termsOf(goal string) (terms []string) {
 			for i := range len(letters) - 1 {
 				add(string(letters[i : i+2]))
 			}
-		} else if !strings.Contains(fillers, " "+word+" ") {
+		} else if !isFiller(word) {
 			add(stem(word))
 		}
 	}
 	return terms
 }
+
+func isFiller(word string) bool { return strings.Contains(fillers, " "+word+" ") }
 
 func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
 

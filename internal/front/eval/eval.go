@@ -69,7 +69,7 @@ func (c *Command) Run(ctx context.Context, h *host.Host, file string, run study.
 	if err != nil && w.Len() == 0 {
 		return err
 	}
-	return errors.Join(err, c.conclude(w, stdout, stderr))
+	return errors.Join(err, c.conclude(w, ctx.Err() != nil, stdout, stderr))
 }
 
 func (c *Command) plan(ctx context.Context, h *host.Host, file string) (*study.Plan, error) {
@@ -91,13 +91,15 @@ func (c *Command) plan(ctx context.Context, h *host.Host, file string) (*study.P
 	return plan, nil
 }
 
-func (c *Command) conclude(w *study.Writer, stdout, stderr io.Writer) error {
+func (c *Command) conclude(w *study.Writer, interrupted bool, stdout, stderr io.Writer) error {
 	sum, err := w.Export()
 	if err != nil {
 		return err
 	}
 	page := filepath.Join(w.Dir, study.ReportFile)
-	if err := report.Study(w.Study, page); err != nil {
+	if interrupted { // a large one takes a while
+		page = "`harness report " + w.Dir + "` writes one of the episodes so far"
+	} else if err := report.Study(w.Study, page); err != nil {
 		return err
 	}
 	if c.JSON {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"time"
 
 	"go.temporal.io/sdk/activity"
@@ -19,6 +20,7 @@ import (
 	"github.com/wasmharness/harness/host"
 	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/front/study"
+	"github.com/wasmharness/harness/sdk"
 )
 
 // What a result's parcel holds. The downloads are within the record.
@@ -31,7 +33,8 @@ const (
 const heartbeatInterval = time.Second
 
 // Work plays episodes of any study until the context ends. With parallel zero, it goes by the machine.
-func (f Fleet) Work(ctx context.Context, h *host.Host, parallel int) error {
+// Lent names the environment variables that a study may use, as keys or secrets.
+func (f Fleet) Work(ctx context.Context, h *host.Host, parallel int, lent []string) error {
 	cache, err := os.UserCacheDir()
 	if cache = filepath.Join(cache, "harness", "fleet"); err == nil {
 		err = os.MkdirAll(cache, 0o700)
@@ -56,7 +59,7 @@ func (f Fleet) Work(ctx context.Context, h *host.Host, parallel int) error {
 		WorkerStopTimeout:                  10 * time.Second, // to clean up, and hand the episodes back
 		OnFatalError:                       func(err error) { stop(f.refusedBy(err)) },
 	})
-	w.RegisterActivityWithOptions(player{f, h, c, cache}.play, activity.RegisterOptions{Name: playActivity})
+	w.RegisterActivityWithOptions(player{f, h, c, cache, lent}.play, activity.RegisterOptions{Name: playActivity})
 	if err := w.Start(); err != nil {
 		return f.refusedBy(err)
 	}
@@ -76,6 +79,7 @@ type player struct {
 	host   *host.Host
 	client client.Client
 	cache  string
+	lent   []string
 }
 
 // play is the activity. It returns the hash of the parcel that it has delivered.
@@ -111,7 +115,7 @@ func (p player) playAndDeliver(c courier, episode int) (parcel string, _ error) 
 	if err != nil {
 		return "", err
 	}
-	if err := checkEnvironment(job); err != nil {
+	if err := checkEnvironment(job, p.lent); err != nil {
 		return "", err
 	}
 	scratch, err := os.MkdirTemp("", "harness-episode")
@@ -135,8 +139,23 @@ func (p player) playAndDeliver(c courier, episode int) (parcel string, _ error) 
 	return parcel, nil
 }
 
-// checkEnvironment keeps what one worker lacks from counting against an arm.
-func checkEnvironment(job study.Job) error {
+// checkEnvironment keeps a study from the worker's other variables, and what one
+// worker lacks from counting against an arm.
+func checkEnvironment(job study.Job, lent []string) error {
+	var wanted []string
+	for _, m := range modelsOf(job) {
+		resolved := config.Config{Model: m}
+		_ = resolved.Resolve() // for the provider's default; the run reports any mistake
+		wanted = append(wanted, resolved.Model.APIKeyEnv)
+	}
+	for name, secret := range job.Config.Secrets {
+		wanted = append(wanted, cmp.Or(secret.Env, name))
+	}
+	for _, name := range wanted {
+		if name != "" && !slices.Contains(lent, name) {
+			return &config.Error{Message: "the study wants the environment variable " + sdk.Quote(name), Fix: "set it on the worker, and lend it with --env"}
+		}
+	}
 	for name, secret := range job.Config.Secrets {
 		if os.Getenv(secret.Env) == "" {
 			return &config.Error{Message: "the secret " + name + " has no value", Fix: "set the environment variable " + secret.Env}
@@ -171,4 +190,13 @@ func (p player) playInto(ctx context.Context, job study.Job, dir string) (e stud
 		return e, err
 	}
 	return e, os.WriteFile(filepath.Join(dir, episodeFile), text, 0o600)
+}
+
+// modelsOf returns those that an episode may ask.
+func modelsOf(job study.Job) (models []config.Model) {
+	for _, role := range sdk.Roles() {
+		m, _ := job.Config.ModelFor(role)
+		models = append(models, m)
+	}
+	return append(models, *cmp.Or(job.Grader, &config.Model{}))
 }
