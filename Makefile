@@ -6,7 +6,7 @@ CRATES := sdk/rust sdk/testdata/mirror/rust examples/plugins/personal-data examp
 # The same as in internal/testkit, so that Rust's dependencies are compiled once.
 RUST  := PATH="$(CURDIR)/.tools/rust/bin:$$PATH" CARGO_NET_OFFLINE=true CARGO_TARGET_DIR="$${XDG_CACHE_HOME:-$$HOME/.cache}/harness-dev/cargo-target"
 
-.PHONY: run build fleet plugins generate lint test kits race bench
+.PHONY: run build fleet plugins generate lint test kits race bench real-model study
 
 # The demo, which needs no key and no outside network.
 run: build
@@ -70,3 +70,13 @@ race:
 bench: build
 	@scripts/setup.sh chromium node
 	bench/run.sh
+
+# The figures of docs/our-study.md. It takes about 20 minutes.
+study: build
+	@scripts/setup.sh chromium node todomvc swagger python miniwob
+	bench/study/run.sh .harness/study
+
+# A study of `react` with llama.cpp and a small model; see docs/models.md. SIZE is 135M, 360M or 1.7B.
+real-model: build
+	@scripts/setup.sh chromium miniwob
+	bench/model/run.sh

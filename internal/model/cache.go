@@ -42,7 +42,9 @@ func (c *Client) askCached(ctx context.Context, q sdk.Question, images map[strin
 	switch {
 	case errors.Is(err, ErrNoRoom):
 		fresh = entry{Format: cacheFormat, NoRoom: true}
-	case err != nil && stored.NoRoom && ctx.Err() == nil && !c.reached.Load():
+	case err != nil && ctx.Err() != nil:
+		return reply, err
+	case err != nil && stored.NoRoom && !c.reached.Load():
 		return reply, c.errorf("%w, as the cache has it, %s", ErrNoRoom, noRoomFix)
 	case err != nil:
 		return reply, fmt.Errorf("%w (the cache has no reply to this question)", err)

@@ -16,10 +16,10 @@ import (
 // that admits one tool call or a final answer.
 
 // The server shows the model nothing of the schema, so the prompt has to.
-const schemaRules = `Whatever is said above, every reply is one JSON object. To use a tool:
-{"thought":"one short line","action":{"name":"TOOL","arguments":{...}}}
+const schemaRules = `Whatever is said above, every reply is one JSON object, whose thought is one short line. To use a tool:
+{"thought":"...","action":{"name":"TOOL","arguments":{...}}}
 The result comes in the next message. To give your final answer:
-{"thought":"one short line","action":{"answer":"..."}}
+{"thought":"...","action":{"answer":"..."}}
 The tools, with ? after an optional argument:`
 
 // maxThought is in characters. Unbounded, a small model may never come to its action.

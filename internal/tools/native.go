@@ -27,7 +27,7 @@ var native = []Tool{
 		{Name: "search", Description: "only what has these words", set: func(c *Call, v string) { c.Search = v }},
 		part,
 	}},
-	{Name: "click", Kind: sdk.Click, Description: "Click an element. Every ref is like @e3, a CSS selector, or a screenshot's point x,y.", Params: []Param{
+	{Name: "click", Kind: sdk.Click, Description: "Click an element. Every ref is like @eN, a CSS selector, or a screenshot's point x,y.", Params: []Param{
 		target,
 		{Name: "double", Type: boolean, set: func(c *Call, v string) { c.Action.Double = v == "true" }},
 	}},

@@ -3,6 +3,7 @@ package chat
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -267,5 +268,11 @@ func TestVisionShowsOneScreenshotATurn(t *testing.T) {
 		if images := q.Messages[len(q.Messages)-1].Images; len(images) != 1 || taken != 2 {
 			t.Errorf("got the images %v, of %d", images, taken)
 		}
+	}
+}
+
+func TestNoExampleNamesARealElement(t *testing.T) {
+	if found := regexp.MustCompile(`@e\d|\d,\d`).FindString(system + seeing + planning); found != "" {
+		t.Errorf("a model that copies %q would act on the page", found)
 	}
 }
