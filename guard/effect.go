@@ -31,7 +31,7 @@ var plainRisks = map[sdk.ActionKind]Risk{
 	sdk.Navigate: RiskNavigate, sdk.Back: RiskBack, sdk.Forward: RiskForward, sdk.Reload: RiskReload,
 	sdk.Click: RiskClick, sdk.Select: RiskClick, sdk.Check: RiskClick, sdk.Uncheck: RiskClick, sdk.Drag: RiskClick,
 	sdk.Fill: RiskType, sdk.Type: RiskType, sdk.Press: RiskKeypress,
-	sdk.Hover: RiskScroll, sdk.Scroll: RiskScroll,
+	sdk.Hover: RiskScroll, sdk.Focus: RiskScroll, sdk.Scroll: RiskScroll,
 	sdk.OpenTab: RiskNavigate, sdk.SwitchTab: RiskNavigate, sdk.CloseTab: RiskNavigate, sdk.Close: RiskNavigate,
 	sdk.Evaluate: RiskDestructive, sdk.Upload: RiskUpload,
 	sdk.Wait: RiskWait, sdk.Read: RiskRead, sdk.Screenshot: RiskScreenshot,

@@ -170,7 +170,7 @@ func (t *trial) autonomy() *ruling {
 
 	elsewhere, external := t.otherHost()
 	kind := t.Action.Kind
-	looks := kind.Passive() || kind.OnTabs() || kind == sdk.Scroll || kind == sdk.Hover
+	looks := kind.Passive() || kind.OnTabs() || kind == sdk.Scroll || kind == sdk.Hover || kind == sdk.Focus
 	if looks || (isNavigation(kind) || t.risk == RiskNavigate) && !external {
 		return nil
 	}

@@ -2,6 +2,7 @@ package host
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"net/url"
 	"strings"
@@ -22,6 +23,10 @@ type Outcome struct {
 	Page *Observation
 	// Image is a screenshot, as a JPEG.
 	Image []byte
+	// Surprise is verify's: from 0, as expected, to 1.
+	Surprise float64
+	// Edge is the action as the trace has it, in JSON. A read has none.
+	Edge json.RawMessage
 }
 
 // A move is a tool call on its way to the browser.

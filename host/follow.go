@@ -101,7 +101,7 @@ func (s *Session) verify(ctx context.Context, m *move, activity sdk.Activity) er
 	if err != nil {
 		return err
 	}
-	m.out.Effect, m.out.Satisfied = reply.Effect, reply.Satisfied
+	m.out.Effect, m.out.Satisfied, m.out.Surprise = reply.Effect, reply.Satisfied, reply.Surprise
 	if kind := m.Action.Kind; kind == sdk.Evaluate || kind.OnTabs() {
 		m.out.Satisfied = true // the browser has said that it is done, and the page need not show it
 	}

@@ -3,10 +3,10 @@ package host
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/wasmharness/harness/internal/contract"
+	"github.com/wasmharness/harness/internal/record"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -54,6 +54,17 @@ func (s *Session) locate(ctx context.Context, targets ...string) (now *sight, re
 			return nil, nil, err
 		}
 	}
+}
+
+// locateExactly neither waits for a target, nor takes another element for a ref's own.
+func (s *Session) locateExactly(ctx context.Context, targets ...string) (*sight, []sdk.Ref, error) {
+	now, refs, _, err := s.locateNow(ctx, targets)
+	for i := range refs {
+		if asked, notRef := sdk.ParseRef(targets[i]); notRef == nil && asked != refs[i] {
+			return nil, nil, fail(sdk.Stale, "%s is no longer on the page, which has drawn it anew; look again", asked)
+		}
+	}
+	return now, refs, err
 }
 
 func (s *Session) locateNow(ctx context.Context, targets []string) (now *sight, refs []sdk.Ref, mayAppear bool, err error) {
@@ -121,9 +132,9 @@ func (s *Session) refind(ref sdk.Ref, page *sdk.Page) (twin sdk.Ref, known bool)
 		}
 		// One "Remove" is told from another by its row.
 		shared := slices.IndexFunc(old.Nodes, alike) < i || slices.ContainsFunc(old.Nodes[i+1:], alike)
-		row := surroundings(old, i, shared)
+		row := record.Surroundings(old, i, shared)
 		for j, n := range page.Nodes {
-			if _, ok := existed[n.Ref]; ok || !alike(n) || surroundings(page, j, shared) != row {
+			if _, ok := existed[n.Ref]; ok || !alike(n) || record.Surroundings(page, j, shared) != row {
 				continue
 			}
 			if twin != 0 {
@@ -134,32 +145,6 @@ func (s *Session) refind(ref sdk.Ref, page *sdk.Page) (twin sdk.Ref, known bool)
 		return twin, true
 	}
 	return 0, false
-}
-
-// surroundings returns the text of the row or dialog that node i is in. If it is
-// in none, and its name is shared, that is the nearest text beside the controls.
-func surroundings(p *sdk.Page, i int, shared bool) string {
-	for outer := p.Nodes[i].Parent; outer > 0; outer = p.Nodes[outer].Parent {
-		switch p.Nodes[outer].Role {
-		case "row", "listitem", "article", "dialog", "alertdialog":
-			return p.Text(outer)
-		}
-		if shared && hasPlainText(p, outer) {
-			return p.Text(outer)
-		}
-	}
-	return ""
-}
-
-func hasPlainText(p *sdk.Page, i int) bool {
-	for j, end := i, p.End(i); j < end; j++ {
-		if n := &p.Nodes[j]; n.Role == "button" {
-			j = p.End(j) - 1
-		} else if n.Role == "text" && strings.TrimSpace(n.Name) != "" {
-			return true
-		}
-	}
-	return false
 }
 
 // recipient returns the element that an action on ref would really reach, so

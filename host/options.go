@@ -52,6 +52,8 @@ type Options struct {
 	Plugins map[sdk.Role]Plugin
 	// Sources holds shared modules, by the names that Plugins knows them by.
 	Sources map[string]Source
+	// ToolSet is "native" (the default) or "neuro".
+	ToolSet string
 	// Tools names the tools that are offered. Empty offers all.
 	Tools []string
 	// Instructions are added to the planner's own.
@@ -60,6 +62,7 @@ type Options struct {
 	Budget  Budget
 	Browser Browser
 	Record  Record
+	Memory  Memory
 
 	// OnStep hears of each step when it has ended, and of each change of planner.
 	OnStep func(Progress)
@@ -119,6 +122,9 @@ type Budget struct {
 
 // Browser says which browser to start, and how.
 type Browser struct {
+	// Backend is "chromium" (the default), or "http" to read pages with no browser.
+	Backend string
+
 	Path          string // empty finds Chrome, Chromium or Edge
 	Headed        bool
 	Width, Height int // of the viewport; default 1280 by 720
@@ -136,6 +142,15 @@ type Browser struct {
 	// StorageState is a file of cookies and local storage to start with, in
 	// Playwright's format, and SaveStorageState is where they go at the end.
 	StorageState, SaveStorageState string
+}
+
+// Memory says which pages are kept from one run to the next. The zero value keeps none.
+type Memory struct {
+	Enabled bool
+	// Path is the database. Empty is the user's own.
+	Path string
+	// Allow and Deny hold host rules. With no Allow, any page that is not denied is kept.
+	Allow, Deny []string
 }
 
 // Record says where a run's record goes, and what is in it.
@@ -180,11 +195,11 @@ type Progress struct {
 // and with the defaults filled in. That is also how the record keeps them.
 func resolve(task Task, o Options) (*config.Config, error) {
 	c := &config.Config{
-		Task:   config.Task{Goal: task.Goal, URL: task.URL, Serve: task.Serve, Output: task.Output, Instructions: o.Instructions, Tools: o.Tools},
+		Task:   config.Task{Goal: task.Goal, URL: task.URL, Serve: task.Serve, Output: task.Output, Instructions: o.Instructions, ToolSet: o.ToolSet, Tools: o.Tools},
 		Guard:  o.Guard,
 		Budget: config.Budget{Steps: o.Budget.Steps, Tokens: o.Budget.Tokens, Time: config.Duration(o.Budget.Time), View: o.Budget.View},
 		Browser: config.Browser{
-			Path: o.Browser.Path, Headed: o.Browser.Headed, Width: o.Browser.Width, Height: o.Browser.Height,
+			Backend: o.Browser.Backend, Path: o.Browser.Path, Headed: o.Browser.Headed, Width: o.Browser.Width, Height: o.Browser.Height,
 			ActionTimeout: config.Duration(o.Browser.ActionTimeout), NavigationTimeout: config.Duration(o.Browser.NavigationTimeout),
 			IdleTimeout: config.Duration(o.Browser.IdleTimeout), Evaluate: o.Browser.Evaluate,
 			UploadDir: o.Browser.UploadDir, DownloadDir: o.Browser.DownloadDir,
@@ -194,6 +209,7 @@ func resolve(task Task, o Options) (*config.Config, error) {
 		Sources: map[string]config.Source{},
 		Models:  map[string]config.Model{},
 		Plugins: map[sdk.Role]config.Plugin{},
+		Memory:  config.Memory(o.Memory),
 		Record:  config.Record{Dir: o.Record.Dir, Screenshots: o.Record.Screenshots},
 	}
 	for name, secret := range o.Secrets {

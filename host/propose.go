@@ -30,19 +30,31 @@ func (s *Session) propose(ctx context.Context, m *move) (_ guard.Proposal, err e
 	if m.Action.URL != "" {
 		m.out.Target = sdk.Quote(clip(m.Action.URL, 200))
 	}
+	return m.proposal(), err
+}
+
+func (m *move) proposal() guard.Proposal {
 	p := guard.Proposal{Tool: m.Tool, Arguments: m.Arguments, Action: m.Action, Start: m.start}
 	if m.before != nil {
 		p.Page, p.Injected = m.before.page, m.before.suspect()
 	}
-	return p, err
+	return p
 }
 
 // aim finds the elements of an action in a fresh capture.
 func (s *Session) aim(ctx context.Context, m *move) error {
-	now, refs, err := s.locate(ctx, m.Target, m.To)
+	find := s.locate
+	if m.Exact {
+		find = s.locateExactly
+	}
+	now, refs, err := find(ctx, m.Target, m.To)
 	if err != nil {
 		return err
 	}
+	return s.aimAt(m, now, refs)
+}
+
+func (s *Session) aimAt(m *move, now *sight, refs []sdk.Ref) error {
 	m.before, m.notes = now, nil
 	if asked, err := sdk.ParseRef(m.Target); err == nil && asked != refs[0] {
 		m.notes = []string{fmt.Sprintf("The page had redrawn %s, which was found again as %s.", asked, refs[0])}

@@ -19,6 +19,9 @@ var readers = map[string]func(*Session, context.Context, *move) (string, error){
 	"inspect":    (*Session).inspect,
 	"logs":       (*Session).logs,
 	"tabs":       (*Session).tabs,
+
+	"search_personal_memory": (*Session).searchMemory,
+	"inspect_active_page":    (*Session).inspectActivePage,
 }
 
 func (s *Session) snapshot(ctx context.Context, m *move) (string, error) {

@@ -2,9 +2,7 @@ package host
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
-	"maps"
 	"time"
 
 	"github.com/wasmharness/harness/internal/record"
@@ -45,7 +43,7 @@ func (s *Session) report(ctx context.Context, m *move, took time.Duration, err e
 	}
 	s.record.Event(record.Event{Type: "step", Step: p.Step, Tool: p.Tool, Target: p.Target, Failure: p.Failure, Effect: p.Effect})
 	if m.out.Decision.Outcome != "" && !m.start && m.Action.Kind != sdk.Read {
-		s.record.Edge(s.edge(m, failure, took))
+		m.out.Edge = s.record.Edge(s.edge(m, failure, took))
 	}
 	if m.after != nil {
 		s.keepStepScreenshot(ctx)
@@ -60,69 +58,4 @@ func joinWords(first, word, second string) string {
 		return first
 	}
 	return first + " " + word + " " + second
-}
-
-func (s *Session) edge(m *move, failure *sdk.Failure, took time.Duration) record.Edge {
-	a := m.Action
-	e := record.Edge{
-		StateBefore: s.stateHash(m.before), StateAfter: s.stateHash(s.sight), LatencyMS: took.Milliseconds(),
-		OutcomeStatus: outcomeStatus(failure, m.out.Effect),
-		TypedAction:   record.TypedAction{Type: string(a.Kind), Target: a.Ref, Params: maps.Clone(m.Arguments)},
-	}
-	switch delete(e.TypedAction.Params, "ref"); {
-	case a.Double:
-		e.TypedAction.Type = "dblclick"
-	case a.Kind == sdk.Scroll && a.Direction == "":
-		e.TypedAction.Type = "scrollintoview"
-	case a.URL != "":
-		e.TypedAction.Params["url"] = a.URL
-	}
-	if m.before != nil {
-		e.TypedAction.Locator, e.TypedAction.ToLocator = locator(m.before.page, a.Ref), locator(m.before.page, a.To)
-	}
-	if m.approvedBy != "" {
-		now := time.Now().UTC()
-		e.Authorization = &record.Authorization{
-			PolicyID: string(s.config.Guard.Autonomy), ApprovedBy: m.approvedBy, ApprovedAt: now.Add(-took), ExpiresAt: now, Token: rand.Text(),
-		}
-	}
-	return e
-}
-
-func (s *Session) stateHash(of *sight) string {
-	if of == nil {
-		return s.record.StateHash(&sdk.Page{URL: "about:blank"})
-	}
-	if of.hash == "" {
-		of.hash = s.record.StateHash(of.page)
-	}
-	return of.hash
-}
-
-func outcomeStatus(failure *sdk.Failure, effect sdk.Effect) string {
-	switch {
-	case failure == nil && effect == sdk.Diverged:
-		return "partial"
-	case failure == nil:
-		return "success"
-	case failure.Code == sdk.Blocked || failure.Code == sdk.Denied:
-		return "blocked"
-	case failure.Code == sdk.Timeout:
-		return "timeout"
-	}
-	return "failure"
-}
-
-func locator(p *sdk.Page, ref sdk.Ref) *record.Locator {
-	i := p.Index(ref)
-	if i < 0 {
-		return nil
-	}
-	l := &record.Locator{Role: p.Nodes[i].Role, Name: p.Nodes[i].Name}
-	for _, n := range p.Nodes[:i] {
-		if n.Role == l.Role && n.Name == l.Name {
-			l.Nth++
-		}
-	}
-	return l
 }

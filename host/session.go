@@ -35,6 +35,7 @@ type Session struct {
 	plugins plugins
 	tools   tools.Set
 	secrets *secrets
+	memory  *memories       // nil while memory is off
 	output  *extract.Output // nil if the task has none
 
 	// turn is held by the call that is under way, and guards what follows.
@@ -126,11 +127,13 @@ type runFile struct {
 
 func (s *Session) setUp(ctx context.Context) (err error) {
 	c := s.config
-	turnedOn := map[sdk.ActionKind]bool{sdk.Evaluate: c.Browser.Evaluate, sdk.Upload: c.Browser.UploadDir != ""}
-	if s.tools, err = tools.Native(c.Task.Tools, turnedOn); err != nil {
+	if s.tools, err = s.offer().Tools(); err != nil {
 		return err
 	}
 	if s.signIn, err = readStorageState(c.Browser); err != nil {
+		return err
+	}
+	if s.memory, err = openMemories(ctx, c.Memory); err != nil {
 		return err
 	}
 	if c.Task.Output != "" {
@@ -151,6 +154,11 @@ func (s *Session) setUp(ctx context.Context) (err error) {
 	s.opening = s.openBackend() // while the plugins compile
 	s.plugins, err = s.host.loadPlugins(ctx, s.config, s.opts.Log)
 	return err
+}
+
+func (s *Session) offer() tools.Offer {
+	c := s.config
+	return tools.Offer{Set: c.Task.ToolSet, Filter: c.Task.Tools, Evaluate: c.Browser.Evaluate, Upload: c.Browser.UploadDir != "", Memory: c.Memory.Enabled}
 }
 
 func (s *Session) startURL() string {
@@ -235,12 +243,17 @@ func (s *Session) checkPage(page string) error {
 // Close waits for any call that is under way, completes the record and closes
 // the browser context. The record's result is that of the last goal, if no call
 // came after it. The error is the record's, if that could not be written.
-func (s *Session) Close() error {
+func (s *Session) Close() error { return s.CloseAs("", "") }
+
+// CloseAs is like [Session.Close], for a caller that knows better how the session went.
+func (s *Session) CloseAs(status Status, reason string) error {
 	if errors.Is(s.lock(context.Background()), errClosed) {
 		return nil
 	}
 	defer s.unlock()
-	if s.lastGoal.Status == "" || s.steps > s.afterGoal {
+	if status != "" {
+		s.lastGoal = Result{Status: status, Reason: s.record.WithoutTyped(reason)}
+	} else if s.lastGoal.Status == "" || s.steps > s.afterGoal {
 		s.lastGoal = Result{Status: Completed}
 	}
 	s.end(s.lastGoal)
@@ -262,6 +275,7 @@ func (s *Session) end(r Result) Result {
 	s.record.Write(record.ResultFile, r)
 
 	s.plugins.close()
+	s.memory.close()
 	if s.proxy != nil {
 		_ = s.proxy.Close()
 	}

@@ -19,7 +19,8 @@ const (
 	Uncheck ActionKind = "uncheck" // Ref
 	Press   ActionKind = "press"   // Key; Ref is the element that gets it, if any has the focus
 	Hover   ActionKind = "hover"   // Ref
-	Scroll  ActionKind = "scroll"  // Direction, Ref (optional); with no Direction, Ref is brought into view
+	Focus   ActionKind = "focus"   // Ref
+	Scroll  ActionKind = "scroll"  // Direction or DX and DY, Ref (optional); with none of the three, Ref is brought into view
 	Drag    ActionKind = "drag"    // Ref, To
 
 	// These two are off until the user turns them on.
@@ -46,6 +47,8 @@ type Action struct {
 	Option    string     `json:"option,omitempty"`
 	Key       string     `json:"key,omitempty"`       // such as "Enter" or "Control+a"
 	Direction string     `json:"direction,omitempty"` // up, down, left, right, top or bottom
+	DX        int        `json:"dx,omitempty"`        // pixels to the right
+	DY        int        `json:"dy,omitempty"`        // pixels down
 	Double    bool       `json:"double,omitempty"`
 	NewTab    bool       `json:"new_tab,omitempty"`
 	Tab       int        `json:"tab,omitempty"`

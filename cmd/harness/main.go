@@ -38,7 +38,7 @@ func execute(args []string) int {
 		PersistentPreRunE: refuseEmptyFlags,
 	}
 	root.AddCommand(runCommand(), mcpCommand(), snapshotCommand(), initCommand(), checkCommand(), doctorCommand(), pluginCommand(),
-		evalCommand(), compareCommand(), reportCommand(), rescoreCommand())
+		evalCommand(), compareCommand(), reportCommand(), rescoreCommand(), replayCommand(), daemonCommand(), memoryCommand())
 	root.SetFlagErrorFunc(suggestFlag)
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)

@@ -99,6 +99,8 @@ func (t *tab) act(ctx context.Context, a sdk.Action) (err error) {
 		return t.click(ctx, el, a.Double)
 	case sdk.Hover:
 		return t.hover(ctx, el)
+	case sdk.Focus:
+		return t.patiently(ctx, el.doc, func(int) error { return el.call(ctx, nil, "takeFocus") })
 	case sdk.Check, sdk.Uncheck:
 		return t.check(ctx, el, a.Kind == sdk.Check)
 	case sdk.Drag:

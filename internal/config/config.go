@@ -22,6 +22,7 @@ type Config struct {
 	Browser Browser             `json:"browser" toml:"browser"`
 	Sources map[string]Source   `json:"sources,omitempty" toml:"sources,omitempty"`
 	Plugins map[sdk.Role]Plugin `json:"plugins" toml:"plugins"`
+	Memory  Memory              `json:"memory" toml:"memory"`
 	Record  Record              `json:"record" toml:"record"`
 	Log     Log                 `json:"log" toml:"log"`
 
@@ -44,6 +45,8 @@ type Task struct {
 	Output string `json:"output,omitempty" toml:"output,omitempty"`
 	// Instructions are added to the planner's own.
 	Instructions string `json:"instructions,omitempty" toml:"instructions,omitempty"`
+	// ToolSet is "native" (the default) or "neuro".
+	ToolSet string `json:"tool_set,omitempty" toml:"tool_set,omitempty"`
 	// Tools limits what the planner is offered. Empty keeps all.
 	Tools []string `json:"tools,omitempty" toml:"tools,omitempty"`
 }
@@ -98,6 +101,8 @@ type Budget struct {
 
 // Browser says which browser to start, and how.
 type Browser struct {
+	// Backend is "chromium" (the default), or "http" to read pages with no browser.
+	Backend string `json:"backend,omitempty" toml:"backend,omitempty"`
 	// Path is a program's path or name. Empty looks in the usual places.
 	Path   string `json:"path,omitempty" toml:"path,omitempty"`
 	Headed bool   `json:"headed" toml:"headed"`
@@ -145,6 +150,16 @@ type Plugin struct {
 	// Settings holds each [plugins.ROLE.STRATEGY] table, by strategy. Only the
 	// strategy's manifest knows its keys, so they are not checked here.
 	Settings map[string]map[string]any `json:"settings,omitempty" toml:"-"`
+}
+
+// Memory says which pages are kept from one run to the next.
+type Memory struct {
+	Enabled bool `json:"enabled" toml:"enabled"`
+	// Path is the database. Empty is the user's own.
+	Path string `json:"path,omitempty" toml:"path,omitempty"`
+	// Allow and Deny hold host rules. With no Allow, any page that is not denied is kept.
+	Allow []string `json:"allow,omitempty" toml:"allow,omitempty"`
+	Deny  []string `json:"deny,omitempty" toml:"deny,omitempty"`
 }
 
 // Record says what is kept of each run.

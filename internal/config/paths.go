@@ -53,6 +53,7 @@ func (c *Config) anchor(dir string) *Error {
 	c.Browser.DownloadDir = absolute(path{"browser", "download_dir"}, c.Browser.DownloadDir)
 	c.Browser.StorageState = absolute(path{"browser", "storage_state"}, c.Browser.StorageState)
 	c.Browser.SaveStorageState = absolute(path{"browser", "save_storage_state"}, c.Browser.SaveStorageState)
+	c.Memory.Path = absolute(path{"memory", "path"}, c.Memory.Path)
 	c.Record.Dir = absolute(path{"record", "dir"}, c.Record.Dir)
 	if hasSeparator(c.Browser.Path) || hasControl(c.Browser.Path) {
 		c.Browser.Path = absolute(path{"browser", "path"}, c.Browser.Path)

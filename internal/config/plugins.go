@@ -187,6 +187,8 @@ func (p Plugin) Using(use Use) Plugin {
 	}
 	gone, kept := names(p.Use), names(use)
 	p.Use, p.Settings = use, maps.Clone(p.Settings)
-	maps.DeleteFunc(p.Settings, func(name string, _ map[string]any) bool { return slices.Contains(gone, name) && !slices.Contains(kept, name) })
+	maps.DeleteFunc(p.Settings, func(name string, _ map[string]any) bool {
+		return slices.Contains(gone, name) && !slices.Contains(kept, name)
+	})
 	return p
 }

@@ -31,6 +31,9 @@ func (c *Config) Resolve() error {
 	r.duration(path{"budget", "time"}, &c.Budget.Time, 10*time.Minute)
 	r.number(path{"budget", "view"}, &c.Budget.View, 4000, math.MaxInt32)
 
+	r.choice(path{"task", "tool_set"}, &c.Task.ToolSet, "", "native", "neuro")
+	r.choice(path{"browser", "backend"}, &c.Browser.Backend, "", "chromium", "http")
+	r.memory(&c.Memory)
 	r.number(path{"browser", "width"}, &c.Browser.Width, 1280, 16384)
 	r.number(path{"browser", "height"}, &c.Browser.Height, 720, 16384)
 	r.duration(path{"browser", "action_timeout"}, &c.Browser.ActionTimeout, 10*time.Second)

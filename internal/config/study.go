@@ -122,6 +122,7 @@ func (c *Config) withArm(name string, arm Arm) *Config {
 	out.Study, out.Arms, out.Tasks, out.source = Study{}, nil, nil, c.source.withArm(name)
 	// Episodes run side by side, and must not write to one file.
 	out.Task.Goal, out.Task.Output, out.Browser.SaveStorageState = "", "", ""
+	out.Memory = Memory{} // or one episode would learn from another
 	out.Record = Record{Screenshots: cmp.Or(c.Record.Screenshots, "each")}
 	out.Task.Instructions = cmp.Or(arm.Instructions, c.Task.Instructions)
 	if arm.Tools != nil {

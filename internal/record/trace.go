@@ -51,6 +51,12 @@ type Edge struct {
 	OutcomeStatus string         `json:"outcome_status"`
 	Provenance    Provenance     `json:"provenance"`
 	Authorization *Authorization `json:"authorization,omitempty"`
+	// Metadata is ours. Sent is set if the action reached the page.
+	Metadata struct {
+		URLBefore string `json:"url_before,omitempty"`
+		URLAfter  string `json:"url_after,omitempty"`
+		Sent      bool   `json:"sent,omitempty"`
+	} `json:"metadata,omitzero"`
 }
 
 // A TypedAction is an action with its target by ref, and by role and name.
@@ -63,14 +69,6 @@ type TypedAction struct {
 	ToLocator *Locator `json:"to_locator,omitempty"`
 }
 
-// A Locator finds an element again in another run. Nth counts the earlier
-// elements with the same role and name.
-type Locator struct {
-	Role string `json:"role"`
-	Name string `json:"name"`
-	Nth  int    `json:"nth,omitempty"`
-}
-
 // Provenance says who did what, and when.
 type Provenance struct {
 	Provider   string    `json:"provider"`
@@ -78,6 +76,11 @@ type Provenance struct {
 	Operation  string    `json:"operation"`
 	Timestamp  time.Time `json:"timestamp"`
 	AgentID    string    `json:"agent_id"`
+}
+
+// ProvenanceOf returns that of an operation at this moment.
+func ProvenanceOf(operation string) Provenance {
+	return Provenance{provider, "&body.browser", operation, time.Now().UTC(), provider}
 }
 
 // An Authorization is evidence that an action was approved. It was used up by
@@ -97,11 +100,16 @@ const (
 	edgesTail = "\n]}\n"
 )
 
+// NewTrace returns one that begins now.
+func NewTrace(id, goal, initialURL string, viewport Viewport) Trace {
+	t := Trace{TraceID: id, BodySubtype: "browser", Provider: provider, AgentID: provider, StartedAt: time.Now().UTC(), Goal: goal}
+	t.Environment.InitialURL, t.Environment.Viewport, t.Metadata.Format = initialURL, viewport, Format
+	return t
+}
+
 // StartTrace writes a trace with no edges.
 func (r *Record) StartTrace(goal, initialURL string, viewport Viewport) {
-	t := Trace{TraceID: r.ID, BodySubtype: "browser", Provider: provider, AgentID: provider, StartedAt: time.Now().UTC(), Goal: goal}
-	t.Environment.InitialURL, t.Environment.Viewport, t.Metadata.Format = initialURL, viewport, Format
-	r.trace = t
+	r.trace = NewTrace(r.ID, goal, initialURL, viewport)
 	r.writeTrace([]byte(edgesTail))
 }
 
@@ -110,15 +118,17 @@ func (r *Record) writeTrace(edges []byte) {
 	r.replace(TraceFile, append(append(head, edgesHead...), edges...))
 }
 
-// Edge adds an edge to the trace, and fills in its id and provenance.
-func (r *Record) Edge(e Edge) {
+// Edge adds an edge to the trace, and fills in its id and provenance. It returns what was written.
+func (r *Record) Edge(e Edge) []byte {
 	separator := ",\n"
 	if r.trace.edges++; r.trace.edges == 1 {
 		separator = "\n"
 	}
 	e.EdgeID = "edge-" + strconv.Itoa(r.trace.edges)
-	e.Provenance = Provenance{provider, "&body.browser", "act", time.Now().UTC(), provider}
-	r.extend(TraceFile, edgesTail, fmt.Appendf(nil, "%s%s%s", separator, bytes.TrimSpace(r.encode(e)), edgesTail))
+	e.Provenance = ProvenanceOf("act")
+	written := bytes.TrimSpace(r.encode(e))
+	r.extend(TraceFile, edgesTail, fmt.Appendf(nil, "%s%s%s", separator, written, edgesTail))
+	return written
 }
 
 // EndTrace notes how the run ended.
@@ -134,8 +144,8 @@ func (r *Record) EndTrace(outcome string) {
 	}
 }
 
-// hashedStates are those that a state hash covers.
-const hashedStates = sdk.Disabled | sdk.Checked | sdk.Mixed | sdk.Selected | sdk.Pressed | sdk.Expanded | sdk.Modal
+// HashedStates are those that a state hash covers.
+const HashedStates = sdk.Disabled | sdk.Checked | sdk.Mixed | sdk.Selected | sdk.Pressed | sdk.Expanded | sdk.Modal
 
 // StateHash identifies what a page shows, whatever its refs, scroll position,
 // boxes and focus. Its inputs are published in docs/records.md.
@@ -148,7 +158,7 @@ func (r *Record) StateHash(p *sdk.Page) string {
 		}
 		lines = append(append(append(strconv.AppendInt(lines, int64(depths[i]), 10), ' '), n.Role...), ' ')
 		lines = sdk.AppendQuote(append(sdk.AppendQuote(lines, r.stored.replace(n.Name)), ' '), r.stored.replace(n.Value))
-		lines = append(strconv.AppendUint(append(lines, ' '), uint64(n.States&hashedStates), 10), '\n')
+		lines = append(strconv.AppendUint(append(lines, ' '), uint64(n.States&HashedStates), 10), '\n')
 	}
 	// With these keys in this order, and only strings, this is RFC 8785's form.
 	state := fmt.Appendf(nil, `{"a11y_tree_structure":"%x","url":%s,"viewport_hash":"%dx%d"}`,

@@ -20,6 +20,8 @@ type Call struct {
 	// selector, for the host to resolve.
 	Action     sdk.Action
 	Target, To string
+	// Exact refuses a ref whose element is gone, where it would be found again.
+	Exact bool
 
 	// For the tools that read and wait.
 	Full      bool
@@ -39,12 +41,17 @@ func (s Set) Lower(call sdk.ToolCall) (Call, *sdk.Failure) {
 	if failure != nil {
 		return Call{}, failure
 	}
-	c := Call{Tool: tool.Name, Action: sdk.Action{Kind: tool.Kind}}
-	if c.Arguments, failure = arguments(call.Arguments); failure != nil {
-		return c, failure
+	args, failure := arguments(call.Arguments)
+	if failure != nil {
+		return Call{Tool: tool.Name, Action: sdk.Action{Kind: tool.Kind}}, failure
 	}
+	return tool.lower(args)
+}
+
+func (t Tool) lower(args map[string]string) (c Call, failure *sdk.Failure) {
+	c = Call{Tool: t.Name, Arguments: args, Action: sdk.Action{Kind: t.Kind}}
 	var names, missing []string
-	for _, p := range tool.Params {
+	for _, p := range t.Params {
 		names = append(names, p.Name)
 		value, given := c.Arguments[p.Name]
 		switch {
@@ -62,10 +69,10 @@ func (s Set) Lower(call sdk.ToolCall) (Call, *sdk.Failure) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Arguments)) {
 		if !slices.Contains(names, name) {
-			return c, badCall("%s has no argument %s; %s", tool.Name, sdk.Quote(name), suggest.Choices(name, names))
+			return c, badCall("%s has no argument %s; %s", t.Name, sdk.Quote(name), suggest.Choices(name, names))
 		}
 	}
-	if c.Action.Kind == sdk.Scroll && c.Target == "" {
+	if c.Action.Kind == sdk.Scroll && c.Target == "" && c.Action.DX == 0 && c.Action.DY == 0 {
 		c.Action.Direction = cmp.Or(c.Action.Direction, "down")
 	}
 	return c, nil
@@ -88,9 +95,6 @@ func arguments(data json.RawMessage) (map[string]string, *sdk.Failure) {
 		case '"':
 			_ = json.Unmarshal(value, &text) // it has been read once already
 		}
-		if len(text) > maxArgument {
-			return nil, badCall("the argument %s is longer than %d bytes", sdk.Quote(name), maxArgument)
-		}
 		args[name] = text
 	}
 	return args, nil
@@ -100,6 +104,8 @@ func arguments(data json.RawMessage) (map[string]string, *sdk.Failure) {
 func (p Param) check(value string) (string, *sdk.Failure) {
 	allowed, folded := p.Enum, strings.ToLower(strings.TrimSpace(value))
 	switch {
+	case len(value) > maxArgument:
+		return "", badCall("the argument %s is longer than %d bytes", sdk.Quote(p.Name), maxArgument)
 	case p.Type == integer && number(folded) < 0:
 		return "", badCall("%s must be a whole number, zero or more", p.Name)
 	case p.Type == integer:

@@ -8,7 +8,7 @@ import (
 )
 
 func TestLower(t *testing.T) {
-	all, _ := Native(nil, nil)
+	all, _ := Offer{}.Tools()
 	for _, tc := range []struct {
 		tool, args string
 		want       sdk.Action
@@ -43,11 +43,11 @@ func TestLower(t *testing.T) {
 }
 
 func TestTheFilterKeepsOnlyWhatItNames(t *testing.T) {
-	some, err := Native([]string{"Click", "evaluate"}, nil)
+	some, err := Offer{Filter: []string{"Click", "evaluate"}}.Tools()
 	if names := some.names(); err != nil || len(names) != 1 || names[0] != "click" {
 		t.Errorf("got %v, %v; want click alone, since evaluate is off", names, err)
 	}
-	if _, err := Native([]string{"clik"}, nil); err == nil {
+	if _, err := (Offer{Filter: []string{"clik"}}).Tools(); err == nil {
 		t.Error("a misspelt name was taken")
 	}
 }

@@ -4,12 +4,13 @@ import "github.com/wasmharness/harness/sdk"
 
 // The parameters that several tools share.
 var (
-	target   = Param{Name: "ref", Required: true, set: func(c *Call, v string) { c.Target = v }}
-	anyRef   = Param{Name: "ref", set: target.set}
-	text     = Param{Name: "text", Required: true, MayBeEmpty: true, set: func(c *Call, v string) { c.Action.Text = v }}
-	selector = Param{Name: "selector", set: target.set}
-	part     = Param{Name: "part", Type: integer, Description: "part N, from 1", set: func(c *Call, v string) { c.Part = number(v) }}
-	tab      = Param{Name: "tab", Type: integer, set: func(c *Call, v string) { c.Action.Tab = number(v) }}
+	target    = Param{Name: "ref", Required: true, set: func(c *Call, v string) { c.Target = v }}
+	anyRef    = Param{Name: "ref", set: target.set}
+	text      = Param{Name: "text", Required: true, MayBeEmpty: true, set: func(c *Call, v string) { c.Action.Text = v }}
+	selector  = Param{Name: "selector", set: target.set}
+	part      = Param{Name: "part", Type: integer, Description: "part N, from 1", set: func(c *Call, v string) { c.Part = number(v) }}
+	direction = Param{Name: "direction", Enum: []string{"up", "down", "left", "right", "top", "bottom"}, set: func(c *Call, v string) { c.Action.Direction = v }}
+	tab       = Param{Name: "tab", Type: integer, set: func(c *Call, v string) { c.Action.Tab = number(v) }}
 )
 
 // native is the table of our own tools. Their definitions are paid for on every
@@ -52,7 +53,7 @@ var native = []Tool{
 	{Name: "hover", Kind: sdk.Hover, Description: "Move the pointer onto an element.", Params: []Param{target}},
 	{Name: "scroll", Kind: sdk.Scroll, Description: "Scroll the page, or the box at ref, by a screen. A ref alone is brought into view.", Params: []Param{
 		anyRef,
-		{Name: "direction", Enum: []string{"up", "down", "left", "right", "top", "bottom"}, set: func(c *Call, v string) { c.Action.Direction = v }},
+		direction,
 	}},
 	{Name: "drag", Kind: sdk.Drag, Description: "Drag an element onto another.", Params: []Param{
 		target,

@@ -41,35 +41,56 @@ const (
 // A Set is the tools that are on offer.
 type Set []Tool
 
-// Native returns our own tools: those that the filter names, or all if it is
-// empty. Of those that are opt-in, it has only the kinds that are turned on.
-func Native(filter []string, turnedOn map[sdk.ActionKind]bool) (Set, error) {
+// An Offer says which tools a session has.
+type Offer struct {
+	// Set is "native", or empty for that, or "neuro".
+	Set string
+	// Filter names those that are kept. Empty keeps all.
+	Filter []string
+	// These turn on the tools that are opt-in.
+	Evaluate, Upload, Memory bool
+}
+
+// Tools returns what is offered.
+func (o Offer) Tools() (Set, error) {
 	all := Set(native)
-	for _, name := range filter {
+	if o.Set == "neuro" {
+		all = neuro
+	}
+	if o.Memory {
+		all = slices.Concat(all, memory)
+	}
+	for _, name := range o.Filter {
 		if _, err := all.find(name); err != nil {
 			return nil, fmt.Errorf("tool filter: %s", err.Message)
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(all), func(t Tool) bool {
-		return len(filter) > 0 && !slices.ContainsFunc(filter, t.is) || t.OptIn != "" && !turnedOn[t.Kind]
+		return len(o.Filter) > 0 && !slices.ContainsFunc(o.Filter, t.is) || !o.allows(t.Kind)
 	}), nil
 }
 
-// KindOf returns the kind of action that a native tool is lowered to, as a rule.
+func (o Offer) allows(kind sdk.ActionKind) bool {
+	return (kind != sdk.Evaluate || o.Evaluate) && (kind != sdk.Upload || o.Upload)
+}
+
+// KindOf returns the kind of action that a tool is lowered to, as a rule.
 func KindOf(name string) sdk.ActionKind {
-	tool, _ := Set(native).find(name)
+	tool, _ := every().find(name)
 	return tool.Kind
 }
 
 // Known lists every name by which a policy may refer to a tool or an action.
 func Known() []string {
-	names := append(Set(native).names(), string(sdk.Uncheck))
-	for _, t := range native {
-		names = append(names, string(t.Kind))
+	var names []string
+	for _, t := range every() {
+		names = append(names, t.Name, string(t.Kind))
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
 }
+
+func every() Set { return slices.Concat(native, neuro, memory, typed) }
 
 func (t Tool) is(name string) bool { return strings.EqualFold(t.Name, strings.TrimSpace(name)) }
 

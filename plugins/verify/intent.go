@@ -30,6 +30,8 @@ func (f *findings) checkIntent(c *comparison) {
 	case kind == sdk.Hover || kind == sdk.Scroll:
 		result = held
 	case target == nil:
+	case kind == sdk.Focus:
+		result, complaint = outcomeOf(target.Is(sdk.Focused)), "does not have the focus"
 	case kind == sdk.Click && takesInput(target) && target.Is(sdk.Focused):
 		result = held
 	case kind == sdk.Fill || kind == sdk.Type:

@@ -61,7 +61,9 @@ export namespace ActionKind {
   export const Press = "press";
   /** Ref */
   export const Hover = "hover";
-  /** Direction, Ref (optional); with no Direction, Ref is brought into view */
+  /** Ref */
+  export const Focus = "focus";
+  /** Direction or DX and DY, Ref (optional); with none of the three, Ref is brought into view */
   export const Scroll = "scroll";
   /** Ref, To */
   export const Drag = "drag";
@@ -1409,6 +1411,10 @@ export class Action {
   key: string = "";
   /** up, down, left, right, top or bottom */
   direction: string = "";
+  /** pixels to the right */
+  dx: i32 = 0;
+  /** pixels down */
+  dy: i32 = 0;
   double: bool = false;
   newTab: bool = false;
   tab: i32 = 0;
@@ -1424,6 +1430,8 @@ export class Action {
     this.option = json.get("option").to<string>();
     this.key = json.get("key").to<string>();
     this.direction = json.get("direction").to<string>();
+    this.dx = json.get("dx").to<i32>();
+    this.dy = json.get("dy").to<i32>();
     this.double = json.get("double").to<bool>();
     this.newTab = json.get("new_tab").to<bool>();
     this.tab = json.get("tab").to<i32>();
@@ -1441,6 +1449,8 @@ export class Action {
     if (this.option != "") out.key("option").value(this.option);
     if (this.key != "") out.key("key").value(this.key);
     if (this.direction != "") out.key("direction").value(this.direction);
+    if (this.dx != 0) out.key("dx").value(this.dx);
+    if (this.dy != 0) out.key("dy").value(this.dy);
     if (this.double) out.key("double").value(this.double);
     if (this.newTab) out.key("new_tab").value(this.newTab);
     if (this.tab != 0) out.key("tab").value(this.tab);

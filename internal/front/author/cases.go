@@ -19,7 +19,7 @@ type trial struct {
 
 const goal = "click Prices"
 
-var offered, _ = tools.Native(nil, nil)
+var offered, _ = tools.Offer{}.Tools()
 
 func trialsFor(role sdk.Role) (trials []trial) {
 	if role == sdk.Settle {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/contract"
 	"github.com/wasmharness/harness/internal/record"
 	"github.com/wasmharness/harness/internal/tools"
@@ -76,20 +77,14 @@ func Open(dir string) (*Run, error) {
 
 // readTools works out what was on offer, since a planner may have done without the list.
 func (r *Run) readTools() error {
-	var file struct {
-		Config struct {
-			Task    struct{ Tools []string }
-			Browser struct {
-				Evaluate  bool
-				UploadDir string `json:"upload_dir"`
-			}
-		}
-	}
+	var file struct{ Config config.Config }
 	if err := record.Read(r.Dir, record.RunFile, &file); err != nil {
 		return err
 	}
 	c := file.Config
-	offered, err := tools.Native(c.Task.Tools, map[sdk.ActionKind]bool{sdk.Evaluate: c.Browser.Evaluate, sdk.Upload: c.Browser.UploadDir != ""})
+	offered, err := tools.Offer{
+		Set: c.Task.ToolSet, Filter: c.Task.Tools, Evaluate: c.Browser.Evaluate, Upload: c.Browser.UploadDir != "", Memory: c.Memory.Enabled,
+	}.Tools()
 	r.tools = offered.Definitions()
 	return err
 }

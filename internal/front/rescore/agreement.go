@@ -39,7 +39,7 @@ func (t *trial) plan(ctx context.Context) error {
 	return nil
 }
 
-var allTools, _ = tools.Native(nil, map[sdk.ActionKind]bool{sdk.Evaluate: true, sdk.Upload: true})
+var allTools, _ = tools.Offer{Evaluate: true, Upload: true}.Tools()
 
 // nextAction spells a planner's first move. What is typed must be the same, and is not shown.
 func nextAction(reply sdk.PlanReply) string {

@@ -733,6 +733,12 @@ pub struct Action {
     /// up, down, left, right, top or bottom
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub direction: String,
+    /// pixels to the right
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::count")]
+    pub dx: usize,
+    /// pixels down
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::count")]
+    pub dy: usize,
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub double: bool,
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
@@ -949,7 +955,9 @@ open_enum! {
         Press = "press",
         /// Ref
         Hover = "hover",
-        /// Direction, Ref (optional); with no Direction, Ref is brought into view
+        /// Ref
+        Focus = "focus",
+        /// Direction or DX and DY, Ref (optional); with none of the three, Ref is brought into view
         Scroll = "scroll",
         /// Ref, To
         Drag = "drag",

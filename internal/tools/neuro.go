@@ -1,0 +1,4 @@
+package tools
+
+// neuro is the table of NeuroBrowser's tools.
+var neuro []Tool
