@@ -10,6 +10,7 @@ import (
 
 	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/internal/config"
+	"github.com/wasmharness/harness/internal/static"
 	"github.com/wasmharness/harness/internal/tools"
 	"github.com/wasmharness/harness/sdk"
 )
@@ -63,6 +64,8 @@ type Options struct {
 	Browser Browser
 	Record  Record
 	Memory  Memory
+	// Simulation takes the place of the browser and the web. Package hosttest sets it.
+	Simulation *static.Simulation
 
 	// OnStep hears of each step when it has ended, and of each change of planner.
 	OnStep func(Progress)

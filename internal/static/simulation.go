@@ -1,0 +1,8 @@
+package static
+
+import "net/http"
+
+// A Simulation is a web in memory.
+type Simulation struct {
+	Handler http.Handler
+}
