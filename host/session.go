@@ -209,6 +209,9 @@ func (s *Session) openStart(ctx context.Context) error {
 // Tools returns the tools that [Session.Act] takes.
 func (s *Session) Tools() []sdk.Tool { return s.tools.Definitions() }
 
+// ID returns that of the session's record and trace. It is empty if no record is kept.
+func (s *Session) ID() string { return s.record.ID }
+
 // Dir returns the folder of the session's record.
 func (s *Session) Dir() string { return s.record.Dir }
 
@@ -243,16 +246,16 @@ func (s *Session) checkPage(page string) error {
 // Close waits for any call that is under way, completes the record and closes
 // the browser context. The record's result is that of the last goal, if no call
 // came after it. The error is the record's, if that could not be written.
-func (s *Session) Close() error { return s.CloseAs("", "") }
+func (s *Session) Close() error { return s.CloseAs(Result{}) }
 
 // CloseAs is like [Session.Close], for a caller that knows better how the session went.
-func (s *Session) CloseAs(status Status, reason string) error {
+func (s *Session) CloseAs(r Result) error {
 	if errors.Is(s.lock(context.Background()), errClosed) {
 		return nil
 	}
 	defer s.unlock()
-	if status != "" {
-		s.lastGoal = Result{Status: status, Reason: s.record.WithoutTyped(reason)}
+	if r.Status != "" {
+		s.lastGoal = r.masked(s.record.WithoutTyped)
 	} else if s.lastGoal.Status == "" || s.steps > s.afterGoal {
 		s.lastGoal = Result{Status: Completed}
 	}
