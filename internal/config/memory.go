@@ -1,3 +1,27 @@
 package config
 
-func (r *resolver) memory(_ *Memory) {}
+import (
+	"os"
+
+	"github.com/wasmharness/harness/guard"
+	"github.com/wasmharness/harness/sdk"
+)
+
+func (r *resolver) memory(m *Memory) {
+	table := path{"memory"}
+	if info, err := os.Stat(m.Path); err == nil && info.IsDir() {
+		r.refuse(table.to("path"), m.Path, "is a folder: "+sdk.Quote(m.Path), `name a file in it, such as "memory.db"`)
+	}
+	// An empty list would read as "no host", and mean any.
+	if p := table.to("allow"); m.Allow != nil && len(m.Allow) == 0 {
+		r.report(r.source.errorAt(p, p.String()+" is empty", `list some, as in ["example.com"], or leave the key out for any host`))
+	}
+	hosts := guard.Policy{Allow: m.Allow, Deny: m.Deny}
+	r.policy(table, &hosts)
+	if len(m.Allow) > 0 {
+		m.Allow = hosts.Allow
+	}
+	if len(m.Deny) > 0 {
+		m.Deny = hosts.Deny
+	}
+}

@@ -1,0 +1,78 @@
+package memory
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// echoes holds squeezed texts that a page must not be kept repeating.
+type echoes []string
+
+// squeeze returns the folded letters and digits of a text, which outlast most
+// reformatting, and for each of their bytes the offset that it came from.
+func squeeze(text string) (letters string, from []int) {
+	var b strings.Builder
+	for at, r := range text {
+		switch {
+		case !isWordChar(r):
+		case r < utf8.RuneSelf:
+			b.WriteByte(byte(r) | 0x20) // lower case, and digits have the bit
+		case !isAccent(r):
+			b.WriteString(fold(string(r)))
+		}
+		for len(from) < b.Len() {
+			from = append(from, at)
+		}
+	}
+	return b.String(), from
+}
+
+func isAccent(r rune) bool { return 0x300 <= r && r <= 0x36f }
+
+// hide withholds them. A short one counts only as a whole word.
+func (all echoes) hide(text string) string {
+	const short = 8
+	if len(all) == 0 {
+		return text
+	}
+	letters, from := squeeze(text)
+	var hidden []bool
+	for _, echo := range all {
+		for at := 0; ; at++ {
+			next := strings.Index(letters[at:], echo)
+			if next < 0 {
+				break
+			}
+			at += next
+			start, last := from[at], from[at+len(echo)-1]
+			_, size := utf8.DecodeRuneInString(text[last:])
+			if len(echo) < short && (withinWord(text, start) || withinWord(text, last+size)) {
+				continue
+			}
+			if hidden == nil {
+				hidden = make([]bool, len(text))
+			}
+			for i := start; i < last+size; i++ {
+				hidden[i] = true
+			}
+		}
+	}
+	if hidden == nil {
+		return text
+	}
+	var out strings.Builder
+	for i := range len(text) {
+		if !hidden[i] {
+			out.WriteByte(text[i])
+		} else if i == 0 || !hidden[i-1] {
+			out.WriteString(withheld)
+		}
+	}
+	return out.String()
+}
+
+func withinWord(text string, at int) bool {
+	before, _ := utf8.DecodeLastRuneInString(text[:at])
+	after, _ := utf8.DecodeRuneInString(text[at:])
+	return isWordChar(before) && isWordChar(after) && !unspaced(before) && !unspaced(after)
+}

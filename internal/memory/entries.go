@@ -1,0 +1,138 @@
+package memory
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"iter"
+	"strings"
+	"time"
+)
+
+// A Kind says whose words an entry has.
+type Kind string
+
+// The kinds of entry.
+const (
+	Page Kind = "page"
+	Note Kind = "note"
+)
+
+// An Entry is a page or a note. A page keeps its ID from one visit to the next.
+type Entry struct {
+	ID      int64     `json:"id"`
+	Kind    Kind      `json:"kind"`
+	URL     string    `json:"url,omitempty"`
+	Title   string    `json:"title,omitempty"`
+	SavedAt time.Time `json:"saved_at"`
+	Text    string    `json:"text,omitempty"`
+}
+
+// maxText bounds an entry's text, in bytes.
+const maxText = 64 << 10
+
+// CheckNote returns why a text cannot be a note, if so.
+func CheckNote(text string) error {
+	switch text = strings.TrimSpace(text); {
+	case text == "":
+		return errors.New("the note is empty")
+	case len(text) > maxText:
+		return fmt.Errorf("the note is longer than %d KiB; split it", maxText>>10)
+	}
+	return nil
+}
+
+// AddNote keeps a text of the user's, as it is.
+func (s *Store) AddNote(ctx context.Context, text string) (Entry, error) {
+	if err := CheckNote(text); err != nil {
+		return Entry{}, err
+	}
+	note := Entry{Kind: Note, Text: strings.ToValidUTF8(strings.TrimSpace(text), "\uFFFD"), SavedAt: now()}
+	err := s.write(ctx, func(tx *sql.Tx) (err error) {
+		note.ID, err = put(ctx, tx, note)
+		return err
+	})
+	return note, err
+}
+
+func now() time.Time { return time.Now().UTC().Truncate(time.Second) }
+
+// savePages makes each page the current entry for its URL.
+func (s *Store) savePages(ctx context.Context, pages ...Entry) error {
+	return s.write(ctx, func(tx *sql.Tx) error {
+		for _, page := range pages {
+			if _, err := put(ctx, tx, page); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func put(ctx context.Context, tx *sql.Tx, e Entry) (id int64, err error) {
+	if _, err := tx.ExecContext(ctx, `DELETE FROM terms WHERE rowid = (SELECT position FROM entries WHERE url = ?)`, e.URL); err != nil {
+		return 0, err
+	}
+	indexed, err := tx.ExecContext(ctx, `INSERT INTO terms (words) VALUES (?)`, termsOf(e))
+	if err != nil {
+		return 0, err
+	}
+	position, err := indexed.LastInsertId()
+	if err != nil {
+		return 0, err
+	}
+	err = tx.QueryRowContext(ctx, `INSERT INTO entries (id, url, position, saved_at, title, text)
+		VALUES ((SELECT id FROM entries WHERE url = ?1), nullif(?1, ''), ?2, ?3, ?4, ?5)
+		ON CONFLICT DO UPDATE SET position = ?2, saved_at = ?3, title = ?4, text = ?5
+		RETURNING id`, e.URL, position, e.SavedAt.Unix(), e.Title, e.Text).Scan(&id)
+	return id, err
+}
+
+// Entries yields those of a kind, or all if that is empty, the latest first.
+func (s *Store) Entries(ctx context.Context, kind Kind) iter.Seq2[Entry, error] {
+	return func(yield func(Entry, error) bool) {
+		where := map[Kind]string{Page: `WHERE +url IS NOT NULL`, Note: `WHERE url IS NULL`}[kind]
+		rows, err := s.db.QueryContext(ctx, selectEntry+where+` ORDER BY position DESC`)
+		if err != nil {
+			yield(Entry{}, err)
+			return
+		}
+		defer rows.Close()
+		for rows.Next() {
+			if !yield(scanEntry(rows.Scan)) {
+				return
+			}
+		}
+		if err := rows.Err(); err != nil {
+			yield(Entry{}, err)
+		}
+	}
+}
+
+const selectEntry = `SELECT id, coalesce(url, ''), title, saved_at, text FROM entries `
+
+func scanEntry(scan func(...any) error) (Entry, error) {
+	e, seconds := Entry{Kind: Page}, int64(0)
+	err := scan(&e.ID, &e.URL, &e.Title, &seconds, &e.Text)
+	if e.SavedAt = time.Unix(seconds, 0).UTC(); e.URL == "" {
+		e.Kind = Note
+	}
+	return e, err
+}
+
+// eachRow runs a query, and calls visit for each row once it is in the fields.
+func eachRow(ctx context.Context, q querier, query string, args, fields []any, visit func()) error {
+	rows, err := q.QueryContext(ctx, query, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := rows.Scan(fields...); err != nil {
+			return err
+		}
+		visit()
+	}
+	return rows.Err()
+}

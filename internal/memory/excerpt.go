@@ -1,0 +1,60 @@
+package memory
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// Excerpt returns, on one line, the passage of a text that has most of a query.
+func Excerpt(text, query string) string {
+	const pieceSize, piecesShown = 100, 3
+	pieces := split(strings.Join(strings.Fields(text), " "), pieceSize)
+	sought := distinct(words(query))
+	best, most := 0, 0
+	for i := range pieces {
+		// Two pieces at a time, since a match may lie across a cut.
+		passage := " " + strings.Join(indexWords(strings.Join(pieces[i:min(i+2, len(pieces))], "")), " ") + " "
+		found := 0
+		for _, word := range sought[:min(len(sought), maxWords)] {
+			if strings.Contains(passage, " "+word+" ") {
+				found += len(word)
+			}
+		}
+		if found > most {
+			best, most = i, found
+		}
+	}
+	end := min(best+piecesShown, len(pieces))
+	excerpt := strings.TrimSpace(strings.Join(pieces[best:end], ""))
+	if best > 0 {
+		excerpt = "…" + excerpt
+	}
+	if end < len(pieces) {
+		excerpt += "…"
+	}
+	return excerpt
+}
+
+// split cuts a text into pieces of at most size bytes, after a space where it can.
+func split(text string, size int) (pieces []string) {
+	for len(text) > size {
+		piece := cut(text, size)
+		if space := strings.LastIndexByte(piece, ' '); space > size/2 {
+			piece = piece[:space+1]
+		}
+		pieces, text = append(pieces, piece), text[len(piece):]
+	}
+	return append(pieces, text)
+}
+
+// cut returns at most size bytes of a text, in whole characters.
+func cut(text string, size int) string {
+	if len(text) <= size {
+		return text
+	}
+	end := size
+	for end > size-utf8.UTFMax+1 && !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return text[:end]
+}

@@ -1,0 +1,78 @@
+package memory
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// A Selection picks the entries that any of its fields does.
+type Selection struct {
+	All  bool
+	IDs  []int64
+	URLs []string
+	// Hosts holds host rules, as the guard reads them.
+	Hosts []string
+}
+
+// Forget deletes entries, and returns how many. It rewrites the database so
+// that no byte of them is left, which takes time in step with its size.
+func (s *Store) Forget(ctx context.Context, which Selection) (int, error) {
+	spared, err := NewPolicy(nil, which.Hosts)
+	if err != nil {
+		return 0, err
+	}
+	urls := slices.Clone(which.URLs)
+	for _, given := range which.URLs {
+		urls = append(urls, cleanURL(given, nothingEntered))
+	}
+	var doomed []int64
+	err = s.write(ctx, func(tx *sql.Tx) error {
+		var e Entry
+		err := eachRow(ctx, tx, `SELECT id, coalesce(url, '') FROM entries`, nil, []any{&e.ID, &e.URL}, func() {
+			if which.All || slices.Contains(which.IDs, e.ID) || e.URL != "" && (slices.Contains(urls, e.URL) || !spared.Admits(e.URL)) {
+				doomed = append(doomed, e.ID)
+			}
+		})
+		if err != nil {
+			return err
+		}
+		return remove(ctx, tx, doomed)
+	})
+	if err != nil {
+		return 0, err
+	}
+	// Even if none was picked, since that is how an interrupted call is finished.
+	if err := s.purge(ctx); err != nil {
+		return len(doomed), fmt.Errorf("the entries are deleted, but the file may still have traces of them: %w; run the command again", err)
+	}
+	return len(doomed), nil
+}
+
+func remove(ctx context.Context, tx *sql.Tx, ids []int64) error {
+	for _, id := range ids {
+		_, err := tx.ExecContext(ctx, `DELETE FROM terms WHERE rowid = (SELECT position FROM entries WHERE id = ?1);
+			DELETE FROM entries WHERE id = ?1`, id)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// purge clears the three places where deleted text lingers: the index's old
+// segments, the slack in the file's pages, and the log.
+func (s *Store) purge(ctx context.Context) error {
+	if _, err := s.db.ExecContext(ctx, `INSERT INTO terms (terms) VALUES ('optimize'); VACUUM`); err != nil {
+		return err
+	}
+	var busy bool
+	if err := s.db.QueryRowContext(ctx, `PRAGMA wal_checkpoint(truncate)`).Scan(&busy, new(int), new(int)); err != nil {
+		return err
+	} else if busy {
+		return errors.New("another process is still reading it")
+	}
+	return nil
+}

@@ -1,0 +1,109 @@
+package memory
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+// forms is what a session has seen of fields. A page can reword a value beyond
+// recognition, so the page on which one was entered is not kept from then on,
+// nor the page after it. Any other is kept without the values that it repeats.
+type forms struct {
+	values echoes
+	known  map[string]bool // the values
+	names  map[string]bool // of fields, as a query has them
+
+	at                place
+	fields            map[sdk.Ref]string // what each held in the latest capture
+	filledIn, answers map[place]bool
+}
+
+// A place is a page as a person counts them: an application has many in one document.
+type place struct {
+	document int
+	url      string
+}
+
+// maxValues is how many values can be looked for. Beyond it, no page is kept.
+const maxValues = 20_000
+
+func newForms() *forms {
+	return &forms{known: map[string]bool{}, names: map[string]bool{}, filledIn: map[place]bool{}, answers: map[place]bool{}}
+}
+
+// watch learns from a capture, and returns why it cannot be kept, if so.
+func (f *forms) watch(p *sdk.Page) Refusal {
+	here := place{p.Document, withoutAnchor(p.URL)}
+	if here != f.at && f.filledIn[f.at] {
+		f.answers[here] = true
+	}
+	for _, value := range credentialsIn(p.URL) {
+		f.learn(value, false)
+	}
+	fields := map[sdk.Ref]string{}
+	for i := range p.Nodes {
+		n := &p.Nodes[i]
+		holds, isField := contents(n)
+		if !isField {
+			continue
+		}
+		held, existed := f.fields[n.Ref]
+		changed := existed && held != holds
+		if fields[n.Ref] = holds; changed {
+			f.filledIn[here] = true
+		}
+		if name := n.Attr("name"); name != "" {
+			f.names[name] = true
+		}
+		if changed || !existed && n.Is(sdk.Editable) {
+			f.learn(n.Value, changed)
+		}
+	}
+	switch f.at, f.fields = here, fields; {
+	case len(f.values) >= maxValues:
+		return tooManyValues
+	case f.filledIn[here]:
+		return filledIn
+	case f.answers[here]:
+		return answersForm
+	}
+	return ""
+}
+
+func withoutAnchor(url string) string {
+	if base, fragment, _ := strings.Cut(url, "#"); !strings.HasPrefix(fragment, "/") && !strings.HasPrefix(fragment, "!") {
+		return base
+	}
+	return url
+}
+
+func contents(n *sdk.Node) (holds string, isField bool) {
+	switch n.Role {
+	case "checkbox", "radio", "switch":
+		return strconv.FormatBool(n.Is(sdk.Checked)), true
+	case "combobox", "listbox", "slider", "spinbutton":
+		return n.Value, true
+	}
+	return n.Value, n.Is(sdk.Editable) || n.Tag == "select" || n.Tag == "input" && n.Value != ""
+}
+
+// learn adds a value, and the words of one that was entered and is short enough
+// to be a name, by a part of which a page may greet.
+func (f *forms) learn(value string, entered bool) {
+	const fewWords, minLetters = 4, 3
+	texts := []string{value}
+	if parts := strings.Fields(value); entered && len(parts) <= fewWords {
+		texts = append(texts, parts...)
+	}
+	for _, text := range texts {
+		letters, _ := squeeze(text)
+		first, _ := utf8.DecodeRuneInString(letters)
+		count := utf8.RuneCountInString(letters)
+		if (count >= minLetters || count > 1 && unspaced(first)) && !f.known[letters] && len(f.values) < maxValues {
+			f.values, f.known[letters] = append(f.values, letters), true
+		}
+	}
+}

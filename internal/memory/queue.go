@@ -1,0 +1,121 @@
+package memory
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+)
+
+// writeInterval is the least time between two writes of a session's, so that a
+// page that changes all the time costs no more than one that changes this often.
+const writeInterval = 2 * time.Second
+
+// A queue writes pages in the background, each in its latest state only.
+type queue struct {
+	store *Store
+	wake  chan struct{}
+	stop  context.CancelFunc
+	done  sync.WaitGroup
+
+	mu      sync.Mutex
+	waiting []draft
+
+	writing sync.Mutex
+	last    Entry // the page that was written last
+}
+
+// A draft puts off the costly part of making an entry, as most are overtaken.
+type draft struct {
+	url   string
+	entry func() Entry
+}
+
+func newQueue(store *Store) *queue {
+	ctx, stop := context.WithCancel(context.Background())
+	q := &queue{store: store, wake: make(chan struct{}, 1), stop: stop}
+	q.done.Go(func() {
+		for await(ctx, q.wake) && await(ctx, time.After(writeInterval)) {
+			if q.flush(context.WithoutCancel(ctx)) != nil {
+				q.signal() // the pages are still waiting, and close has the last word
+			}
+		}
+	})
+	return q
+}
+
+func await[T any](ctx context.Context, event <-chan T) bool {
+	select {
+	case <-event:
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
+func (q *queue) signal() {
+	select {
+	case q.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (q *queue) add(url string, entry func() Entry) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.put(draft{url, entry})
+	q.signal()
+}
+
+// put drops the oldest draft when the database has long been out of reach.
+func (q *queue) put(d draft) {
+	const maxWaiting = 1000
+	q.waiting = append(slices.DeleteFunc(q.waiting, func(other draft) bool { return other.url == d.url }), d)
+	q.waiting = q.waiting[max(0, len(q.waiting)-maxWaiting):]
+}
+
+func (q *queue) take() []draft {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	taken := q.waiting
+	q.waiting = nil
+	return taken
+}
+
+func (q *queue) giveBack(taken []draft) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	newer := q.waiting
+	q.waiting = taken
+	for _, d := range newer {
+		q.put(d)
+	}
+}
+
+func (q *queue) flush(ctx context.Context) error {
+	q.writing.Lock()
+	defer q.writing.Unlock()
+	drafts, last := q.take(), q.last
+	var pages []Entry
+	for _, d := range drafts {
+		page := d.entry()
+		if last.SavedAt = page.SavedAt; page != last {
+			pages, last = append(pages, page), page
+		}
+	}
+	if len(pages) == 0 {
+		return nil
+	}
+	if err := q.store.savePages(ctx, pages...); err != nil {
+		q.giveBack(drafts)
+		return err
+	}
+	q.last = last
+	return nil
+}
+
+func (q *queue) close() error {
+	q.stop()
+	q.done.Wait()
+	return q.flush(context.Background())
+}

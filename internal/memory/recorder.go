@@ -1,0 +1,127 @@
+package memory
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"net/http"
+	"strings"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+// A Recorder keeps the pages of one session. Its methods must take turns.
+type Recorder struct {
+	store  *Store
+	policy Policy
+	hide   func(string) string
+	forms  *forms
+	queue  *queue
+
+	// Of the latest capture.
+	url     string
+	refusal Refusal
+}
+
+// A Refusal is the reason why a page is not kept.
+type Refusal string
+
+func (r Refusal) Error() string { return string(r) }
+
+const (
+	notOnWeb      Refusal = "it is not a web page"
+	hostDenied    Refusal = "the capture policy leaves its host out"
+	errorPage     Refusal = "it is an error page"
+	noText        Refusal = "it has no text"
+	filledIn      Refusal = "a form on it has been filled in"
+	answersForm   Refusal = "it came after a form was filled in"
+	tooManyValues Refusal = "the session has seen too many form values to withhold them all"
+	forgotten     Refusal = "it has been forgotten"
+)
+
+// NewRecorder returns one that must be closed. Hide takes out of a text
+// whatever else the session knows must not be kept.
+func NewRecorder(store *Store, policy Policy, hide func(string) string) *Recorder {
+	return &Recorder{store: store, policy: policy, hide: hide, forms: newForms(), queue: newQueue(store), refusal: notOnWeb}
+}
+
+// See takes each capture in turn, as it is and with the scanners' findings
+// withheld. It does not wait for the database.
+func (r *Recorder) See(page, safe *sdk.Page) {
+	switch r.refusal = r.forms.watch(page); {
+	case !onWeb(page.URL) || len(page.Nodes) == 0:
+		r.refusal = notOnWeb
+	case !r.policy.Admits(page.URL):
+		r.refusal = hostDenied
+	case page.Status >= http.StatusBadRequest:
+		r.refusal = errorPage
+	}
+	if r.refusal != "" {
+		return
+	}
+	title, text := r.hide(safe.Title), r.hide(r.readable(safe, page.Frames))
+	if text == "" {
+		r.refusal = noText
+		return
+	}
+	r.url = cleanURL(safe.URL, r.entered)
+	url, values, seen := r.url, r.forms.values, now()
+	r.queue.add(url, func() Entry {
+		const maxTitle = 500
+		clean := func(text string, size int) string { return cut(values.hide(withoutCredentials(text)), size) }
+		return Entry{Kind: Page, URL: url, Title: clean(title, maxTitle), Text: clean(text, maxText), SavedAt: seen}
+	})
+}
+
+func (r *Recorder) entered(name, value string) bool {
+	// A value that has been withheld already says nothing of which page this is.
+	if r.forms.names[name] || strings.Contains(value, "{{secret:") || strings.Contains(value, "[withheld") {
+		return true
+	}
+	return r.hide(value) != value || r.forms.values.hide(value) != value
+}
+
+// readable returns the start of a page's text, without what is in its fields
+// and in frames whose hosts are left out.
+func (r *Recorder) readable(p *sdk.Page, frames []string) string {
+	denied := make([]bool, len(frames))
+	for i, url := range frames {
+		denied[i] = onWeb(url) && !r.policy.Admits(url)
+	}
+	var nodes []sdk.Node
+	for size := 0; len(nodes) < len(p.Nodes) && size < maxText; {
+		i := len(nodes)
+		n := &p.Nodes[i]
+		if _, isField := contents(n); !isField && (n.Frame >= len(denied) || !denied[n.Frame]) {
+			if nodes = append(nodes, *n); n.Role == "text" {
+				size += len(n.Name)
+			}
+			continue
+		}
+		for _, within := range p.Nodes[i:p.End(i)] {
+			nodes = append(nodes, sdk.Node{Parent: within.Parent})
+		}
+	}
+	return (&sdk.Page{Nodes: nodes}).Text(0)
+}
+
+// Current returns the entry for the latest capture, or a [Refusal].
+func (r *Recorder) Current(ctx context.Context) (Entry, error) {
+	if r.refusal != "" {
+		return Entry{}, r.refusal
+	}
+	if err := r.Flush(ctx); err != nil {
+		return Entry{}, err
+	}
+	e, err := scanEntry(r.store.db.QueryRowContext(ctx, selectEntry+`WHERE url = ?`, r.url).Scan)
+	if errors.Is(err, sql.ErrNoRows) {
+		return Entry{}, forgotten
+	}
+	return e, err
+}
+
+// Flush commits the pages that are waiting.
+func (r *Recorder) Flush(ctx context.Context) error { return r.queue.flush(ctx) }
+
+// Close commits the pages that are waiting, and leaves the store open.
+func (r *Recorder) Close() error { return r.queue.close() }
