@@ -17,6 +17,9 @@ type allowlist struct {
 	resources rules // the pages' rules too
 	deny      rules
 	private   bool
+	// within, if an [Amendment] has set it, narrows the pages, and leaves helpers,
+	// the policy's own resources, as they are.
+	within, helpers rules
 }
 
 // A purpose is what a host is wanted for.
@@ -45,6 +48,7 @@ func newAllowlist(p Policy) allowlist {
 		resources: compile(slices.Concat(p.Allow, p.Resources)...),
 		deny:      compile(p.Deny...),
 		private:   p.AllowPrivate,
+		helpers:   compile(p.Resources...),
 	}
 }
 
@@ -66,6 +70,9 @@ func (a *allowlist) checkURL(url string, use purpose) *refusal {
 func (a *allowlist) check(e endpoint, use purpose) *refusal {
 	if r, denied := a.deny.find(e); denied {
 		return refuse(DomainDenied, "%s is denied by the rule %q", e.name, r)
+	}
+	if _, kept := a.within.find(e); a.within != nil && !kept && (use == asPage || !a.admits(a.helpers, e)) {
+		return refuse(DomainNotAllowed, "%s is not among the hosts that the allowlist has been narrowed to", e)
 	}
 	if a.admits(a.pages, e) {
 		return nil

@@ -7,6 +7,9 @@ type Proposal struct {
 	// Tool and Arguments are the call as it was made.
 	Tool      string
 	Arguments map[string]string
+	// Sensitive and ExternallyVisible are what the tool says of itself. Either
+	// makes it ask at any level of autonomy, whatever its element.
+	Sensitive, ExternallyVisible bool
 	// Action is what the call was lowered to. Navigate, Back, Forward and
 	// Reload carry their destination in its URL.
 	Action sdk.Action

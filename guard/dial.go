@@ -32,7 +32,7 @@ func systemDial(ctx context.Context, addr netip.AddrPort) (net.Conn, error) {
 func (p *Proxy) connect(ctx context.Context, e endpoint, tunnel bool) (conn net.Conn, err error) {
 	defer func() { p.record(e, err) }()
 	// The name is checked before any lookup, which would itself carry data out.
-	if r := p.guard.hosts.check(e, asResource); r != nil {
+	if r := p.guard.hosts().check(e, asResource); r != nil {
 		return nil, r
 	}
 	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
@@ -77,7 +77,7 @@ func (p *Proxy) permitted(e endpoint, addrs []netip.Addr) (targets []netip.AddrP
 		if (addr.IsLoopback() || addr.IsUnspecified()) && e.port == p.addr.Port() {
 			return nil, fmt.Errorf("%s is the guard's own proxy", e)
 		}
-		if r := p.guard.hosts.checkAddress(e, addr); r == nil {
+		if r := p.guard.hosts().checkAddress(e, addr); r == nil {
 			targets = append(targets, netip.AddrPortFrom(addr, e.port))
 		} else if err == nil {
 			err = r

@@ -18,8 +18,8 @@ type effect struct {
 	purpose     purpose
 	// sensitive reports that the action enters something into a sensitive field.
 	sensitive bool
-	// sendsSecret reports that it submits a form that has such a field.
-	sendsSecret bool
+	// submits reports that it submits a form, and sendsSecret that the form has such a field.
+	submits, sendsSecret bool
 	// unknown reports that the page does not show what it would do.
 	unknown bool
 	// listed holds the policy's own risky phrases.
@@ -37,16 +37,15 @@ var plainRisks = map[sdk.ActionKind]Risk{
 	sdk.Wait: RiskWait, sdk.Read: RiskRead, sdk.Screenshot: RiskScreenshot,
 }
 
-func (g *Guard) assess(p Proposal) effect {
+func assess(p Proposal, policy Policy) effect {
 	a := p.Action
 	risk, known := plainRisks[a.Kind]
-	e := effect{risk: risk, target: p.subject(), listed: phrasesOf(g.policy.RiskyPhrases...)}
+	e := effect{risk: risk, target: p.subject(), destination: a.URL, listed: phrasesOf(policy.RiskyPhrases...)}
 	switch {
 	case !known:
-		e.destination, e.unknown = a.URL, true
+		e.unknown = true
 		e.raise(RiskDestructive, "the guard does not know the action "+sdk.Quote(string(a.Kind)))
 	case isNavigation(a.Kind):
-		e.destination = a.URL
 	case a.Kind == sdk.Evaluate:
 		e.impact, e.unknown = "a script can do anything that the page can", true
 	case a.Kind == sdk.Upload:
@@ -58,7 +57,22 @@ func (g *Guard) assess(p Proposal) effect {
 		e.unknown = true
 		e.raise(RiskDestructive, a.Ref.String()+" is not in the captured page, so what it does is unknown")
 	}
+	e.declare(p)
 	return e
+}
+
+// declare adds what the tool says of itself to what the page shows.
+func (e *effect) declare(p Proposal) {
+	if deedOf(toolName(p.Tool)) == submission {
+		if e.submits = true; e.impact == "" {
+			e.risk = RiskSubmit
+		}
+	}
+	if p.ExternallyVisible && e.impact == "" {
+		if e.impact = "what the tool " + sdk.Quote(p.Tool) + " does may be seen by others"; e.risk == RiskNavigate {
+			e.risk = RiskClick
+		}
+	}
 }
 
 // raise makes the action ask, for the gravest reason that has been found.
@@ -198,6 +212,7 @@ func (e *effect) submit(by element) {
 	if action := by.formAttr("action"); method != "dialog" && !isScript(action) {
 		e.destination, e.purpose = action, by.loads()
 	}
+	e.submits = true
 	e.sendsSecret = by.form().first(func(n element) bool { return n.Is(sdk.Sensitive) }).exists()
 	if gravity(e.risk) > 0 {
 		return

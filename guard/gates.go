@@ -11,7 +11,7 @@ import (
 // Evaluate rules on a proposal. The first of the policy's gates that fires
 // decides, and then the [Options.Checks] may tighten that.
 func (g *Guard) Evaluate(p Proposal) Decision {
-	t := trial{Guard: g, Proposal: p, effect: g.assess(p)}
+	t := g.try(p)
 	d := Decision{
 		Outcome: Allow, Reasons: []string{}, Flags: []Flag{},
 		RedactedArguments: redact(p.Arguments, t.sensitive), Risk: t.risk,
@@ -21,7 +21,7 @@ func (g *Guard) Evaluate(p Proposal) Decision {
 		order = []gate{(*trial).host}
 	}
 	for _, gate := range order {
-		if r := gate(&t); r != nil {
+		if r := gate(t); r != nil {
 			d.add(r)
 			break
 		}
@@ -43,9 +43,14 @@ func (g *Guard) Evaluate(p Proposal) Decision {
 
 // A trial is one proposal on its way through the gates.
 type trial struct {
-	*Guard
+	*terms
 	Proposal
 	effect
+}
+
+func (g *Guard) try(p Proposal) *trial {
+	now := g.terms.Load()
+	return &trial{now, p, assess(p, now.policy)}
 }
 
 // A gate returns a ruling, or nil to leave the decision to the next gate.
@@ -149,6 +154,9 @@ func (t *trial) sensitiveArgument() *ruling {
 	if key, found := credentialIn(t.Arguments); found {
 		return ask(SensitiveArgument, "the argument "+sdk.Quote(key)+" looks like a credential")
 	}
+	if t.Sensitive {
+		return ask(SensitiveArgument, "the tool "+sdk.Quote(t.Tool)+" is sensitive, whatever field it types into")
+	}
 	return nil
 }
 
@@ -207,21 +215,6 @@ func (p Proposal) location() (location, bool) {
 	}
 	l, err := parseURL(p.Page.URL)
 	return l, err == nil
-}
-
-var aliases = map[sdk.ActionKind]sdk.ActionKind{
-	sdk.Fill: sdk.Type, sdk.Type: sdk.Fill,
-	sdk.Check: sdk.Uncheck, sdk.Uncheck: sdk.Check,
-}
-
-// toolIn returns the name by which the list names the proposal's tool.
-func (p Proposal) toolIn(list []string) (string, bool) {
-	for _, name := range []string{toolName(p.Tool), string(p.Action.Kind), string(aliases[p.Action.Kind])} {
-		if slices.Contains(list, name) {
-			return name, true
-		}
-	}
-	return "", false
 }
 
 func isNavigation(kind sdk.ActionKind) bool {

@@ -30,7 +30,7 @@ func (p *Proxy) connectVia(ctx context.Context, via *gateway, e endpoint, tunnel
 	defer cancel()
 	addrs, err := p.resolve(lookup, e)
 	if err != nil || len(addrs) == 0 {
-		if r := p.guard.hosts.checkUnresolved(e); r != nil {
+		if r := p.guard.hosts().checkUnresolved(e); r != nil {
 			return nil, r
 		}
 	}
@@ -40,7 +40,7 @@ func (p *Proxy) connectVia(ctx context.Context, via *gateway, e endpoint, tunnel
 	}
 	// The gateway picks the address, so every one has to pass.
 	for _, addr := range addrs {
-		if r := p.guard.hosts.checkAddress(e, addr); r != nil {
+		if r := p.guard.hosts().checkAddress(e, addr); r != nil {
 			return nil, r
 		}
 	}

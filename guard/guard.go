@@ -12,14 +12,19 @@ import (
 	"net"
 	"net/netip"
 	"slices"
+	"sync"
+	"sync/atomic"
 )
 
 // A Guard enforces one [Policy]. It is safe for concurrent use.
 type Guard struct {
-	policy  Policy
-	hosts   allowlist
-	routes  routes
-	options Options
+	original Policy
+	terms    atomic.Pointer[terms]
+	routes   routes
+	options  Options
+
+	mu   sync.Mutex
+	open map[net.Conn]endpoint // the proxies' connections to servers
 }
 
 // Options holds what a [Policy] cannot say. The zero value is ready to use.
@@ -51,7 +56,9 @@ func New(policy Policy, options Options) (*Guard, error) {
 	if options.Dial == nil {
 		options.Dial = systemDial
 	}
-	return &Guard{policy: policy, hosts: newAllowlist(policy), routes: routesFromEnvironment(), options: options}, nil
+	g := &Guard{original: policy, routes: routesFromEnvironment(), options: options, open: map[net.Conn]endpoint{}}
+	g.terms.Store(&terms{policy, newAllowlist(policy)})
+	return g, nil
 }
 
 // CheckPage reports why the URL may not be a top-level document, or nil if it
@@ -61,7 +68,7 @@ func (g *Guard) CheckPage(url string) error {
 	if isBlank(url) {
 		return nil
 	}
-	if r := g.hosts.checkURL(url, asPage); r != nil {
+	if r := g.hosts().checkURL(url, asPage); r != nil {
 		return r
 	}
 	return nil

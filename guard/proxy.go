@@ -117,7 +117,7 @@ func (p *Proxy) record(e endpoint, err error) {
 	}
 	p.failures[e], p.failures[anyPort] = err, err
 	if isRefusal(err) && len(p.blocked) < maxBlocked {
-		if host := p.guard.hosts.display(e).String(); !slices.Contains(p.blocked, host) {
+		if host := p.guard.hosts().display(e).String(); !slices.Contains(p.blocked, host) {
 			p.blocked = append(p.blocked, host)
 		}
 	}

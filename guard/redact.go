@@ -30,6 +30,8 @@ func redact(arguments map[string]string, sensitive bool) map[string]string {
 		switch name := strings.ToLower(key); {
 		case name == "text", isCredential(key), sensitive && (name == "key" || name == "option"):
 			value = redacted
+		case name == "postcondition" && arguments["text"] != "": // it may well repeat that text
+			value = redacted
 		case name == "url":
 			value = redactUserinfo(value)
 		}

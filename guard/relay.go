@@ -112,6 +112,7 @@ func (w *watchedWriter) Write(p []byte) (int, error) {
 func (r *relay) attach(ctx context.Context, conn net.Conn, to endpoint) {
 	ctx, end := context.WithCancel(ctx)
 	context.AfterFunc(ctx, func() { conn.Close() })
+	context.AfterFunc(ctx, r.proxy.guard.track(conn, to))
 	server := &serverConn{
 		Conn: conn, to: to, drained: make(chan struct{}),
 		keepClient: context.AfterFunc(ctx, func() { r.client.Close() }),

@@ -22,8 +22,8 @@ import (
 func (p Proposal) Fingerprint() string {
 	h := sha256.New()
 	a := p.Action
-	fmt.Fprintf(h, "action %q %q %q %q %q %q %q %q %t %t %d\n",
-		a.Kind, a.URL, a.Text, a.Option, a.Key, a.Direction, a.Script, a.File, a.Double, a.NewTab, a.Tab)
+	fmt.Fprintf(h, "action %q %q %q %q %q %q %q %q %t %t %d %d %d\n",
+		a.Kind, a.URL, a.Text, a.Option, a.Key, a.Direction, a.Script, a.File, a.Double, a.NewTab, a.Tab, a.DX, a.DY)
 	if p.Page != nil {
 		fmt.Fprintf(h, "page %q\n", originAndPath(p.Page.URL))
 	}

@@ -24,13 +24,14 @@ var scopeKinds = map[Risk]string{
 	RiskUpload:      "uploads",
 	RiskMessage:     "sending and publishing",
 	RiskSubmit:      "submitting forms",
+	RiskClick:       "clicks that others may see",
 }
 
 // Scope returns the scope that the proposal falls in. It is zero for those that
 // must be approved one by one: on a page with a suspected injection, when the
 // effect is unknown, and when approval_required_tools or a [Check] asks.
 func (g *Guard) Scope(p Proposal) Scope {
-	t := trial{Guard: g, Proposal: p, effect: g.assess(p)}
+	t := g.try(p)
 	_, hasCredential := credentialIn(p.Arguments)
 	if p.Injected || t.unknown || hasCredential || t.listedTool() != nil {
 		return Scope{}

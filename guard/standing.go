@@ -60,12 +60,13 @@ func (a *StandingApproval) normalize() (err *PolicyError) {
 // answers a [RequireApproval], and never lifts a [Block]. None applies on a
 // page with a suspected injection, unless the mode is [InjectionWarn].
 func (g *Guard) Standing(p Proposal) bool {
-	if _, known := plainRisks[p.Action.Kind]; !known || p.Injected && g.policy.Injection != InjectionWarn {
+	policy := g.Policy()
+	if _, known := plainRisks[p.Action.Kind]; !known || p.Injected && policy.Injection != InjectionWarn {
 		return false
 	}
 	el := p.subject()
 	where, ok := p.actsOn(el)
-	return ok && slices.ContainsFunc(g.policy.Approve, func(a StandingApproval) bool {
+	return ok && slices.ContainsFunc(policy.Approve, func(a StandingApproval) bool {
 		_, covered := compile(a.Host).find(where.endpoint)
 		return covered && a.coversAction(p.Action) && a.coversElement(el, p.Action)
 	})

@@ -27,6 +27,8 @@ type Outcome struct {
 	Surprise float64
 	// Edge is the action as the trace has it, in JSON. A read has none.
 	Edge json.RawMessage
+	// Receipt says, in JSON, how far a *_target tool got. It is the Output too.
+	Receipt json.RawMessage
 }
 
 // A move is a tool call on its way to the browser.
@@ -41,7 +43,11 @@ type move struct {
 	approvedBy    string
 	confirmations int
 	pending       *Confirmation // what is waiting for an approval
+	claim         *claim        // the approval that it came with
 	dispatched    bool
+	unanswered    bool // the backend did not say whether the action reached the page
+	settled       bool
+	verification  string // of its postcondition, once that has been checked
 	out           Outcome
 }
 
@@ -50,11 +56,16 @@ type move struct {
 // outcome's Failure says why. Errors are those of a plugin, the browser or the
 // record, and [ErrNoOneToAsk].
 func (s *Session) Act(ctx context.Context, call sdk.ToolCall) (Outcome, error) {
+	return s.carryOut(ctx, s.lower(call))
+}
+
+func (s *Session) carryOut(ctx context.Context, m *move) (Outcome, error) {
 	if err := s.lock(ctx); err != nil {
 		return Outcome{}, err
 	}
 	defer s.unlock()
-	m, err := s.act(ctx, call)
+	s.steps++
+	err := s.make(ctx, m)
 	if err == nil && m.after != nil && (m.before == nil || m.before.page.Document != m.after.page.Document) {
 		m.out.Page = new(Observation)
 		*m.out.Page, err = s.view(ctx, m.after, Query{}, 0)
@@ -82,10 +93,17 @@ func (s *Session) Propose(ctx context.Context, call sdk.ToolCall) (guard.Decisio
 
 func (s *Session) act(ctx context.Context, call sdk.ToolCall) (*move, error) {
 	s.steps++
+	m := s.lower(call)
+	return m, s.make(ctx, m)
+}
+
+func (s *Session) lower(call sdk.ToolCall) *move {
 	m := &move{}
 	m.out.Call = call
-	m.Call, m.out.Failure = s.tools.Lower(call)
-	return m, s.make(ctx, m)
+	if m.Call, m.out.Failure = s.tools.Lower(call); m.out.Failure != nil {
+		m.Document = nil // a call that is wrong gets no receipt
+	}
+	return m
 }
 
 // make takes a move to its end, and records it however that goes.
@@ -102,6 +120,9 @@ func (s *Session) make(ctx context.Context, m *move) (err error) {
 	if err == nil && m.dispatched {
 		err = s.follow(ctx, m)
 	}
+	if err == nil && m.Document != nil && m.out.Failure == nil {
+		err = s.conclude(ctx, m)
+	}
 	if s.lost != "" {
 		m.notes, s.lost = append([]string{"Note: " + s.lost}, m.notes...), ""
 	}
@@ -111,6 +132,10 @@ func (s *Session) make(ctx context.Context, m *move) (err error) {
 	m.out.Output, m.out.Target = strings.Join(m.notes, "\n"), s.private.hide(m.out.Target)
 	if failure := m.out.Failure; failure != nil {
 		m.out.Failure = &sdk.Failure{Code: failure.Code, Message: s.private.hide(failure.Message)}
+	}
+	if m.Document != nil {
+		m.out.Receipt = m.receipt(err)
+		m.out.Output = string(m.out.Receipt)
 	}
 	s.report(ctx, m, time.Since(began), err)
 	return errors.Join(err, s.record.Err())
@@ -164,6 +189,8 @@ func (s *Session) perform(ctx context.Context, m *move) (err error) {
 		}
 	}
 	value, err := s.backend.PerformAt(ctx, a, m.points())
+	_, answered := errors.AsType[*sdk.Failure](err)
+	m.unanswered = err != nil && !answered || failedWith(err, sdk.OutcomeUnknown)
 	if m.dispatched = !failedWith(err, sdk.Stale); value != "" {
 		m.out.Output = "value: " + printable(clip(value, maxScriptValue))
 	}

@@ -65,6 +65,9 @@ func (a *Agent) prepare(ctx context.Context) error {
 	if err := s.secrets.ready(s.goal); err != nil {
 		return setupError(err)
 	}
+	if err := s.checkPlanners(); err != nil {
+		return setupError(err)
+	}
 	if err := s.prepareModels(); err != nil {
 		return setupError(err)
 	}
@@ -131,7 +134,7 @@ func (a *Agent) plan(ctx context.Context, seen Observation) (reply sdk.PlanReply
 	planner, questions := a.planner(), s.questions
 	req := &sdk.PlanRequest{
 		Request: sdk.Request{State: a.state.Planner},
-		Goal:    s.goal, Instructions: s.config.Task.Instructions + s.secrets.instructions() + a.briefing(),
+		Goal:    s.goal, Instructions: s.config.Task.Instructions + s.secrets.instructions() + s.toolAdvice() + a.briefing(),
 		URL: seen.URL, Title: seen.Title, History: a.state.History, Rejection: a.state.Rejection,
 	}
 	s.tally.viewTokens += sdk.Tokens(seen.View)

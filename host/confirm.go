@@ -87,6 +87,7 @@ func reasons(d guard.Decision) string { return strings.Join(d.Reasons, "; ") }
 const (
 	byStandingApproval = "standing approval"
 	byConfirmer        = "confirmer"
+	byGrant            = "grant"
 )
 
 // maxConfirmations bounds how often one action is put to the confirmer, on a
@@ -101,12 +102,15 @@ func (s *Session) authorize(ctx context.Context, m *move, p guard.Proposal) (ask
 	m.out.Decision = decision
 	s.record.Event(record.Event{Type: "decision", Step: s.steps, Tool: m.Tool, Target: m.out.Target, Decision: &decision})
 	switch {
-	case decision.Outcome == guard.Allow:
-		return false, nil
-	case decision.Outcome != guard.RequireApproval:
+	case decision.Outcome != guard.Allow && decision.Outcome != guard.RequireApproval:
 		s.noteBlocked(p)
 		return false, fail(sdk.Blocked, "%s", reasons(decision))
-	case m.approved == p.Fingerprint():
+	case m.claim != nil:
+		if err = s.checkClaim(ctx, m, p); err == nil {
+			m.approvedBy = byGrant
+		}
+		return false, err
+	case decision.Outcome == guard.Allow, m.approved == p.Fingerprint():
 		return false, nil
 	case s.guard.Standing(p):
 		m.approvedBy = byStandingApproval

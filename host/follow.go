@@ -28,6 +28,7 @@ func (s *Session) follow(ctx context.Context, m *move) (err error) {
 		return err
 	}
 	s.remember(m.after.page, false)
+	m.settled = unsettled == ""
 
 	activity, blocked := s.backend.TakeActivity()
 	if blocked != nil && m.out.Failure == nil {

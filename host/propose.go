@@ -8,6 +8,7 @@ import (
 
 	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/internal/config"
+	"github.com/wasmharness/harness/internal/tools"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -35,6 +36,7 @@ func (s *Session) propose(ctx context.Context, m *move) (_ guard.Proposal, err e
 
 func (m *move) proposal() guard.Proposal {
 	p := guard.Proposal{Tool: m.Tool, Arguments: m.Arguments, Action: m.Action, Start: m.start}
+	p.Sensitive, p.ExternallyVisible = m.Traits.Has(tools.Sensitive), m.Traits.Has(tools.Visible)
 	if m.before != nil {
 		p.Page, p.Injected = m.before.page, m.before.suspect()
 	}
@@ -42,24 +44,33 @@ func (m *move) proposal() guard.Proposal {
 }
 
 // aim finds the elements of an action in a fresh capture.
-func (s *Session) aim(ctx context.Context, m *move) error {
-	find := s.locate
-	if m.Exact {
-		find = s.locateExactly
+func (s *Session) aim(ctx context.Context, m *move) (err error) {
+	var now *sight
+	var refs []sdk.Ref
+	switch {
+	case m.Document != nil:
+		now, refs, err = s.locateStamped(ctx, m)
+	case m.Exact:
+		now, refs, err = s.locateExactly(ctx, m.Target, m.To)
+	default:
+		now, refs, err = s.locate(ctx, m.Target, m.To)
 	}
-	now, refs, err := find(ctx, m.Target, m.To)
 	if err != nil {
 		return err
 	}
 	return s.aimAt(m, now, refs)
 }
 
-func (s *Session) aimAt(m *move, now *sight, refs []sdk.Ref) error {
+func (s *Session) aimAt(m *move, now *sight, refs []sdk.Ref) (err error) {
 	m.before, m.notes = now, nil
 	if asked, err := sdk.ParseRef(m.Target); err == nil && asked != refs[0] {
 		m.notes = []string{fmt.Sprintf("The page had redrawn %s, which was found again as %s.", asked, refs[0])}
 	}
-	m.Action.Ref, m.Action.To = recipient(now.page, refs[0], m.Action.Kind), refs[1]
+	if !m.Traits.Has(tools.Submits) {
+		m.Action.Ref, m.Action.To = recipient(now.page, refs[0], m.Action.Kind), refs[1]
+	} else if m.Action, err = submission(now.page, refs[0]); err != nil {
+		return err
+	}
 	if i := now.page.Index(m.Action.Ref); i >= 0 && m.Action.Kind == sdk.Click && now.page.Nodes[i].Tag == "option" {
 		// A select draws its options outside the page, where no click can reach.
 		option := now.page.Nodes[i]

@@ -14,11 +14,18 @@ import (
 var readers = map[string]func(*Session, context.Context, *move) (string, error){
 	"snapshot":   (*Session).snapshot,
 	"screenshot": (*Session).screenshot,
-	"wait":       (*Session).wait,
+	"wait":       (*Session).waitOrSettle,
 	"extract":    (*Session).extract,
 	"inspect":    (*Session).inspect,
 	"logs":       (*Session).logs,
 	"tabs":       (*Session).tabs,
+
+	"observe_page": (*Session).observePage,
+	"query_dom":    (*Session).queryDOM,
+	"get_text":     (*Session).getText,
+	"get_links":    (*Session).getLinks,
+	"get_prices":   (*Session).getPrices,
+	"get_tables":   (*Session).getTables,
 
 	"search_personal_memory": (*Session).searchMemory,
 	"inspect_active_page":    (*Session).inspectActivePage,

@@ -38,6 +38,8 @@ type Session struct {
 	memory  *memories       // nil while memory is off
 	output  *extract.Output // nil if the task has none
 
+	approvals approvals
+
 	// turn is held by the call that is under way, and guards what follows.
 	turn    chan struct{}
 	closed  bool
@@ -55,6 +57,9 @@ type Session struct {
 	steps    int
 	lastView string
 	private  privateTexts
+	stamps   stamps
+	// unstarted reports that the start URL waits for [Session.Start].
+	unstarted bool
 
 	goal      string
 	clock     *clock // of the run that is under way, if one is
@@ -78,6 +83,31 @@ func (h *Host) NewSession(ctx context.Context, task Task, opts Options) (*Sessio
 	if err == nil {
 		err = s.openStart(ctx)
 	}
+	return s.handOut(ctx, err)
+}
+
+// NewIdleSession is like [Host.NewSession], but starts no browser until a call
+// needs one, and leaves the task's URL to [Session.Start].
+func (h *Host) NewIdleSession(ctx context.Context, task Task, opts Options) (*Session, error) {
+	s, err := h.assemble(ctx, task, opts, true)
+	return s.handOut(ctx, err)
+}
+
+// Start opens the task's URL in an idle session. Only the first call does anything.
+func (s *Session) Start(ctx context.Context) error {
+	if err := s.lock(ctx); err != nil {
+		return err
+	}
+	defer s.unlock()
+	if !s.unstarted {
+		return nil
+	}
+	s.unstarted = false
+	return s.openStart(ctx)
+}
+
+// handOut returns a new session, or ends it if err kept it from opening.
+func (s *Session) handOut(ctx context.Context, err error) (*Session, error) {
 	if err != nil {
 		if s != nil {
 			s.end(Result{Status: statusOf(ctx, err), Reason: err.Error()})
@@ -91,6 +121,10 @@ func (h *Host) NewSession(ctx context.Context, task Task, opts Options) (*Sessio
 
 // newSession returns the session even with an error, once it has a record.
 func (h *Host) newSession(ctx context.Context, task Task, opts Options) (*Session, error) {
+	return h.assemble(ctx, task, opts, false)
+}
+
+func (h *Host) assemble(ctx context.Context, task Task, opts Options, idle bool) (*Session, error) {
 	c, err := resolve(task, opts)
 	if err != nil {
 		return nil, setupError(err)
@@ -99,7 +133,7 @@ func (h *Host) newSession(ctx context.Context, task Task, opts Options) (*Sessio
 		opts.Log = hclog.NewNullLogger()
 	}
 	s := &Session{
-		host: h, opts: opts, config: c, goal: c.Task.Goal,
+		host: h, opts: opts, config: c, goal: c.Task.Goal, unstarted: idle,
 		turn: make(chan struct{}, 1), images: map[string][]byte{}, tally: newTally(),
 	}
 	if opts.Record.Off {
@@ -151,7 +185,9 @@ func (s *Session) setUp(ctx context.Context) (err error) {
 	if s.proxy, err = s.guard.Listen(); err != nil {
 		return err
 	}
-	s.opening = s.openBackend() // while the plugins compile
+	if !s.unstarted {
+		s.opening = s.openBackend() // while the plugins compile
+	}
 	s.plugins, err = s.host.loadPlugins(ctx, s.config, s.opts.Log)
 	return err
 }

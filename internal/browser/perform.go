@@ -106,7 +106,7 @@ func (t *tab) act(ctx context.Context, a sdk.Action) (err error) {
 	case sdk.Drag:
 		return t.drag(ctx, el, a.To)
 	case sdk.Scroll:
-		return t.scroll(ctx, el, a.Direction)
+		return t.scroll(ctx, el, a)
 	case sdk.Fill, sdk.Type:
 		return t.enter(ctx, el, a.Text, a.Kind == sdk.Fill)
 	case sdk.Select:

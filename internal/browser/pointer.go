@@ -153,12 +153,16 @@ func (t *tab) check(ctx context.Context, el element, want bool) error {
 // turnWheel takes a map, since the typed command leaves out a delta of zero, and both are required.
 var turnWheel = cdp.Command[map[string]any, cdp.Empty]{Method: input.DispatchMouseEvent.Method}
 
-func (t *tab) scroll(ctx context.Context, el element, direction string) error {
+func (t *tab) scroll(ctx context.Context, el element, a sdk.Action) error {
 	var result struct {
 		Native bool `json:"native"`
 		Moved  bool `json:"moved"`
 	}
-	if err := el.call(ctx, &result, "scroll", direction); err != nil {
+	function, args := "scroll", []any{a.Direction}
+	if a.DX != 0 || a.DY != 0 {
+		function, args = "scrollBy", []any{a.DX, a.DY}
+	}
+	if err := el.call(ctx, &result, function, args...); err != nil {
 		return err
 	}
 	t.c.mu.Lock()
@@ -182,8 +186,8 @@ func (t *tab) scroll(ctx context.Context, el element, direction string) error {
 	}
 	by := map[string]Point{
 		"up": {0, -height / 2}, "down": {0, height / 2}, "left": {-width / 2, 0}, "right": {width / 2, 0},
-		"top": {0, -1e6}, "bottom": {0, 1e6},
-	}[direction]
+		"top": {0, -1e6}, "bottom": {0, 1e6}, "": {float64(a.DX), float64(a.DY)},
+	}[a.Direction]
 	err := wire.Send(t.session, turnWheel, map[string]any{"type": "mouseWheel", "x": at.X, "y": at.Y, "deltaX": by.X, "deltaY": by.Y}).Err(ctx)
 	if err == nil {
 		err = el.doc.call(ctx, nil, "nextFrame") // the page hears of the wheel after the browser has answered

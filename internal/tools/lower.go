@@ -21,7 +21,11 @@ type Call struct {
 	Action     sdk.Action
 	Target, To string
 	// Exact refuses a ref whose element is gone, where it would be found again.
-	Exact bool
+	Exact  bool
+	Traits Traits
+	// Document, if set, is the only state of the page that the call may act on.
+	Document      *Stamp
+	Postcondition *Postcondition
 
 	// For the tools that read and wait.
 	Full      bool
@@ -49,23 +53,24 @@ func (s Set) Lower(call sdk.ToolCall) (Call, *sdk.Failure) {
 }
 
 func (t Tool) lower(args map[string]string) (c Call, failure *sdk.Failure) {
-	c = Call{Tool: t.Name, Arguments: args, Action: sdk.Action{Kind: t.Kind}}
+	c = Call{Tool: t.Name, Traits: t.Traits, Arguments: args, Action: sdk.Action{Kind: t.Kind}}
 	var names, missing []string
 	for _, p := range t.Params {
 		names = append(names, p.Name)
-		value, given := c.Arguments[p.Name]
-		switch {
-		case value != "":
-			if value, failure = p.check(value); failure != nil {
-				return c, failure
-			}
-			p.set(&c, value)
-		case p.Required && (!given || !p.MayBeEmpty):
+		if value, given := args[p.Name]; value == "" && p.Required && (!given || !p.MayBeEmpty) {
 			missing = append(missing, p.Name)
 		}
 	}
+	if t.Traits.Has(Settles) {
+		c.Target, c.State = "html", "attached" // a trace's way to wait for a document
+	}
 	if len(missing) > 0 {
 		return c, badCall("missing required argument(s): %s", strings.Join(missing, ", "))
+	}
+	for _, p := range t.Params {
+		if failure = p.take(&c, args[p.Name]); failure != nil {
+			return c, failure
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Arguments)) {
 		if !slices.Contains(names, name) {
@@ -73,6 +78,9 @@ func (t Tool) lower(args map[string]string) (c Call, failure *sdk.Failure) {
 		}
 	}
 	if c.Action.Kind == sdk.Scroll && c.Target == "" && c.Action.DX == 0 && c.Action.DY == 0 {
+		if t.Name == "scroll_by" {
+			return c, badCall("x and y are both 0, so there is nothing to scroll by")
+		}
 		c.Action.Direction = cmp.Or(c.Action.Direction, "down")
 	}
 	return c, nil
@@ -98,6 +106,23 @@ func arguments(data json.RawMessage) (map[string]string, *sdk.Failure) {
 		args[name] = text
 	}
 	return args, nil
+}
+
+// take puts a value, if there is one, where it goes.
+func (p Param) take(c *Call, value string) *sdk.Failure {
+	if value == "" {
+		return nil
+	}
+	value, failure := p.check(value)
+	if failure != nil {
+		return failure
+	}
+	if p.parse == nil {
+		p.set(c, value)
+	} else if err := p.parse(c, value); err != nil {
+		return badCall("%s must be %v", p.Name, err)
+	}
+	return nil
 }
 
 // check returns the value in its canonical form.

@@ -19,8 +19,23 @@ type Tool struct {
 	Kind        sdk.ActionKind
 	Params      []Param
 	// OptIn is the line under [browser] without which the tool is not offered.
-	OptIn string
+	OptIn  string
+	Traits Traits
 }
+
+// Traits is a set of facts about a tool that its kind of action does not tell.
+type Traits uint8
+
+// The traits.
+const (
+	Sensitive Traits = 1 << iota // it asks for approval, whatever field it types into
+	Visible                      // others may see what it does
+	Submits                      // it submits the form that its target is, or is in
+	Settles                      // it waits for the page to come to rest, and for nothing else
+)
+
+// Has reports whether the set has the trait.
+func (t Traits) Has(trait Traits) bool { return t&trait != 0 }
 
 // A Param is one argument of a tool, with where its value goes.
 type Param struct {
@@ -31,6 +46,8 @@ type Param struct {
 	Required    bool
 	MayBeEmpty  bool
 	set         func(c *Call, value string)
+	// parse is set for a value that can be wrong. Its error says what the value must be.
+	parse func(c *Call, value string) error
 }
 
 const (

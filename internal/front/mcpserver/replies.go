@@ -18,7 +18,10 @@ const cannotAsk = "Nothing was done. This MCP client does not support elicitatio
 	"The user can add a [[guard.approve]] table to harness.toml, or start the server with --autonomy high_autonomy or --approve-all."
 
 func (s *server) act(ctx context.Context, call *mcp.CallToolParamsRaw) *mcp.CallToolResult {
-	out, err := s.session.Act(ctx, sdk.ToolCall{Name: call.Name, Arguments: call.Arguments})
+	return describe(s.session.Act(ctx, sdk.ToolCall{Name: call.Name, Arguments: call.Arguments}))
+}
+
+func describe(out host.Outcome, err error) *mcp.CallToolResult {
 	switch {
 	case errors.Is(err, host.ErrNoOneToAsk):
 		return reply(true, "Error: "+err.Error(), cannotAsk)

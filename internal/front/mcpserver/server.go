@@ -37,14 +37,20 @@ func Serve(ctx context.Context, transport mcp.Transport, session *host.Session, 
 	defer s.calls.wait()
 	defer cancel()
 
+	neuro, guide, act := session.ToolSet() == "neuro", instructions, s.act
+	if neuro {
+		guide, act = neuroInstructions, s.actNeuro
+	}
 	srv := mcp.NewServer(&mcp.Implementation{Name: "harness", Version: version.String()}, &mcp.ServerOptions{
-		Instructions: instructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+		Instructions: guide, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 	})
 	for _, t := range session.Tools() {
 		srv.AddTool(&mcp.Tool{Name: t.Name, Description: t.Description, InputSchema: t.Schema, Annotations: annotations(t.Name, opts)},
-			s.calls.handler(s.act))
+			s.calls.handler(act))
 	}
-	srv.AddTool(runTool(opts), s.calls.handler(s.run))
+	if !neuro {
+		srv.AddTool(runTool(opts), s.calls.handler(s.run))
+	}
 	return srv.Run(ctx, transport)
 }
 

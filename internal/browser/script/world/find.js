@@ -10,11 +10,14 @@ function find(selector) {
   try {
     el = [document, ...shadowRoots].values().map((root) => root.querySelector(selector)).find(Boolean);
   } catch {
-    return failure('bad_call', `${JSON.stringify(selector)} is neither a ref, such as @e3, nor a CSS selector`);
+    return notASelector(selector);
   }
   if (!el) return { number: 0, visible: false };
   return { number: singleOut(el), visible: el.checkVisibility({ visibilityProperty: true }) && boxesOf(el).length > 0 };
 }
+
+/** @type {(selector: string) => Failure} */
+const notASelector = (selector) => failure('bad_call', `${JSON.stringify(selector)} is neither a ref, such as @e3, nor a CSS selector`);
 
 /** Returns the element at a point, or number 0 for the page's bare background. @type {(at: Point) => {number: number, frame: boolean}} */
 function findAt({ x, y }) {

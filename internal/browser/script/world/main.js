@@ -12,6 +12,9 @@ globalThis.harness = {
   node: byNumber((node) => node),
   find,
   findAt,
+  findAll,
+  figures,
+  formValues,
 
   begin,
   signals,
@@ -45,4 +48,5 @@ globalThis.harness = {
   choose: byNumber(choose),
   findOption: byNumber(findOption),
   scroll: byNumber(scrollNode),
+  scrollBy: byNumber(scrollPixels),
 };

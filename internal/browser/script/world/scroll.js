@@ -44,7 +44,24 @@ async function scrollNode(node, direction) {
   if (direction) box.scrollBy({ [vertical ? 'top' : 'left']: step, behavior: 'instant' });
   else box.scrollIntoView({ block: rectOf(box).height > innerHeight ? 'start' : 'center', inline: 'nearest', behavior: 'instant' });
   const moved = position() !== before;
+  await scrollSeen();
+  return { native: true, moved };
+}
+
+/** Scrolls by pixels, each way in the box that scrolls that way. @type {(node: Node, left: number, top: number) => Promise<{native: boolean, moved: boolean}>} */
+async function scrollPixels(node, left, top) {
+  const across = left ? scrollerOf(node, false) : undefined;
+  const down = top ? scrollerOf(node, true) : undefined;
+  const position = () => `${across?.scrollLeft} ${down?.scrollTop}`;
+  const before = position();
+  across?.scrollBy({ left, behavior: 'instant' });
+  down?.scrollBy({ top, behavior: 'instant' });
+  const moved = position() !== before;
+  await scrollSeen();
+  return { native: !!(across ?? down), moved };
+}
+
+async function scrollSeen() {
   await nextFrame(); // scroll events
   await nextFrame(); // what intersection observers saw in that frame
-  return { native: true, moved };
 }

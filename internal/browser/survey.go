@@ -1,0 +1,79 @@
+package browser
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+// This file asks every document of the active tab for what a capture leaves out.
+
+// survey calls a function of the script in each document, and hands on its answer.
+func survey[T any](ctx context.Context, c *Context, use func(*document, T), function string, args ...any) error {
+	t, err := c.activeTab(ctx)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, c.opts.ActionLimit, fail(sdk.Timeout, "the page did not respond"))
+	defer cancel()
+	for _, d := range t.documents() {
+		var answer T
+		if err := d.call(ctx, &answer, function, args...); err == nil {
+			use(d, answer)
+		} else if !errors.Is(err, errGone) {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Context) refsOf(d *document, numbers []int) []sdk.Ref {
+	refs := make([]sdk.Ref, len(numbers))
+	for i, number := range numbers {
+		refs[i] = c.ref(element{d, number})
+	}
+	return refs
+}
+
+// FindAll is [Context.Find] for the first matches that are rendered, up to a
+// limit. It also counts all that are.
+func (c *Context) FindAll(ctx context.Context, selector string, limit int) (refs []sdk.Ref, total int, err error) {
+	type matches struct {
+		Numbers []int `json:"numbers"`
+		Total   int   `json:"total"`
+	}
+	err = survey(ctx, c, func(d *document, m matches) {
+		refs, total = append(refs, c.refsOf(d, m.Numbers)...), total+m.Total
+	}, "findAll", selector, limit)
+	return refs[:min(len(refs), limit)], total, err
+}
+
+// Figures returns the elements whose style changes what their digits mean: those
+// that are struck out, and those that set two digits apart as cents. Each is a
+// node of the next capture.
+func (c *Context) Figures(ctx context.Context) (struck, cents []sdk.Ref, err error) {
+	type figures struct {
+		Struck []int `json:"struck"`
+		Cents  []int `json:"cents"`
+	}
+	err = survey(ctx, c, func(d *document, f figures) {
+		struck, cents = append(struck, c.refsOf(d, f.Struck)...), append(cents, c.refsOf(d, f.Cents)...)
+	}, "figures")
+	return struck, cents, err
+}
+
+// FormDigest returns a hash of all fields' values, the hidden and the masked
+// among them. It is unsalted: compare it, and show it to no one.
+func (c *Context) FormDigest(ctx context.Context) (string, error) {
+	h := sha256.New()
+	err := survey(ctx, c, func(_ *document, values []string) {
+		for _, value := range values {
+			fmt.Fprintf(h, "%q", value)
+		}
+	}, "formValues")
+	return hex.EncodeToString(h.Sum(nil)), err
+}

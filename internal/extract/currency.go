@@ -1,0 +1,45 @@
+package extract
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// codes holds the ISO 4217 codes that are taken for currencies. Those that are
+// words too, such as ALL and TOP, are left out.
+var codes = strings.Fields(`AED ARS AUD BDT BGN BHD BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HUF IDR ILS INR ISK JOD JPY KES
+	KRW KWD KZT LKR MXN MYR NGN NOK NZD OMR PHP PKR PLN QAR RON RSD RUB SAR SEK SGD THB TND TWD UAH USD VND ZAR`)
+
+// signs holds the code of each sign, or "" if several currencies share it.
+var signs = map[string]string{
+	"€": "EUR", "£": "GBP", "₹": "INR", "₩": "KRW", "₽": "RUB", "₺": "TRY", "₴": "UAH", "₪": "ILS", "₫": "VND", "฿": "THB", "₱": "PHP", "₦": "NGN",
+	"US$": "USD", "CA$": "CAD", "C$": "CAD", "AU$": "AUD", "A$": "AUD", "NZ$": "NZD", "HK$": "HKD", "S$": "SGD", "NT$": "TWD", "MX$": "MXN", "R$": "BRL",
+	"zł": "PLN", "Kč": "CZK", "Ft": "HUF", "lei": "RON", "лв": "BGN", "руб": "RUB", "грн": "UAH", "TL": "TRY", "Rp": "IDR", "RM": "MYR", "RMB": "CNY",
+	"Euro": "EUR", "euro": "EUR", "euros": "EUR", "円": "JPY", "원": "KRW",
+	"元": "", "kr": "", "kr.": "", "Rs": "", "Rs.": "",
+}
+
+// currency is the pattern of any code or sign, the longest first.
+var currency = func() string {
+	all := slices.Concat(codes, slices.Sorted(maps.Keys(signs)))
+	slices.SortStableFunc(all, func(a, b string) int { return len(b) - len(a) })
+	for i, name := range all {
+		all[i] = regexp.QuoteMeta(name)
+	}
+	return `(?:` + strings.Join(all, "|") + `|\p{Sc})`
+}()
+
+func codeOf(sign string) string {
+	if code := signs[sign]; code != "" {
+		return code
+	}
+	return sign
+}
+
+// pointIsDecimal reports whether "1.250" is one and a quarter: the currency is
+// written the English way, or has three decimals.
+func pointIsDecimal(sign string) bool {
+	return slices.Contains([]string{"$", "USD", "GBP", "CAD", "AUD", "NZD", "BHD", "JOD", "KWD", "OMR", "TND"}, codeOf(sign))
+}
