@@ -1,5 +1,130 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
 
-func daemonCommand() *cobra.Command { return &cobra.Command{Use: "daemon"} }
+	"github.com/spf13/cobra"
+
+	"github.com/wasmharness/harness/guard"
+	"github.com/wasmharness/harness/host"
+	"github.com/wasmharness/harness/internal/config"
+	"github.com/wasmharness/harness/internal/front/daemon"
+	"github.com/wasmharness/harness/internal/front/options"
+	"github.com/wasmharness/harness/internal/front/terminal"
+)
+
+const socketVariable = "NEUROBROWSER_SOCKET"
+
+type daemonFlags struct {
+	sessionFlags
+	socket, tcp, tokenFile, approverFile string
+	noRecord                             bool
+}
+
+func daemonCommand() *cobra.Command {
+	var f daemonFlags
+	cmd := &cobra.Command{
+		Use:   "daemon",
+		Short: "Serve the policy and NeuroBrowser's tools on a socket",
+		Long: `Serve the policy and NeuroBrowser's tools on a socket, one JSON object a line.
+All clients share one policy and one page. The browser starts when a call needs it.`,
+		Example: "  harness daemon --socket harness.sock --allow example.com --approver-file approver.token",
+		Args:    cobra.NoArgs,
+		RunE:    withExitCode(f.run),
+	}
+	flags := cmd.Flags()
+	f.addSessionFlags(flags)
+	flags.StringVar(&f.socket, "socket", "", "listen on a Unix socket at this `PATH`; default $"+socketVariable)
+	flags.StringVar(&f.tcp, "tcp", "", "listen at this loopback `ADDRESS` instead, such as 127.0.0.1:7411")
+	flags.StringVar(&f.tokenFile, "token-file", "", "with --tcp, need the token in this `FILE` in each request; made if it is missing")
+	flags.StringVar(&f.approverFile, "approver-file", "", "let whoever has the token in this `FILE` grant approvals; made if it is missing")
+	flags.BoolVar(&f.noRecord, "no-record", false, "keep no record of the session")
+	cmd.MarkFlagsMutuallyExclusive("socket", "tcp")
+	cmd.MarkFlagsRequiredTogether("tcp", "token-file")
+	return cmd
+}
+
+func (f *daemonFlags) run(cmd *cobra.Command, _ []string) error {
+	c, err := f.load()
+	if err != nil {
+		return err
+	}
+	listener, err := f.listen()
+	if err != nil {
+		return usageError("%v", err)
+	}
+	defer listener.Close()
+	access, err := f.access(c)
+	if err != nil {
+		return usageError("%v", err)
+	}
+
+	task, opts := options.From(c)
+	task.Goal, opts.ToolSet, opts.Record.Out, opts.Record.Off = "", "neuro", f.out, f.noRecord
+	if f.approveAll {
+		opts.Confirm = host.ApproveAll
+	}
+	// A service is started in any folder, which may not be the user's to write to.
+	if file, _ := c.Locate(); file == "" {
+		cache, _ := os.UserCacheDir()
+		opts.Record.Dir = filepath.Join(cmp.Or(cache, os.TempDir()), "harness", "runs")
+	}
+	h := host.New()
+	defer h.Close()
+	session, err := h.NewIdleSession(cmd.Context(), task, opts)
+	if err != nil {
+		return f.located(c, err)
+	}
+	announceAllowlist(cmd.ErrOrStderr(), c)
+	fmt.Fprintf(cmd.ErrOrStderr(), "Listening on %s\n", terminal.Safe(listener.Addr().String()))
+	daemon.Serve(cmd.Context(), listener, session, access)
+	return session.Close()
+}
+
+func (f *daemonFlags) listen() (net.Listener, error) {
+	if f.tcp != "" {
+		return daemon.ListenTCP(f.tcp)
+	}
+	if path := cmp.Or(f.socket, os.Getenv(socketVariable)); path != "" {
+		return daemon.ListenUnix(path)
+	}
+	return nil, fmt.Errorf("there is nowhere to listen; give --socket PATH, or set %s", socketVariable)
+}
+
+func (f *daemonFlags) access(c *config.Config) (opts daemon.Options, err error) {
+	if f.tokenFile != "" {
+		if opts.Token, err = daemon.Token(f.tokenFile); err != nil {
+			return opts, err
+		}
+	}
+	if f.approverFile != "" {
+		if opts.ApproverToken, err = daemon.Token(f.approverFile); err != nil {
+			return opts, err
+		}
+		if opts.ApproverToken == opts.Token {
+			return opts, fmt.Errorf("%s has the clients' own token, so each could approve its own actions; name another file", f.approverFile)
+		}
+	}
+	opts.MaxAutonomy, err = f.chosenAutonomy(c)
+	return opts, err
+}
+
+// chosenAutonomy returns the level if the user has named one, and "" if it is only the default.
+func (f *daemonFlags) chosenAutonomy(c *config.Config) (guard.Autonomy, error) {
+	named := f.autonomy != ""
+	if file, _ := c.Locate(); file != "" && !named {
+		written, err := config.Load(cmp.Or(f.file, defaultConfig))
+		if err != nil {
+			return "", err
+		}
+		named = written.Guard.Autonomy != ""
+	}
+	if !named {
+		return "", nil
+	}
+	return c.Guard.Autonomy, nil
+}

@@ -1,0 +1,124 @@
+// Package daemon serves a session over NeuroBrowser's line protocol.
+package daemon
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"sync"
+	"time"
+
+	"github.com/wasmharness/harness/guard"
+	"github.com/wasmharness/harness/host"
+)
+
+// Options says what clients may do.
+type Options struct {
+	// Token, if set, must be in every request.
+	Token string
+	// ApproverToken is what it takes to grant an approval. If it is empty, no one can.
+	ApproverToken string
+	// MaxAutonomy is the most that policy.set may ask for. Empty is no limit.
+	MaxAutonomy guard.Autonomy
+}
+
+type server struct {
+	session *host.Session
+	opts    Options
+	stopped stoppedRuns
+}
+
+const (
+	maxLine = 1 << 20
+	// writeLimit is how long a client may leave a reply unread.
+	writeLimit = 30 * time.Second
+	// tokenLimit is how long a connection that needs a token may go without showing it.
+	tokenLimit = 10 * time.Second
+)
+
+// Serve answers clients until ctx ends, and closes the listener. The session
+// should have no confirmer, or one that asks no one.
+func Serve(ctx context.Context, listener net.Listener, session *host.Session, opts Options) {
+	s := &server{session: session, opts: opts}
+	context.AfterFunc(ctx, func() { listener.Close() })
+	var clients sync.WaitGroup
+	defer clients.Wait()
+	for {
+		conn, err := listener.Accept()
+		switch {
+		case err == nil:
+			clients.Go(func() { s.converse(ctx, conn) })
+		case errors.Is(err, net.ErrClosed):
+			return
+		default:
+			// Most likely the process is out of descriptors, until some client leaves.
+			time.Sleep(10 * time.Millisecond)
+		}
+	}
+}
+
+// converse answers one client's requests, in order. A call outlives its client:
+// one that has only closed its own half still wants the reply, and an action
+// that is cut short leaves its outcome unknown.
+func (s *server) converse(ctx context.Context, conn net.Conn) {
+	defer conn.Close()
+	defer context.AfterFunc(ctx, func() { conn.Close() })()
+	in, out := bufio.NewReader(conn), json.NewEncoder(conn)
+	out.SetEscapeHTML(false)
+	trusted := s.opts.Token == ""
+	if !trusted {
+		_ = conn.SetReadDeadline(time.Now().Add(tokenLimit))
+	}
+	for {
+		line, err := readLine(in)
+		if err != nil && !errors.Is(err, errLongLine) {
+			return
+		}
+		if err == nil && len(line) == 0 {
+			continue
+		}
+		req, err := parse(line, err)
+		if err == nil && s.opts.Token != "" {
+			if trusted = matches(req.Token, s.opts.Token); !trusted {
+				err = refuse(unauthorized, `over TCP, each request needs "token", with what is in the daemon's --token-file`)
+			}
+			_ = conn.SetReadDeadline(time.Time{})
+		}
+		var result any
+		if err == nil {
+			result, err = s.call(ctx, req)
+		}
+		_ = conn.SetWriteDeadline(time.Now().Add(writeLimit))
+		if out.Encode(replyTo(req, result, err)) != nil || !trusted {
+			return
+		}
+	}
+}
+
+var errLongLine = fmt.Errorf("the line is longer than %d bytes", maxLine)
+
+// readLine returns the next line without the space around it. It reads one that
+// is too long to its end, and keeps none of it.
+func readLine(in *bufio.Reader) ([]byte, error) {
+	var line []byte
+	for size := 0; ; {
+		part, err := in.ReadSlice('\n')
+		if size += len(bytes.TrimSuffix(part, []byte("\n"))); size <= maxLine {
+			line = append(line, part...)
+		}
+		switch {
+		case errors.Is(err, bufio.ErrBufferFull):
+		case err != nil && (size == 0 || !errors.Is(err, io.EOF)):
+			return nil, err
+		case size > maxLine:
+			return nil, errLongLine
+		default:
+			return bytes.TrimSpace(line), nil
+		}
+	}
+}

@@ -1,0 +1,119 @@
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/wasmharness/harness/internal/suggest"
+	"github.com/wasmharness/harness/sdk"
+)
+
+type request struct {
+	ID     json.RawMessage `json:"id"`
+	Method string          `json:"method"`
+	Params json.RawMessage `json:"params"`
+	Token  string          `json:"token"`
+}
+
+type reply struct {
+	ID     json.RawMessage `json:"id"`
+	OK     bool            `json:"ok"`
+	Result any             `json:"result,omitempty"`
+	Error  *refusal        `json:"error,omitempty"`
+}
+
+// A refusal is an error with its code on the wire.
+type refusal struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+}
+
+func (r *refusal) Error() string { return r.Message }
+
+func refuse(code, format string, args ...any) *refusal {
+	return &refusal{code, fmt.Sprintf(format, args...)}
+}
+
+// The error codes. NeuroBrowser has all but the last.
+const (
+	badRequest    = "BAD_REQUEST"
+	validation    = "VALIDATION"
+	unknownMethod = "UNKNOWN_METHOD"
+	internal      = "INTERNAL"
+	unauthorized  = "UNAUTHORIZED"
+)
+
+// parse reads a line, unless that has already failed with err.
+func parse(line []byte, err error) (request, error) {
+	const shape = `write one object a line, as in {"id":"1","method":"ping","params":{}}`
+	var req request
+	switch {
+	case err != nil:
+		return req, refuse(badRequest, "%v", err)
+	case json.Unmarshal(line, &req) != nil:
+		return request{}, refuse(badRequest, "the line is not a request; %s", shape)
+	case req.Method == "" || !isID(req.ID):
+		return request{}, refuse(badRequest, "a request needs an id and a method; %s", shape)
+	}
+	return req, nil
+}
+
+func isID(id json.RawMessage) bool {
+	return len(id) > 0 && (id[0] == '"' || id[0] == '-' || id[0] >= '0' && id[0] <= '9')
+}
+
+func replyTo(req request, result any, err error) reply {
+	if req.ID == nil {
+		req.ID = json.RawMessage(`""`)
+	}
+	if err == nil {
+		return reply{ID: req.ID, OK: true, Result: result}
+	}
+	known, _ := errors.AsType[*refusal](err)
+	if failure, ok := errors.AsType[*sdk.Failure](err); ok {
+		known = refuse(validation, "%s", failure.Message)
+	}
+	return reply{ID: req.ID, Error: cmp.Or(known, refuse(internal, "%v", err))}
+}
+
+type object = map[string]any
+
+var methods = map[string]func(*server, context.Context, json.RawMessage) (any, error){
+	"ping":             func(*server, context.Context, json.RawMessage) (any, error) { return object{"pong": true}, nil },
+	"policy.get":       (*server).getPolicy,
+	"policy.set":       (*server).setPolicy,
+	"policy.evaluate":  (*server).evaluate,
+	"snapshot":         (*server).snapshot,
+	"tool.list":        (*server).listTools,
+	"tool.propose":     (*server).propose,
+	"tool.run":         (*server).run,
+	"approval.list":    (*server).listApprovals,
+	"approval.resolve": (*server).resolve,
+}
+
+func (s *server) call(ctx context.Context, req request) (any, error) {
+	method, ok := methods[req.Method]
+	if !ok {
+		return nil, refuse(unknownMethod, "there is no method %s; %s", sdk.Quote(req.Method), suggest.Choices(req.Method, slices.Sorted(maps.Keys(methods))))
+	}
+	return method(s, ctx, req.Params)
+}
+
+// decode reads params, which may be absent.
+func decode(params json.RawMessage, into any) error {
+	if len(params) == 0 {
+		return nil
+	}
+	err := json.Unmarshal(params, into)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		return refuse(validation, "%s has a JSON %s where a %s belongs", wrong.Field, wrong.Value, wrong.Type)
+	} else if err != nil {
+		return refuse(validation, "params must be an object")
+	}
+	return nil
+}
