@@ -9,6 +9,7 @@ import (
 	"github.com/wasmharness/harness/internal/browser"
 	"github.com/wasmharness/harness/internal/browser/chromium"
 	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/internal/static"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -50,9 +51,14 @@ func (s *Session) openBackend() *opening {
 		Proxy: s.proxy.Addr(), CheckPage: s.checkPage, LastRef: s.lastRef, Width: c.Width, Height: c.Height,
 		ActionLimit: time.Duration(c.ActionTimeout), NavigationLimit: time.Duration(c.NavigationTimeout), DownloadDir: c.DownloadDir,
 	}
+	runtime, staticOpts := s.runtime(), static.Options{Options: opts, ProxyFailure: s.proxy.Failure, Simulation: s.opts.Simulation}
 	go func() {
 		defer close(o.done)
 		defer cancel()
+		if runtime != chromiumRuntime {
+			o.err = o.openStatic(runtime, staticOpts, signIn)
+			return
+		}
 		o.err = o.open(ctx, s.host, launch{c.Path, c.Headed}, opts, signIn)
 	}()
 	return o
@@ -76,6 +82,16 @@ func (o *opening) open(ctx context.Context, h *Host, l launch, opts browser.Opti
 		return setupError(fmt.Errorf("storage_state: %w", err))
 	}
 	o.backend, o.release, o.version = opened, release, b.Version
+	return nil
+}
+
+// openStatic opens a backend that needs no browser.
+func (o *opening) openStatic(runtime string, opts static.Options, signIn browser.StorageState) error {
+	opened := static.New(opts)
+	if err := opened.LoadState(signIn); err != nil {
+		return setupError(fmt.Errorf("storage_state: %w", err))
+	}
+	o.backend, o.release, o.version = opened, func(bool) {}, runtime
 	return nil
 }
 

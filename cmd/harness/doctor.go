@@ -69,9 +69,12 @@ func describeConfig(c *config.Config) string {
 }
 
 func checkBrowser(ctx context.Context, c *config.Config) (string, error) {
+	if c.Browser.Backend == "http" {
+		return "none is needed: the http backend reads pages, but runs no scripts and takes no input", nil
+	}
 	path, err := chromium.Find(c.Browser.Path)
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("%w; or, only to read pages, use --backend http", err)
 	}
 	b, err := browser.Launch(ctx, path, c.Browser.Headed)
 	if err != nil {

@@ -27,6 +27,7 @@ type settings struct {
 	file, goal, url, autonomy, logLevel    string
 	allow, plugins                         []string
 	output, storageState, saveStorageState string
+	backend                                string
 	headed                                 bool
 }
 
@@ -40,6 +41,7 @@ func (s *settings) addFlags(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&s.allow, "allow", nil, "allow this `HOST`, in place of [guard] allow; repeatable")
 	flags.StringArrayVar(&s.plugins, "plugin", nil, "fill a role, as `ROLE=NAME|PATH`; repeat a role for a list")
 	flags.StringVar(&s.storageState, "storage-state", "", "start with the cookies and local storage in this `FILE`")
+	flags.StringVar(&s.backend, "backend", "", "chromium (the default), or http to read pages with no browser")
 	flags.BoolVar(&s.headed, "headed", false, "show the browser's window")
 	flags.StringVar(&s.logLevel, "log-level", "", "trace, debug, info, warn (the default), error or off")
 }
@@ -79,6 +81,7 @@ func (s *settings) override(c *config.Config) error {
 		c.Guard.Allow = s.allow
 	}
 	c.Guard.Autonomy = cmp.Or(guard.Autonomy(s.autonomy), c.Guard.Autonomy)
+	c.Browser.Backend = cmp.Or(s.backend, c.Browser.Backend)
 	c.Browser.Headed = c.Browser.Headed || s.headed
 	c.Task.Output = cmp.Or(s.output, c.Task.Output)
 	c.Browser.StorageState = cmp.Or(s.storageState, c.Browser.StorageState)

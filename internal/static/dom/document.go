@@ -1,0 +1,151 @@
+// Package dom is an HTML document with no script and no layout engine. It is
+// captured by the rules of the scripts in internal/browser/script/world.
+package dom
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/url"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+// A Document is a parsed page, with the state of its controls.
+type Document struct {
+	Root *html.Node
+	URL  *url.URL
+	// Focused is the element that keys go to, or nil.
+	Focused *html.Node
+
+	opts    Options
+	refs    map[identity]sdk.Ref
+	byRef   map[sdk.Ref]*html.Node
+	singled map[*html.Node]bool // nodes of a capture, however plain
+	fields  map[*html.Node]*field
+	indexed *index // nil after a change
+}
+
+// Options configures a [Document].
+type Options struct {
+	// NewRef returns a ref that has never been used.
+	NewRef func() sdk.Ref
+	// Scripted leaves out what is in <noscript>.
+	Scripted bool
+	// Listens reports whether an element has a click listener.
+	Listens func(*html.Node) bool
+}
+
+// An identity is what keeps a ref: a node, or the text that an element begins with.
+type identity struct {
+	node *html.Node
+	text bool
+}
+
+// Parse reads a page that is in UTF-8.
+func Parse(ctx context.Context, source string, at *url.URL, opts Options) (*Document, error) {
+	if tooManyNodes(source) {
+		return nil, fmt.Errorf("its markup makes more than %d nodes", maxParsedNodes)
+	}
+	root, err := html.ParseWithOptions(&patientReader{ctx, strings.NewReader(source)}, html.ParseOptionEnableScripting(opts.Scripted))
+	if err != nil {
+		return nil, err
+	}
+	return &Document{
+		Root: root, URL: at, opts: opts,
+		refs: map[identity]sdk.Ref{}, byRef: map[sdk.Ref]*html.Node{}, singled: map[*html.Node]bool{}, fields: map[*html.Node]*field{},
+	}, nil
+}
+
+// A patientReader lets a context stop the parser, which some markup makes slow.
+type patientReader struct {
+	ctx context.Context
+	io.Reader
+}
+
+func (r *patientReader) Read(p []byte) (int, error) {
+	if r.ctx.Err() != nil {
+		return 0, context.Cause(r.ctx)
+	}
+	return r.Reader.Read(p[:min(len(p), 4096)])
+}
+
+const maxParsedNodes = 1_000_000
+
+var formattingTags = setOf("b big code em font i nobr s small strike strong tt u")
+
+// tooManyNodes estimates the tree before it takes any memory. The parser copies
+// each unclosed formatting tag, up to three alike, into every later block.
+func tooManyNodes(source string) bool {
+	open, alike := map[string][]string{}, map[string]int{}
+	nodes, copied := 0, 0
+	for z := html.NewTokenizer(strings.NewReader(source)); nodes <= maxParsedNodes; nodes++ {
+		kind := z.Next()
+		if kind == html.ErrorToken {
+			return false
+		}
+		name, _ := z.TagName()
+		switch tag := string(name); {
+		case blockTags[tag] || tag == "li":
+			nodes += copied
+		case !formattingTags[tag]:
+		case kind != html.EndTagToken:
+			raw := string(z.Raw())
+			open[tag] = append(open[tag], raw)
+			if alike[raw]++; alike[raw] <= 3 {
+				copied++
+			}
+		case len(open[tag]) > 0:
+			last := len(open[tag]) - 1
+			if alike[open[tag][last]]--; alike[open[tag][last]] < 3 {
+				copied--
+			}
+			open[tag] = open[tag][:last]
+		}
+	}
+	return true
+}
+
+// Changed must be called after a change to the tree.
+func (d *Document) Changed() { d.indexed = nil }
+
+func (d *Document) ref(id identity) sdk.Ref {
+	ref, known := d.refs[id]
+	if !known {
+		ref = d.opts.NewRef()
+		d.refs[id], d.byRef[ref] = ref, id.node
+	}
+	return ref
+}
+
+// SingleOut returns an element's ref, and makes it a node of the next capture if it is rendered.
+func (d *Document) SingleOut(el *html.Node) sdk.Ref {
+	d.singled[el] = true
+	return d.ref(identity{node: el})
+}
+
+// Element returns the element of a ref, or the one around a text. It is nil if that has left the document.
+func (d *Document) Element(ref sdk.Ref) *html.Node {
+	n := d.byRef[ref]
+	if n != nil && n.Type == html.TextNode {
+		n = n.Parent
+	}
+	if !Encloses(d.Root, n) {
+		return nil
+	}
+	return n
+}
+
+// Title returns the document's title.
+func (d *Document) Title() string { return d.index().title }
+
+// Anchor returns the element that a URL's fragment names, or nil.
+func (d *Document) Anchor(fragment string) *html.Node {
+	if el := d.index().ids[fragment]; el != nil || fragment == "" {
+		return el
+	}
+	return First(d.Root, func(el *html.Node) bool { return el.Data == "a" && Attr(el, "name") == fragment })
+}

@@ -1,0 +1,168 @@
+package dom
+
+import (
+	"cmp"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+const maxValue = 20000
+
+var (
+	attributeStates = map[string]map[string]sdk.States{
+		"aria-disabled":  {"true": sdk.Disabled},
+		"aria-readonly":  {"true": sdk.ReadOnly},
+		"aria-required":  {"true": sdk.Required},
+		"aria-invalid":   {"true": sdk.Invalid, "grammar": sdk.Invalid, "spelling": sdk.Invalid},
+		"aria-checked":   {"true": sdk.Checked, "mixed": sdk.Mixed},
+		"aria-selected":  {"true": sdk.Selected},
+		"aria-current":   {"true": sdk.Selected, "page": sdk.Selected, "step": sdk.Selected},
+		"aria-pressed":   {"true": sdk.Pressed, "mixed": sdk.Mixed},
+		"aria-expanded":  {"true": sdk.Expanded, "false": sdk.Collapsed},
+		"aria-busy":      {"true": sdk.Busy},
+		"aria-modal":     {"true": sdk.Modal},
+		"aria-multiline": {"true": sdk.Multiline},
+		"draggable":      {"true": sdk.Draggable},
+	}
+	controlAttributes = setOf("id class name type placeholder title autocomplete target")
+
+	sensitiveAutocomplete = regexp.MustCompile(`(?i)password|one-time-code|cc-(number|csc)`)
+	sensitiveName         = regexp.MustCompile(`(^|[^a-z])(password|passwd|passcode|cvv|cvc|ssn|otp|totp|card.?number|api.?key)([^a-z]|$)`)
+	caseChange            = regexp.MustCompile(`([a-z])([A-Z])`)
+)
+
+func statesByAttribute(el *html.Node) (states sdk.States) {
+	for _, a := range el.Attr {
+		states |= attributeStates[a.Key][a.Val]
+	}
+	return states
+}
+
+func stateIf(holds bool, state sdk.States) sdk.States {
+	if holds {
+		return state
+	}
+	return 0
+}
+
+func (d *Document) controlStates(el *html.Node) sdk.States {
+	if el.Data == "a" {
+		return sdk.Interactive
+	}
+	unfolded := Has(el.Parent, "open")
+	return sdk.Interactive |
+		stateIf(isNativelyDisabled(el), sdk.Disabled) |
+		stateIf(isRequired(el), sdk.Required) |
+		stateIf(d.fields[el] != nil && d.fields[el].judged && d.Problem(el) != "", sdk.Invalid) |
+		stateIf(d.FormSubmittedBy(el) != nil, sdk.Submits) |
+		stateIf(IsCheckable(el) && Has(el, "checked"), sdk.Checked) |
+		stateIf(el.Data == "summary" && unfolded, sdk.Expanded) |
+		stateIf(el.Data == "summary" && !unfolded, sdk.Collapsed) |
+		stateIf(IsEditable(el), sdk.Editable|stateIf(el.Data != "input", sdk.Multiline)) |
+		stateIf(IsTextField(el), stateIf(Has(el, "readonly"), sdk.ReadOnly)|stateIf(d.isSensitive(el), sdk.Sensitive))
+}
+
+func (d *Document) isSensitive(el *html.Node) bool {
+	if el.Data != "input" {
+		return false
+	}
+	if InputType(el) == "password" {
+		d.field(el).wasPassword = true
+	}
+	words := strings.ToLower(caseChange.ReplaceAllString(Attr(el, "name")+" "+Attr(el, "id"), "$1 $2"))
+	return d.field(el).wasPassword || sensitiveAutocomplete.MatchString(Attr(el, "autocomplete")) || sensitiveName.MatchString(words)
+}
+
+// shownValue returns the value that a capture has.
+func (d *Document) shownValue(el *html.Node, role string) string {
+	switch {
+	case el.Data == "select":
+		var labels []string
+		for _, option := range chosenOptions(el) {
+			labels = append(labels, OptionLabel(option))
+		}
+		return strings.Join(labels, ", ")
+	case IsTextField(el) && d.isSensitive(el):
+		return strings.Repeat("•", min(utf8.RuneCountInString(d.Value(el)), maxValue))
+	case IsTextField(el):
+		return clip(d.Value(el), maxValue)
+	case el.Data == "input":
+		return ""
+	case el.Data == "progress" || el.Data == "meter":
+		return Attr(el, "value")
+	case role == "textbox" || role == "searchbox" || role == "combobox":
+		if First(el, func(inner *html.Node) bool { return inner.Data == "input" || Attr(inner, "role") == "option" }) != nil {
+			return ""
+		}
+		return clip(tidy(Text(el)), maxValue)
+	}
+	return attrOr(el, "aria-valuetext", Attr(el, "aria-valuenow"))
+}
+
+// attributes returns those that [sdk.Node] documents.
+func (d *Document) attributes(el *html.Node, n *sdk.Node) (attrs []sdk.Attr) {
+	add := func(key, value string) {
+		if value != "" {
+			attrs = append(attrs, sdk.Attr{Key: key, Value: value})
+		}
+	}
+	for _, a := range el.Attr {
+		ofControl := n.Is(sdk.Interactive) && controlAttributes[a.Key] && (a.Key != "class" || n.Role != "link" || Text(el) == "")
+		if ofControl || a.Key == "colspan" || a.Key == "rowspan" {
+			add(a.Key, clip(a.Val, 200))
+		}
+	}
+	if control := d.Control(el); control != nil {
+		add("for", d.ref(identity{node: control}).String())
+	}
+	if n.Role == "heading" {
+		level := "2"
+		if tagRoles[el.Data] == "heading" {
+			level = el.Data[1:]
+		}
+		add("level", attrOr(el, "aria-level", level))
+	}
+	if IsLink(el) {
+		add("href", clip(d.href(el), 2000))
+	}
+	if el.Data == "form" || n.Is(sdk.Submits) {
+		form, button := el, el
+		if el.Data != "form" {
+			form = d.FormSubmittedBy(el)
+		}
+		if IsTextField(el) {
+			button = d.DefaultButton(form)
+		}
+		action, method := d.destination(form, button)
+		add("action", action.String())
+		add("method", method)
+	}
+	if n.Is(sdk.Interactive) && !n.Is(sdk.Editable) && strings.TrimSpace(Text(el)) == "" {
+		add("icon", iconOf(el))
+	}
+	return attrs
+}
+
+func iconOf(el *html.Node) string {
+	picture := First(el, func(inner *html.Node) bool {
+		return Is("img", "use")(inner) || Is("i", "svg", "span")(inner) && Has(inner, "class")
+	})
+	icon := cmp.Or(Attr(picture, "src"), Attr(picture, "href"), Attr(picture, "class"))
+	if strings.HasPrefix(icon, "data:") {
+		return ""
+	}
+	return clip(icon[strings.LastIndexAny(icon, "/#")+1:], 80)
+}
+
+func intAttr(el *html.Node, key string, fallback int) int {
+	if n, err := strconv.Atoi(strings.TrimSpace(Attr(el, key))); err == nil {
+		return n
+	}
+	return fallback
+}

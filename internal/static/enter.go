@@ -1,0 +1,140 @@
+package static
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/wasmharness/harness/internal/static/dom"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// This file puts values into the simulator's fields and lists.
+
+// formats holds the inputs that take only one form of text.
+var formats = map[string]struct {
+	*regexp.Regexp
+	example string
+}{
+	"number":         {regexp.MustCompile(`^-?\d*\.?\d+([eE][-+]?\d+)?$`), "12.5"},
+	"range":          {regexp.MustCompile(`^-?\d*\.?\d+$`), "50"},
+	"color":          {regexp.MustCompile(`^#[\da-fA-F]{6}$`), "#336699"},
+	"date":           {regexp.MustCompile(`^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])$`), "2031-03-09"},
+	"time":           {regexp.MustCompile(`^([01]\d|2[0-3])(:[0-5]\d){1,2}$`), "14:30"},
+	"datetime-local": {regexp.MustCompile(`^\d{4}-\d\d-\d\dT\d\d(:\d\d){1,2}$`), "2031-03-09T14:30"},
+	"month":          {regexp.MustCompile(`^\d{4}-(0[1-9]|1[0-2])$`), "2031-03"},
+	"week":           {regexp.MustCompile(`^\d{4}-W[0-5]\d$`), "2031-W10"},
+}
+
+// enter puts text into a field: in place of its value, or after it.
+func (c *Context) enter(ctx context.Context, el *html.Node, text string, replace bool) error {
+	switch {
+	case el.Data == "select":
+		return fail(sdk.WrongElement, "it is a list of options; use select")
+	case !dom.IsEditable(el):
+		return fail(sdk.WrongElement, "it is not a text field")
+	case isReadOnly(el):
+		return fail(sdk.NotEnabled, "it is read-only; a click may open a picker")
+	}
+	if goOn, err := c.focus(ctx, el); !goOn {
+		return err
+	}
+	p := c.active.page
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	if replace {
+		return c.fill(ctx, el, text)
+	}
+	for _, r := range text {
+		key := string(r)
+		if r == '\n' {
+			key = "Enter"
+		}
+		if err := c.strike(ctx, el, chord{key: key}); err != nil || c.active.page != p {
+			return err
+		}
+	}
+	return nil
+}
+
+func isReadOnly(el *html.Node) bool {
+	return dom.Has(el, "readonly") || dom.Attr(el, "aria-readonly") == "true"
+}
+
+func (c *Context) fill(ctx context.Context, el *html.Node, text string) error {
+	if el.Data == "input" {
+		text = strings.ReplaceAll(text, "\n", " ")
+	}
+	if format, found := formats[dom.InputType(el)]; found && text != "" && !format.MatchString(text) {
+		return fail(sdk.Rejected, "it takes a value such as %s", format.example)
+	}
+	if !fits(el, text) {
+		return fail(sdk.Rejected, "it takes at most %s characters", dom.Attr(el, "maxlength"))
+	}
+	return c.setValue(ctx, el, text)
+}
+
+func fits(el *html.Node, text string) bool {
+	limit, err := strconv.Atoi(dom.Attr(el, "maxlength"))
+	return err != nil || limit < 0 || len([]rune(text)) <= limit
+}
+
+func (c *Context) setValue(ctx context.Context, el *html.Node, text string) error {
+	p := c.active.page
+	p.SetValue(el, text)
+	p.selected = false
+	_, err := c.fire(ctx, &Event{Trigger: Input, Target: el})
+	return err
+}
+
+func (c *Context) choose(ctx context.Context, el *html.Node, wanted string) error {
+	if el.Data != "select" {
+		return fail(sdk.WrongElement, "it is not a <select>; in the simulator, click a page's own list and then its option")
+	}
+	p := c.active.page
+	option, err := p.pickOption(slices.DeleteFunc(dom.OptionsOf(el), func(o *html.Node) bool { return dom.Has(o, "hidden") }), wanted)
+	if err != nil {
+		return err
+	}
+	if dom.IsDisabled(option) {
+		return fail(sdk.NotEnabled, "its option %s is disabled", quote(dom.OptionLabel(option)))
+	}
+	if goOn, err := c.focus(ctx, el); !goOn {
+		return err
+	}
+	p.Choose(el, option)
+	_, err = c.fire(ctx, &Event{Trigger: Input, Target: el})
+	return err
+}
+
+// pickOption picks by label, then by value, then by a label that alone contains the words.
+func (p *page) pickOption(options []*html.Node, wanted string) (*html.Node, error) {
+	words := func(text string) string { return " " + strings.Join(strings.Fields(strings.ToLower(text)), " ") + " " }
+	for _, matches := range []func(*html.Node) bool{
+		func(o *html.Node) bool { return dom.OptionLabel(o) == wanted },
+		func(o *html.Node) bool { return words(dom.OptionLabel(o)) == words(wanted) },
+		func(o *html.Node) bool { return p.Value(o) == wanted },
+	} {
+		if i := slices.IndexFunc(options, matches); i >= 0 {
+			return options[i], nil
+		}
+	}
+	var partial []*html.Node
+	var labels []string
+	for _, o := range options {
+		if strings.Contains(words(dom.OptionLabel(o)), words(wanted)) {
+			partial = append(partial, o)
+		}
+		labels = append(labels, quote(dom.OptionLabel(o)))
+	}
+	if len(partial) == 1 {
+		return partial[0], nil
+	}
+	if len(labels) > 20 {
+		labels = append(labels[:20], "…")
+	}
+	return nil, fail(sdk.NotFound, "it has no option %s; it has %s", quote(wanted), strings.Join(labels, ", "))
+}

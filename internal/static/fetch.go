@@ -1,0 +1,145 @@
+package static
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+
+	"github.com/wasmharness/harness/guard"
+	"github.com/wasmharness/harness/internal/static/dom"
+	"github.com/wasmharness/harness/internal/version"
+	"github.com/wasmharness/harness/sdk"
+)
+
+const (
+	maxBody      = 8 << 20 // after decompression
+	maxHeader    = 256 << 10
+	maxRedirects = 20
+)
+
+// A request is for a page. One with a content type is a POST.
+type request struct {
+	url         *url.URL
+	contentType string
+	body        []byte
+	from        *url.URL // the page that it is made from, if any
+}
+
+// A response is a page as it came, in UTF-8.
+type response struct {
+	url     *url.URL
+	status  int
+	markup  string
+	refresh string
+	posted  bool
+}
+
+// A refusal is the guard's, of a page.
+type refusal struct{ error }
+
+// errNoContent is for an answer that leaves the page as it is.
+var errNoContent = errors.New("no content")
+
+func blankURL() *url.URL { return &url.URL{Scheme: "about", Opaque: "blank"} }
+
+// fetch follows redirects for as long as hops last, and has the guard rule on each.
+func (c *Context) fetch(ctx context.Context, req request, hops *int) (*response, error) {
+	for ; *hops >= 0; *hops-- {
+		if err := c.opts.CheckPage(req.url.String()); err != nil {
+			return nil, refusal{err}
+		}
+		if req.url.Scheme == "about" {
+			return &response{url: blankURL()}, nil
+		}
+		answer, err := c.send(ctx, req)
+		if err != nil {
+			return nil, err
+		}
+		location := answer.Header.Get("Location")
+		if location == "" || !slices.Contains([]int{301, 302, 303, 307, 308}, answer.StatusCode) {
+			return c.receive(req, answer)
+		}
+		answer.Body.Close()
+		next, err := dom.ResolveURL(req.url, location)
+		if err != nil {
+			return nil, loadFailure(req.url, "it redirects to %s, which is not a URL", quote(location))
+		}
+		if req.url, next.Fragment = next, cmp.Or(next.Fragment, req.url.Fragment); answer.StatusCode < http.StatusTemporaryRedirect {
+			req.contentType, req.body = "", nil
+		}
+	}
+	return nil, loadFailure(req.url, "it redirects more than %d times", maxRedirects)
+}
+
+func (c *Context) send(ctx context.Context, req request) (*http.Response, error) {
+	out, err := http.NewRequestWithContext(ctx, http.MethodGet, req.url.String(), bytes.NewReader(req.body))
+	if err != nil {
+		return nil, loadFailure(req.url, "%v", err)
+	}
+	out.Header.Set("User-Agent", "harness/"+version.String())
+	out.Header.Set("Accept", "text/html,application/xhtml+xml,text/plain;q=0.9,*/*;q=0.8")
+	if req.contentType != "" {
+		out.Method = http.MethodPost
+		out.Header.Set("Content-Type", req.contentType)
+		out.Header.Set("Origin", origin(req.from))
+	}
+	if req.from != nil && origin(req.from) == origin(req.url) {
+		out.Header.Set("Referer", origin(req.from)+req.from.RequestURI())
+	}
+	for _, cookie := range c.jar.Cookies(req.url) {
+		out.AddCookie(cookie)
+	}
+	c.did.Requests++
+	answer, err := c.transport.RoundTrip(out)
+	if err != nil {
+		return nil, c.explain(req.url, err)
+	}
+	c.jar.SetCookies(req.url, answer.Cookies())
+	return answer, nil
+}
+
+func origin(u *url.URL) string { return u.Scheme + "://" + u.Host }
+
+// explain prefers the proxy's reason. All that its client knows is that the connection closed.
+func (c *Context) explain(u *url.URL, err error) error {
+	reason := c.opts.ProxyFailure(u.Host)
+	if errors.Is(reason, guard.ErrRefused) {
+		return refusal{reason}
+	}
+	return loadFailure(u, "%s", quote(cmp.Or(reason, err).Error()))
+}
+
+func (c *Context) receive(req request, answer *http.Response) (*response, error) {
+	defer answer.Body.Close()
+	if answer.StatusCode == http.StatusNoContent || answer.StatusCode == http.StatusResetContent {
+		return nil, errNoContent
+	}
+	if answer.StatusCode >= http.StatusBadRequest {
+		c.active.note(fmt.Sprintf("http: %d %s", answer.StatusCode, quote(req.url.String())))
+	}
+	if err := checkReadable(answer.Header); err != nil {
+		return nil, loadFailure(req.url, "%v", err)
+	}
+	body, err := io.ReadAll(io.LimitReader(answer.Body, maxBody+1))
+	if err != nil {
+		return nil, loadFailure(req.url, "its answer broke off: %s", quote(err.Error()))
+	}
+	if len(body) > maxBody {
+		return nil, loadFailure(req.url, "it is larger than %d MiB, which is the limit without the chromium backend", maxBody>>20)
+	}
+	markup, err := toMarkup(body, answer.Header.Get("Content-Type"))
+	if err != nil {
+		return nil, loadFailure(req.url, "%v", err)
+	}
+	return &response{url: req.url, status: answer.StatusCode, markup: markup, refresh: answer.Header.Get("Refresh"), posted: req.contentType != ""}, nil
+}
+
+func loadFailure(u *url.URL, format string, args ...any) error {
+	return fail(sdk.LoadFailed, "%s could not be loaded: %s", quote(u.String()), fmt.Sprintf(format, args...))
+}

@@ -1,0 +1,94 @@
+package static
+
+import (
+	"bytes"
+	"context"
+	"mime/multipart"
+	"net/url"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/wasmharness/harness/internal/static/dom"
+)
+
+// submitImplicitly does what Enter does in one of a form's fields.
+func (c *Context) submitImplicitly(ctx context.Context, form *html.Node) error {
+	if form == nil {
+		return nil
+	}
+	p := c.active.page
+	button := p.DefaultButton(form)
+	fields := slices.DeleteFunc(p.Controls(form), func(el *html.Node) bool { return el.Data != "input" || !dom.IsTextField(el) })
+	if button == nil && len(fields) > 1 || button != nil && dom.IsDisabled(button) {
+		return nil
+	}
+	if button != nil {
+		if goOn, err := c.fire(ctx, &Event{Trigger: Click, Target: button}); !goOn {
+			return err
+		}
+	}
+	return c.submit(ctx, form, button)
+}
+
+func (c *Context) submit(ctx context.Context, form, button *html.Node) error {
+	p := c.active.page
+	if invalid := p.FirstInvalid(form, button); invalid != nil {
+		c.did.InvalidForm = true
+		_, err := c.focus(ctx, invalid)
+		return err
+	}
+	if goOn, err := c.fire(ctx, &Event{Trigger: Submit, Target: form}); !goOn {
+		return err
+	}
+	s := p.Submission(form, button)
+	req := request{url: &s.Action}
+	switch s.Method {
+	case "dialog":
+		if dialog := dom.Closest(form, dom.Is("dialog")); dialog != nil {
+			p.Toggle(dialog, "open", false)
+		}
+		return nil
+	case "get":
+		req.url.RawQuery, req.url.ForceQuery = urlEncoded(s.Entries), true
+	default:
+		req.contentType, req.body = encode(s)
+	}
+	return c.follow(ctx, req, s.Target, false)
+}
+
+// formEscapes makes Go's escaping a browser's.
+var formEscapes = strings.NewReplacer("%2A", "*", "~", "%7E")
+
+// urlEncoded keeps the order of the entries, which [url.Values] would not.
+func urlEncoded(entries []dom.Entry) string {
+	pairs := make([]string, len(entries))
+	for i, e := range entries {
+		pairs[i] = url.QueryEscape(e.Name) + "=" + url.QueryEscape(e.Value)
+	}
+	return formEscapes.Replace(strings.Join(pairs, "&"))
+}
+
+func encode(s dom.Submission) (contentType string, body []byte) {
+	var out bytes.Buffer // writing to which cannot fail
+	switch s.Encoding {
+	case "text/plain":
+		for _, e := range s.Entries {
+			out.WriteString(e.Name + "=" + e.Value + "\r\n")
+		}
+		return s.Encoding, out.Bytes()
+	case "multipart/form-data":
+		parts := multipart.NewWriter(&out)
+		for _, e := range s.Entries {
+			if e.File {
+				_, _ = parts.CreateFormFile(e.Name, "")
+			} else {
+				_ = parts.WriteField(e.Name, e.Value)
+			}
+		}
+		_ = parts.Close()
+		return parts.FormDataContentType(), out.Bytes()
+	}
+	return "application/x-www-form-urlencoded", []byte(urlEncoded(s.Entries))
+}
