@@ -32,7 +32,7 @@ generate:
 
 # A whole cross build takes minutes, so other systems get only the browser's process code vetted.
 lint:
-	@scripts/setup.sh golangci-lint typescript rust
+	@scripts/setup.sh golangci-lint typescript rust python-lint shellcheck
 	go vet ./...
 	$(WASM) go vet ./sdk/... ./plugins/...
 	GOOS=windows go vet ./internal/browser/chromium
@@ -40,6 +40,9 @@ lint:
 	.tools/golangci-lint/golangci-lint run --allow-parallel-runners
 	node .tools/typescript/bin/tsc -p internal/browser/script
 	node .tools/typescript/bin/tsc -p internal/front/study/miniwob
+	.tools/python-lint/bin/ruff check --quiet --no-cache scripts bench/model
+	PYTHONPATH=.tools/python-lint python3 -m mypy --cache-dir=.tools/mypy-cache --disallow-untyped-defs --ignore-missing-imports --no-site-packages scripts/*.py bench/model/*.py
+	shellcheck scripts/*.sh bench/run.sh bench/model/run.sh bench/study/run.sh
 	for crate in $(CRATES); do \
 		(cd $$crate && export $(RUST) && cargo fmt --check && cargo clippy --quiet --target wasm32-unknown-unknown --all-targets -- -D warnings) || exit; \
 	done

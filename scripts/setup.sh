@@ -3,9 +3,9 @@
 #
 #   scripts/setup.sh NAME...
 #
-# chromium, gcc and node are installed with apt-get. The rest are downloaded into a
+# chromium, gcc, node and shellcheck are installed with apt-get. The rest are downloaded into a
 # cache that all checkouts share, and linked as .tools/NAME:
-# golangci-lint, typescript, rust, assemblyscript, registry, temporal, and the sites
+# golangci-lint, typescript, python-lint (ruff and mypy), rust, assemblyscript, registry, temporal, and the sites
 # todomvc, swagger, python and miniwob.
 set -eu
 
@@ -15,6 +15,8 @@ ASSEMBLYSCRIPT=0.28.20
 TODOMVC=0.1.1
 SWAGGER_UI=5.36.0
 MINIWOB=1.1.0
+RUFF=0.14.0
+MYPY=1.18.2
 TEMPORAL=1.7.0
 
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -113,9 +115,9 @@ fetch_temporal() {
 	ln -s env/bin package
 }
 
-fetch_miniwob() {
+fetch_pip() {
 	python3 -m pip --version >/dev/null 2>&1 || apt_install "install Python 3 with pip" python3-pip
-	PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --disable-pip-version-check --no-deps --no-compile --target package "miniwob==$MINIWOB"
+	PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --disable-pip-version-check --no-compile --target package "$@"
 }
 
 fetch_linter() {
@@ -178,7 +180,9 @@ for wanted; do
 	temporal) provide temporal $TEMPORAL fetch_temporal ;;
 	todomvc) provide todomvc $TODOMVC fetch_npm todomvc@$TODOMVC ;;
 	swagger) provide swagger $SWAGGER_UI fetch_npm swagger-ui-dist@$SWAGGER_UI ;;
-	miniwob) provide miniwob $MINIWOB fetch_miniwob ;;
+	miniwob) provide miniwob $MINIWOB fetch_pip --no-deps miniwob==$MINIWOB ;;
+	python-lint) provide python-lint $RUFF-$MYPY fetch_pip ruff==$RUFF mypy==$MYPY ;;
+	shellcheck) have shellcheck || apt_install "install ShellCheck (macOS: brew install shellcheck)" shellcheck ;;
 	python) provide python debian fetch_python ;;
 	*) die "there is no $wanted; the names are at the top of $0" ;;
 	esac

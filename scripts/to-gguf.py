@@ -9,6 +9,7 @@ import json
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TypeAlias
 from typing import Any
 
 import gguf
@@ -16,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Config = dict[str, Any]
-Tensor = NDArray[np.float32]
+Tensor: TypeAlias = NDArray[np.float32]
 
 Q8 = gguf.GGMLQuantizationType.Q8_0
 

@@ -1,9 +1,13 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
+	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
@@ -11,11 +15,14 @@ import (
 	"github.com/wasmharness/harness/host"
 	"github.com/wasmharness/harness/internal/front/mcpserver"
 	"github.com/wasmharness/harness/internal/front/options"
+	"github.com/wasmharness/harness/internal/front/os011"
+	"github.com/wasmharness/harness/internal/suggest"
 )
 
 type mcpFlags struct {
 	sessionFlags
 	noRecord bool
+	tools    string
 }
 
 func mcpCommand() *cobra.Command {
@@ -29,6 +36,7 @@ func mcpCommand() *cobra.Command {
 	}
 	f.addSessionFlags(cmd.Flags())
 	cmd.Flags().BoolVar(&f.noRecord, "no-record", false, "keep no record of the session")
+	cmd.Flags().StringVar(&f.tools, "tools", "", "offer this `SET`: native (the default), neuro or os011")
 	return cmd
 }
 
@@ -38,6 +46,12 @@ func (f *mcpFlags) run(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	task, opts := options.From(c)
+	switch sets := []string{"native", "neuro", "os011"}; {
+	case f.tools != "" && !slices.Contains(sets, f.tools):
+		return usageError("--tools: there is no set %q; %s", f.tools, suggest.Choices(f.tools, sets))
+	case f.tools != "" && f.tools != "os011":
+		opts.ToolSet = f.tools
+	}
 	task.Goal, opts.Confirm, opts.Record.Out, opts.Record.Off = "", mcpserver.Confirm, f.out, f.noRecord
 	if f.approveAll {
 		opts.Confirm = host.ApproveAll
@@ -54,6 +68,12 @@ func (f *mcpFlags) run(cmd *cobra.Command, _ []string) error {
 
 	h := host.New()
 	defer h.Close()
+	if f.tools == "os011" {
+		if err := serveBody(cmd.Context(), h, task, opts); err != nil {
+			return f.located(c, err)
+		}
+		return nil
+	}
 	session, err := h.NewSession(cmd.Context(), task, opts)
 	if err != nil {
 		return f.located(c, err)
@@ -62,4 +82,19 @@ func (f *mcpFlags) run(cmd *cobra.Command, _ []string) error {
 	// Loading the plugins leaves more garbage than a whole session does.
 	go debug.FreeOSMemory()
 	return mcpserver.Serve(cmd.Context(), &mcp.StdioTransport{}, session, mcpserver.Options{HasModel: opts.Model != nil, HasOutput: task.Output != ""})
+}
+
+func serveBody(ctx context.Context, h *host.Host, task host.Task, opts host.Options) error {
+	// Sessions open as clients name them, and a mistake should not wait for that.
+	if _, err := h.Check(ctx, task, opts); err != nil {
+		return err
+	}
+	var opening sync.Mutex // so that only one takes --out for its own folder
+	body := os011.New(func(ctx context.Context) (*host.Session, error) {
+		opening.Lock()
+		defer opening.Unlock()
+		return h.NewSession(ctx, task, opts)
+	})
+	err := mcpserver.ServeBody(ctx, &mcp.StdioTransport{}, body)
+	return errors.Join(err, body.Close())
 }

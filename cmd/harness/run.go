@@ -93,11 +93,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 		announce()
 		progress(p)
 	}
-	if f.approveAll {
-		opts.Confirm = host.ApproveAll
-	} else if isTerminal(os.Stdin) && isTerminal(os.Stderr) { // or the question would go unseen, into a log
-		opts.Confirm = terminal.Confirmer(os.Stdin, stderr)
-	}
+	opts.Confirm = f.confirmer(stderr)
 	h := host.New()
 	defer h.Close()
 	result, err := h.Run(cmd.Context(), task, opts)
@@ -113,6 +109,17 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	terminal.Summary(stderr, result)
 	return &exitError{code: code}
+}
+
+// confirmer asks at the terminal, and is nil if there is none.
+func (f *sessionFlags) confirmer(stderr io.Writer) host.Confirmer {
+	switch {
+	case f.approveAll:
+		return host.ApproveAll
+	case isTerminal(os.Stdin) && isTerminal(os.Stderr): // or the question would go unseen, into a log
+		return terminal.Confirmer(os.Stdin, stderr)
+	}
+	return nil
 }
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }

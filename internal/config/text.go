@@ -14,7 +14,15 @@ import (
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// decodeText returns a file as UTF-8 with plain newlines, however it was saved.
+// Text returns a file as UTF-8 with plain newlines, however it was saved.
+func Text(data []byte) (string, error) {
+	text, err := decodeText(data)
+	if err != nil {
+		return "", err
+	}
+	return text, nil
+}
+
 func decodeText(data []byte) (string, *Error) {
 	if order, is := utf16Order(data); is {
 		decoded, err := utf16.UTF16(order, utf16.IgnoreBOM).NewDecoder().Bytes(data)

@@ -2,6 +2,7 @@ package contract
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -111,6 +112,18 @@ func LeadingRefs(text string) (refs []sdk.Ref) {
 			if ref, err := sdk.ParseRef(word); err == nil {
 				refs = append(refs, ref)
 			}
+		}
+	}
+	return refs
+}
+
+var refOrQuote = regexp.MustCompile(`@e\d+|"(?:[^"\\\n]|\\.)*"`)
+
+// RefsIn returns all the refs that a view shows. One in quotes is the page's own words.
+func RefsIn(view string) (refs []sdk.Ref) {
+	for _, match := range refOrQuote.FindAllString(view, -1) {
+		if ref, err := sdk.ParseRef(match); err == nil {
+			refs = append(refs, ref)
 		}
 	}
 	return refs

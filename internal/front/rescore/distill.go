@@ -3,7 +3,6 @@ package rescore
 import (
 	"context"
 	"encoding/json"
-	"regexp"
 	"slices"
 
 	"github.com/wasmharness/harness/internal/contract"
@@ -62,17 +61,10 @@ func (t *trial) targets() map[int][]sdk.Ref {
 	return targets
 }
 
-// shows goes by the text, since that is all that a model sees. A ref in quotes is the page's own words.
+// shows goes by the text, since that is all that a model sees.
 func shows(view string, refs []sdk.Ref) bool {
-	for _, match := range refOrQuote.FindAllString(view, -1) {
-		if ref, err := sdk.ParseRef(match); err == nil && slices.Contains(refs, ref) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(contract.RefsIn(view), func(ref sdk.Ref) bool { return slices.Contains(refs, ref) })
 }
-
-var refOrQuote = regexp.MustCompile(`@e\d+|"(?:[^"\\\n]|\\.)*"`)
 
 // parse reads what it can: a record also holds the replies that broke the contract.
 func parse[T any](data json.RawMessage) (value T) {

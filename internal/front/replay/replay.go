@@ -1,0 +1,233 @@
+package replay
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/wasmharness/harness/guard"
+	"github.com/wasmharness/harness/host"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// A Result is OS-011's replay_result.
+type Result struct {
+	Status        string `json:"status"` // "success" or "failed"
+	EdgesReplayed int    `json:"edges_replayed"`
+	// Exact reports that each state was the recorded one.
+	Exact bool `json:"exact"`
+	*Divergence
+
+	// Executed holds the edges of what was done.
+	Executed []json.RawMessage `json:"-"`
+	// Consequential reports that one of them sent something, or may have.
+	Consequential bool `json:"-"`
+}
+
+// A Divergence says where a replay stopped, and why.
+type Divergence struct {
+	Index    int     `json:"failed_at_edge"` // from 0
+	EdgeID   string  `json:"failed_edge_id"`
+	Reason   Reason  `json:"reason"`
+	Expected string  `json:"expected_hash"`
+	Actual   string  `json:"actual_hash"`
+	Details  Details `json:"divergence_details"`
+}
+
+// A Reason is a kind of [Divergence].
+type Reason string
+
+// The reasons.
+const (
+	StateMismatch Reason = "state_hash_mismatch"
+	OtherPage     Reason = "url_mismatch"
+	NoTarget      Reason = "target_not_found"
+	ActionFailed  Reason = "action_failed"
+	Unknown       Reason = "outcome_unknown"
+	Blocked       Reason = "blocked"
+	Unapproved    Reason = "authorization_required"
+)
+
+// patience is how long a page may take to reach the state that an edge needs,
+// besides what the recorded run waited.
+const (
+	patience = 2 * time.Second
+	poll     = 25 * time.Millisecond
+)
+
+// Run repeats the trace from the session's present page. A tolerant run goes by
+// addresses and targets, and not by state hashes. So does any from the first edge
+// that has a new value.
+func Run(ctx context.Context, s *host.Session, t *Trace, tolerant bool, values Values) (Result, error) {
+	r := &run{session: s, trace: t, values: values, tolerant: tolerant, Result: Result{Exact: true}}
+	err := r.all(ctx)
+	if r.Status = "success"; r.Divergence != nil || err != nil {
+		r.Status, r.Exact = "failed", false
+	}
+	return r.Result, err
+}
+
+type run struct {
+	Result
+	session  *host.Session
+	trace    *Trace
+	values   Values
+	tolerant bool
+	waited   time.Duration // by the edges that were passed over since the last action
+	now      host.State
+}
+
+func (r *run) all(ctx context.Context) error {
+	for i := range r.trace.Edges {
+		e := &r.trace.Edges[i]
+		if !e.done() {
+			r.waited += time.Duration(min(e.LatencyMS, 60_000)) * time.Millisecond
+			continue
+		}
+		if err := r.edge(ctx, i, e); err != nil || r.Divergence != nil {
+			return err
+		}
+	}
+	last := len(r.trace.Edges) - 1
+	if last < 0 || r.trace.Edges[last].StateAfter == "" {
+		return nil
+	}
+	e := &r.trace.Edges[last]
+	return r.await(ctx, func() *Divergence {
+		d := r.compare(last, e.StateAfter, e.Metadata.URLAfter)
+		if d != nil {
+			d.Details.When, d.Details.Message = "after", "after the last edge, "+d.Details.Message
+		}
+		return d
+	})
+}
+
+func (r *run) edge(ctx context.Context, i int, e *Edge) error {
+	recorded, changed := r.values.applyTo(e)
+	action := host.TypedAction{Type: recorded.Type, Params: maps.Clone(recorded.Params)}
+	// What a wait began on was on its way to something else.
+	if action.Type != "wait" {
+		err := r.await(ctx, func() *Divergence {
+			if d := r.compare(i, e.StateBefore, e.Metadata.URLBefore); d != nil {
+				return d
+			}
+			if problem := r.aim(ctx, recorded, &action); problem != "" {
+				return r.diverge(i, NoTarget, e.StateBefore, problem)
+			}
+			return nil
+		})
+		if err != nil || r.Divergence != nil {
+			return err
+		}
+	}
+	r.tolerant = r.tolerant || changed
+	out, err := r.session.Perform(ctx, action)
+	if errors.Is(err, host.ErrNoOneToAsk) {
+		r.Divergence = r.diverge(i, Unapproved, e.StateBefore, err.Error())
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if reason, message := r.judge(e, out); reason != "" {
+		r.Divergence = r.diverge(i, reason, e.StateBefore, message)
+	} else {
+		r.EdgesReplayed++
+	}
+	if out.Edge != nil && (out.Failure == nil || r.Divergence == nil) {
+		r.Executed = append(r.Executed, out.Edge)
+	}
+	r.Consequential = r.Consequential || consequential(out.Decision)
+	return nil
+}
+
+// await looks at the page until the check finds nothing amiss, or patience ends.
+func (r *run) await(ctx context.Context, check func() *Divergence) (err error) {
+	deadline := time.Now().Add(patience + r.waited)
+	for r.waited = 0; ; {
+		if r.now, err = r.session.State(ctx); err != nil {
+			return err
+		}
+		if r.Divergence = check(); r.Divergence == nil || time.Now().After(deadline) {
+			return nil
+		}
+		select {
+		case <-time.After(poll):
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+}
+
+func (r *run) compare(i int, hash, address string) *Divergence {
+	if r.now.Hash == hash {
+		return nil
+	}
+	var d *Divergence
+	switch address = r.values.inText(address); {
+	case !r.tolerant:
+		d = r.diverge(i, StateMismatch, hash, "the page is not as it was recorded")
+	case address != "" && pathOf(address) != pathOf(r.now.Page.URL):
+		d = r.diverge(i, OtherPage, hash, "this is another page than was recorded")
+	default:
+		r.Exact = false
+		return nil
+	}
+	d.Details.ExpectedURL = address
+	return d
+}
+
+// pathOf leaves out the host, which the guard rules on, and the digits, which are often ids.
+func pathOf(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return address
+	}
+	return u.Opaque + withoutNumbers(strings.TrimSuffix(u.Path, "/"))
+}
+
+func (r *run) judge(e *Edge, out host.Outcome) (Reason, string) {
+	switch f := out.Failure; {
+	case f != nil && (f.Code == sdk.Blocked || f.Code == sdk.Denied):
+		return Blocked, f.Message
+	case f != nil && f.Code == sdk.OutcomeUnknown:
+		return Unknown, f.Message
+	case f != nil && e.succeeded():
+		return ActionFailed, f.Error()
+	case !r.tolerant || e.Status != "success": // the next state will tell
+	case out.Effect == sdk.Diverged:
+		return ActionFailed, "the action was done, and its outcome is not what it asks for"
+	case out.Effect == sdk.NoEffect && !out.Satisfied && e.StateBefore != e.StateAfter:
+		return ActionFailed, "the action was done, and had no effect this time"
+	}
+	return "", ""
+}
+
+func (r *run) diverge(i int, reason Reason, expected, message string) *Divergence {
+	e := &r.trace.Edges[i]
+	d := &Divergence{
+		Index: i, EdgeID: e.ID, Reason: reason, Expected: expected, Actual: r.now.Hash,
+		Details: Details{When: "before", Action: e.Action.Type, Message: message, page: r.now.Page},
+	}
+	if l := e.Action.Locator; l != nil {
+		d.Details.Action = fmt.Sprintf("%s %s", e.Action.Type, label(l))
+	}
+	if r.now.Page != nil {
+		d.Details.ActualURL = r.now.Page.URL
+	}
+	return d
+}
+
+// consequential reports whether an action may do more than change the page in the browser.
+func consequential(d guard.Decision) bool {
+	switch d.Risk {
+	case guard.RiskSubmit, guard.RiskUpload, guard.RiskMessage, guard.RiskAuth, guard.RiskPurchase, guard.RiskDestructive:
+		return true
+	}
+	return false
+}
