@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/wasmharness/harness/sdk"
 )
 
 const benchPages, vocabulary = 100_000, 200_000
@@ -102,5 +104,19 @@ func BenchmarkSearch(b *testing.B) {
 			b.ReportMetric(times[len(times)/2].Seconds()*1000, "median-ms")
 			b.ReportMetric(times[len(times)*95/100].Seconds()*1000, "p95-ms")
 		})
+	}
+}
+
+// BenchmarkSee is what memory adds to a capture of a long page.
+func BenchmarkSee(b *testing.B) {
+	s, _ := newStore(b)
+	r := NewRecorder(s, must(NewPolicy(nil, nil)), func(text string) string { return text })
+	defer r.Close()
+	p := capture(1, "https://a.test/", "start")
+	for i := range 35_000 {
+		p.Nodes = append(p.Nodes, sdk.Node{Role: "text", Name: "a few words and " + wordAt(i)})
+	}
+	for b.Loop() {
+		r.See(p, p)
 	}
 }

@@ -3,6 +3,7 @@ package memory
 import (
 	"crypto/sha256"
 	"fmt"
+	"iter"
 	"net/url"
 	"regexp"
 	"strings"
@@ -70,16 +71,15 @@ func withoutCredentials(text string) string {
 	return replaceTokens(text, func(string) string { return withheld })
 }
 
-// credentialsIn returns the values of a URL's parameters that grant access. One
-// with no digit is more likely a plain word, as in ?state=open.
-func credentialsIn(address string) (values []string) {
-	for pair := range strings.FieldsFuncSeq(address, func(r rune) bool { return strings.ContainsRune("?&;#", r) }) {
-		name, value, _ := strings.Cut(pair, "=")
-		if value = unescaped(value); isCredentialName(name) && strings.ContainsAny(value, "0123456789") {
-			values = append(values, value)
+// parameters yields the names and values in a URL's query and fragment.
+func parameters(address string) iter.Seq2[string, string] {
+	return func(yield func(name, value string) bool) {
+		for pair := range strings.FieldsFuncSeq(address, func(r rune) bool { return strings.ContainsRune("?&;#", r) }) {
+			if name, value, isPair := strings.Cut(pair, "="); isPair && !yield(unescaped(name), unescaped(value)) {
+				return
+			}
 		}
 	}
-	return values
 }
 
 // An entryTest reports whether a part of a URL came from a form. Only a parameter has a name.

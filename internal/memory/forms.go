@@ -40,9 +40,6 @@ func (f *forms) watch(p *sdk.Page) Refusal {
 	if here != f.at && f.filledIn[f.at] {
 		f.answers[here] = true
 	}
-	for _, value := range credentialsIn(p.URL) {
-		f.learn(value, false)
-	}
 	fields := map[sdk.Ref]string{}
 	for i := range p.Nodes {
 		n := &p.Nodes[i]
@@ -60,6 +57,12 @@ func (f *forms) watch(p *sdk.Page) Refusal {
 		}
 		if changed || !existed && n.Is(sdk.Editable) {
 			f.learn(n.Value, changed)
+		}
+	}
+	for name, value := range parameters(p.URL) {
+		// A credential with no digit is more likely a plain word, as in ?state=open.
+		if f.names[name] || isCredentialName(name) && strings.ContainsAny(value, "0123456789") {
+			f.learn(value, false)
 		}
 	}
 	switch f.at, f.fields = here, fields; {

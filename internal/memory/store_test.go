@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -197,7 +198,7 @@ func TestAnOlderSchemaIsMigrated(t *testing.T) {
 	s, path := newStore(t)
 	must(s.AddNote(t.Context(), "old"))
 	defer func(was []string) { migrations = was }(migrations)
-	migrations = append(migrations[:len(migrations):len(migrations)], `UPDATE entries SET text = text || ' and migrated'`)
+	migrations = append(slices.Clip(migrations), `UPDATE entries SET text = text || ' and migrated'`)
 	for range 2 {
 		must(OpenExisting(t.Context(), path)).Close()
 	}
