@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -93,10 +94,14 @@ func contents(n *sdk.Node) (holds string, isField bool) {
 	return n.Value, n.Is(sdk.Editable) || n.Tag == "select" || n.Tag == "input" && n.Value != ""
 }
 
+// secretPlaceholder is what a capture has in place of a secret, and gives nothing away.
+var secretPlaceholder = regexp.MustCompile(`\{\{secret:\w+\}\}`)
+
 // learn adds a value, and the words of one that was entered and is short enough
 // to be a name, by a part of which a page may greet.
 func (f *forms) learn(value string, entered bool) {
 	const fewWords, minLetters = 4, 3
+	value = secretPlaceholder.ReplaceAllString(value, " ")
 	texts := []string{value}
 	if parts := strings.Fields(value); entered && len(parts) <= fewWords {
 		texts = append(texts, parts...)

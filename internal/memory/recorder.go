@@ -75,7 +75,7 @@ func (r *Recorder) See(page, safe *sdk.Page) {
 
 func (r *Recorder) entered(name, value string) bool {
 	// A value that has been withheld already says nothing of which page this is.
-	if r.forms.names[name] || strings.Contains(value, "{{secret:") || strings.Contains(value, "[withheld") {
+	if r.forms.names[name] || secretPlaceholder.MatchString(value) || strings.Contains(value, "[withheld") {
 		return true
 	}
 	return r.hide(value) != value || r.forms.values.hide(value) != value
