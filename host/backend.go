@@ -34,6 +34,8 @@ type backend interface {
 	Close()
 }
 
+var _ surveyor = (*static.Context)(nil)
+
 // An opening is a backend that is being opened in the background.
 type opening struct {
 	cancel  context.CancelFunc

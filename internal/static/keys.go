@@ -38,7 +38,7 @@ func isCharacter(key string) bool { return utf8.RuneCountInString(key) == 1 }
 func parseChord(text string) (k chord, err error) {
 	names := strings.Split(text, "+")
 	if before, isPlus := strings.CutSuffix("+"+text, "++"); isPlus {
-		names = append(strings.Split(before, "+")[1:], "+")
+		names = slices.Concat(strings.Split(before, "+")[1:], []string{"+"})
 	}
 	for i, name := range names {
 		if alias, found := keyAliases[strings.ToLower(name)]; found {

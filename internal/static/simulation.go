@@ -60,6 +60,17 @@ type Event struct {
 	Mutations int
 }
 
+// path returns the elements that hear of the event: for Load all, and else the target and those around it.
+func (e *Event) path() (elements []*html.Node) {
+	if e.Trigger == Load {
+		return slices.Collect(dom.Elements(e.Document.Root))
+	}
+	for el := e.Target; el != nil && el.Type == html.ElementNode; el = el.Parent {
+		elements = append(elements, el)
+	}
+	return elements
+}
+
 // On adds a reaction.
 func (s *Simulation) On(r Reaction) {
 	s.mu.Lock()
@@ -79,23 +90,14 @@ func (s *Simulation) at(el *html.Node, trigger Trigger) []Reaction {
 
 func (s *Simulation) listens(el *html.Node) bool { return len(s.at(el, Click)) > 0 }
 
-// fire calls the reactions from the target outwards, and reports whether what
-// the event does by default is still to be done.
+// fire calls the reactions, and reports whether what the event does by default is still to be done.
 func (c *Context) fire(ctx context.Context, e *Event) (goOn bool, err error) {
 	p := c.active.page
 	e.Document = p.Document
 	var calls []func() // gathered first, as a reaction may move the target
-	for el := e.Target; el != nil && el.Type == html.ElementNode; el = el.Parent {
+	for _, el := range e.path() {
 		for _, r := range c.opts.Simulation.at(el, e.Trigger) {
 			calls = append(calls, func() { r.React(e, el) })
-		}
-	}
-	if e.Trigger == Load && c.opts.Simulation != nil {
-		calls = nil
-		for el := range dom.Elements(p.Root) {
-			for _, r := range c.opts.Simulation.at(el, Load) {
-				calls = append(calls, func() { e.Target = el; r.React(e, el) })
-			}
 		}
 	}
 	for _, call := range calls {

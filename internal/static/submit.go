@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"mime/multipart"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -50,10 +51,10 @@ func (c *Context) submit(ctx context.Context, form, button *html.Node) error {
 			p.Toggle(dialog, "open", false)
 		}
 		return nil
-	case "get":
-		req.url.RawQuery, req.url.ForceQuery = urlEncoded(s.Entries), true
-	default:
+	case strings.ToLower(http.MethodPost):
 		req.contentType, req.body = encode(s)
+	default:
+		req.url.RawQuery, req.url.ForceQuery = urlEncoded(s.Entries), true
 	}
 	return c.follow(ctx, req, s.Target, false)
 }

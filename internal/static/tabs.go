@@ -46,13 +46,12 @@ type page struct {
 	outdated bool
 }
 
-func (c *Context) addTab() *tab {
+func (c *Context) addTab() {
 	c.counts.tabs++
 	t := &tab{number: c.counts.tabs}
 	t.page, _ = c.parse(context.Background(), &response{url: blankURL()}) // nothing can be wrong with no markup
 	t.history = []entry{{url: t.page.URL, document: t.page.number}}
 	c.tabs, c.active = append(c.tabs, t), t
-	return t
 }
 
 func (c *Context) openTab() error {

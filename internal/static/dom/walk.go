@@ -218,16 +218,19 @@ func (w *walk) hiddenControl(label *html.Node) *html.Node {
 }
 
 func (w *walk) options(s *scope) {
-	chosen, parent := chosenOptions(s.el), s.node
-	var group *html.Node
+	chosen, parents := chosenOptions(s.el), map[*html.Node]int{s.el: s.node}
 	for _, option := range OptionsOf(s.el) {
 		if !s.visible || Has(option, "hidden") || w.isFull() {
 			continue
 		}
-		if around := Closest(option, Is("optgroup")); around != group {
-			if group, parent = around, s.node; group != nil {
-				parent = w.add(group, sdk.Node{Parent: s.node, Role: "group", Tag: "optgroup", Name: Attr(group, "label"), States: s.states})
-			}
+		group := Closest(option, func(el *html.Node) bool { return el == s.el || el.Data == "optgroup" })
+		if _, known := parents[group]; !known {
+			parents[group] = w.add(group, sdk.Node{Parent: s.node, Role: "group", Tag: "optgroup", Name: Attr(group, "label"), States: s.states})
+		}
+		// Nodes are in document order, so a group that another has interrupted takes no more.
+		parent := parents[group]
+		if last := len(w.nodes) - 1; parent != last && parent != w.nodes[last].Parent {
+			parent = s.node
 		}
 		n := sdk.Node{Parent: parent, Role: "option", Tag: "option", Name: OptionLabel(option), States: s.states | sdk.Interactive}
 		n.States |= stateIf(slices.Contains(chosen, option), sdk.Selected) | stateIf(isNativelyDisabled(option) || isNativelyDisabled(s.el), sdk.Disabled)
