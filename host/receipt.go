@@ -59,7 +59,10 @@ func (s *Session) conclude(ctx context.Context, m *move) (err error) {
 			return err
 		}
 	}
-	m.verification = satisfied
+	// The caller has said what success is, and that outweighs verify's guess.
+	if m.verification, m.out.Satisfied = satisfied, true; m.out.Effect == sdk.Diverged {
+		m.out.Effect = sdk.Changed
+	}
 	return nil
 }
 
