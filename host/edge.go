@@ -32,7 +32,7 @@ func (s *Session) edge(m *move, failure *sdk.Failure, took time.Duration) record
 	if m.approvedBy != "" {
 		now := time.Now().UTC()
 		e.Authorization = &record.Authorization{
-			PolicyID: string(s.config.Guard.Autonomy), ApprovedBy: m.approvedBy, ApprovedAt: now.Add(-took), ExpiresAt: now, Token: rand.Text(),
+			PolicyID: string(s.guard.Policy().Autonomy), ApprovedBy: m.approvedBy, ApprovedAt: now.Add(-took), ExpiresAt: now, Token: rand.Text(),
 		}
 	}
 	return e

@@ -19,7 +19,7 @@ const (
 // safe returns the page without what the policy withholds of the findings.
 func (s *Session) safe(page *sdk.Page, all findings) *sdk.Page {
 	spans := all.joined()
-	if s.config.Guard.Injection == guard.InjectionWarn {
+	if s.guard.Policy().Injection == guard.InjectionWarn {
 		spans = all.private()
 	}
 	return s.private.outOfURLs(rewrite(page, spans, without))

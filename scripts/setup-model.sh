@@ -10,12 +10,8 @@ set -eu
 LLAMA_CPP=9222
 GGUF=0.19.0
 
-root=$(cd "$(dirname "$0")/.." && pwd)
-tools=$root/.tools
-cache=${XDG_CACHE_HOME:-$HOME/.cache}/harness-dev
-
-say() { echo "setup: $*" >&2; }
-die() { say "$@"; exit 1; }
+# shellcheck source=scripts/provide.sh
+. "$(dirname "$0")/provide.sh"
 
 # Each fetch_ function fills the current folder, and leaves what is wanted at ./package.
 
@@ -41,32 +37,11 @@ snapshot_download(sys.argv[1], local_dir="source", allow_patterns=["config.json"
 	rm -r source
 }
 
-# provide NAME ENTRY FETCH... links .tools/NAME. A download is published by one
-# link, so that one which is cut short or races another does no harm.
-provide() {
-	name=$1 entry=$cache/$2
-	shift 2
-	if [ -d "$tools/$name" ] && [ ! -L "$tools/$name" ]; then return; fi # put there by hand
-	mkdir -p "$cache" "$tools"
-	if [ ! -d "$entry" ]; then
-		say "fetching $name"
-		stage=$(mktemp -d "$entry.XXXXXX")
-		trap 'rm -rf "$stage"' EXIT
-		(cd "$stage"; "$@")
-		if [ ! -d "$entry" ]; then
-			ln -sfn "$stage/package" "$entry"
-			stage=
-		fi
-		rm -rf "$stage"
-	fi
-	ln -sfn "$entry" "$tools/$name"
-}
-
 size=${1:-360M}
 case $size in
 135M | 360M | 1.7B) model=SmolLM2-$size-Instruct ;;
 *) die "there is no model of size $size; use 135M, 360M or 1.7B" ;;
 esac
-provide llama.cpp llama.cpp-$LLAMA_CPP fetch_llama
-provide gguf gguf-$GGUF fetch_converter
-provide "$model" "$model-q8" fetch_model "$model"
+provide llama.cpp $LLAMA_CPP fetch_llama
+provide gguf $GGUF fetch_converter
+provide "$model" q8 fetch_model "$model"

@@ -19,13 +19,8 @@ RUFF=0.14.0
 MYPY=1.18.2
 TEMPORAL=1.7.0
 
-root=$(cd "$(dirname "$0")/.." && pwd)
-tools=$root/.tools
-cache=${XDG_CACHE_HOME:-$HOME/.cache}/harness-dev
-
-have() { command -v "$1" >/dev/null 2>&1; }
-say() { echo "setup: $*" >&2; }
-die() { say "$@"; exit 1; }
+# shellcheck source=scripts/provide.sh
+. "$(dirname "$0")/provide.sh"
 
 as_root() {
 	if [ "$(id -u)" = 0 ]; then
@@ -143,27 +138,6 @@ download_python() {
 		manual=$(apt-cache depends python3-doc | sed -n 's/.*Depends: \(python3\.[0-9]*-doc\)$/\1/p')
 	fi
 	[ -n "$manual" ] && apt-get download -qq "$manual" libjs-jquery libjs-underscore libjs-sphinxdoc
-}
-
-# provide NAME VERSION FETCH... links .tools/NAME. A download is published by
-# one link, so that one which is cut short or races another does no harm.
-provide() {
-	name=$1 entry=$cache/$1-$2
-	shift 2
-	if [ -d "$tools/$name" ] && [ ! -L "$tools/$name" ]; then return; fi # put there by hand
-	mkdir -p "$cache" "$tools"
-	if [ ! -d "$entry" ]; then
-		say "fetching $name"
-		stage=$(mktemp -d "$entry.XXXXXX")
-		trap 'rm -rf "$stage"' EXIT
-		(cd "$stage"; "$@")
-		if [ ! -d "$entry" ]; then
-			ln -sfn "$stage/package" "$entry"
-			stage=
-		fi
-		rm -rf "$stage"
-	fi
-	[ "$(readlink "$tools/$name")" = "$entry" ] || ln -sfn "$entry" "$tools/$name"
 }
 
 [ $# -gt 0 ] || die "usage: $0 NAME...; the names are at its top"

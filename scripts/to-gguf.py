@@ -9,8 +9,7 @@ import json
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeAlias
-from typing import Any
+from typing import Any, TypeAlias
 
 import gguf
 import numpy as np

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -68,11 +67,7 @@ func (f *daemonFlags) run(cmd *cobra.Command, _ []string) error {
 	if f.approveAll {
 		opts.Confirm = host.ApproveAll
 	}
-	// A service is started in any folder, which may not be the user's to write to.
-	if file, _ := c.Locate(); file == "" {
-		cache, _ := os.UserCacheDir()
-		opts.Record.Dir = filepath.Join(cmp.Or(cache, os.TempDir()), "harness", "runs")
-	}
+	opts.Record.Dir = serviceRecordDir(c)
 	h := host.New()
 	defer h.Close()
 	session, err := h.NewIdleSession(cmd.Context(), task, opts)

@@ -5,7 +5,6 @@ package main
 import (
 	"bufio"
 	"encoding/json"
-	"flag"
 	"fmt"
 	"io"
 	"net"
@@ -18,16 +17,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/wasmharness/harness/internal/testkit"
 )
-
-func init() {
-	if flag.Lookup("update") == nil {
-		flag.Bool("update", false, "rewrite the golden transcripts")
-	}
-}
 
 // daemon starts one, and returns where it listens. It must end cleanly with the test.
 func (u *user) daemon(args ...string) (address string) {
@@ -172,17 +163,7 @@ func TestDaemonTranscript(t *testing.T) {
 	fmt.Fprintln(&c.transcript, "The site got:", site.Requests("POST"), site.Requests("GET /note"))
 
 	got := regexp.MustCompile(`((?:approval_id|approver_token|expires_at|runtime_id|receipt_id|_at_ms)[\\":]+)[\w:.+-]+`).ReplaceAllString(c.transcript.String(), `$1…`)
-	got = strings.ReplaceAll(got, strings.TrimPrefix(site.URL, "http://127.0.0.1"), ":PORT")
-	const golden = "../../internal/front/daemon/testdata/transcript.txt"
-	if flag.Lookup("update").Value.String() == "true" {
-		if err := os.WriteFile(golden, []byte(got), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	want, _ := os.ReadFile(golden)
-	if diff := cmp.Diff(string(want), got); diff != "" {
-		t.Errorf("%s differs; if that is meant, run with -update (-want +got):\n%s", golden, diff)
-	}
+	testkit.Golden(t, "daemon.txt", got)
 
 	// One client leaves in the middle of a call, while many others make theirs.
 	leaver := dialDaemon(t, "unix", socket)

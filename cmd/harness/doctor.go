@@ -94,11 +94,11 @@ func (s *settings) checkPlugins(ctx context.Context, c *config.Config) (string, 
 	}
 	var names []string
 	for _, role := range sdk.Roles() {
-		members := plugins[role].Strategy
+		members := []string{plugins[role].Strategy}
 		for _, next := range plugins[role].Also {
-			members += "," + next.Strategy
+			members = append(members, next.Strategy)
 		}
-		names = append(names, string(role)+"="+members)
+		names = append(names, string(role)+"="+strings.Join(members, ","))
 	}
 	return strings.Join(names, " "), nil
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wasmharness/harness/host"
+	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/front/mcpserver"
 	"github.com/wasmharness/harness/internal/front/options"
 	"github.com/wasmharness/harness/internal/front/os011"
@@ -56,14 +58,7 @@ func (f *mcpFlags) run(cmd *cobra.Command, _ []string) error {
 	if f.approveAll {
 		opts.Confirm = host.ApproveAll
 	}
-	// A client starts its servers in any folder, which may not be the user's to write to.
-	if file, _ := c.Locate(); file == "" {
-		cache, err := os.UserCacheDir()
-		if err != nil {
-			cache = os.TempDir()
-		}
-		opts.Record.Dir = filepath.Join(cache, "harness", "runs")
-	}
+	opts.Record.Dir = serviceRecordDir(c)
 	announceAllowlist(cmd.ErrOrStderr(), c)
 
 	h := host.New()
@@ -97,4 +92,13 @@ func serveBody(ctx context.Context, h *host.Host, task host.Task, opts host.Opti
 	})
 	err := mcpserver.ServeBody(ctx, &mcp.StdioTransport{}, body)
 	return errors.Join(err, body.Close())
+}
+
+// serviceRecordDir is for a server, which is started in any folder. That may not be the user's to write to.
+func serviceRecordDir(c *config.Config) string {
+	if file, _ := c.Locate(); file != "" {
+		return c.Record.Dir
+	}
+	cache, _ := os.UserCacheDir()
+	return filepath.Join(cmp.Or(cache, os.TempDir()), "harness", "runs")
 }

@@ -72,7 +72,7 @@ func Lines[T any](dir, file string) (all []T, _ error) {
 	defer f.Close()
 	for lines := bufio.NewReader(f); ; {
 		line, err := lines.ReadBytes('\n')
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return all, nil
 		}
 		var value T

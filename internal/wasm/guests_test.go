@@ -63,7 +63,7 @@ func TestAStockExtismGuest(t *testing.T) {
 	opts := usersCache()
 	opts.Log = hclog.New(&hclog.LoggerOptions{Output: &log, Level: hclog.Debug})
 	m := build(t, "./testdata/stock", opts)
-	p := pick(t, m, sdk.Judge, "", Limits{MemoryMB: 32})
+	p := pick(t, m, Limits{MemoryMB: 32})
 	site := testkit.Serve(t, nil)
 	for goal, want := range map[string]string{"fetch": "is not allowed", "hoard": "memory limit of 32 MB", "fail": "out of ideas"} {
 		_, err := p.Call(t.Context(), &sdk.JudgeRequest{Goal: goal, URL: site.URL}, &sdk.JudgeReply{})
@@ -82,16 +82,16 @@ func TestAStockExtismGuest(t *testing.T) {
 	if _, err := judge(t.Context(), p, "log"); err != nil || !strings.Contains(log.String(), "a word for the log") {
 		t.Errorf("the log has %q; error %v", log.String(), err)
 	}
-	_, err = judge(t.Context(), pick(t, m, sdk.Judge, "", Limits{Timeout: 300 * time.Millisecond}), "loop")
+	_, err = judge(t.Context(), pick(t, m, Limits{Timeout: 300 * time.Millisecond}), "loop")
 	wantError(t, err, "time limit")
 }
 
 func TestAGuestOfTheGoKit(t *testing.T) {
 	m := build(t, "./testdata/kit", usersCache())
-	p := pick(t, m, sdk.Judge, "", Limits{})
+	p := pick(t, m, Limits{})
 	_, err := judge(t.Context(), p, "panic")
 	wantError(t, err, `panicked: "boom"`, "\n    at main.judge (main.go:")
 	checkEcho(t, p)
-	_, err = judge(t.Context(), pick(t, m, sdk.Judge, "", Limits{Timeout: 300 * time.Millisecond}), "sleep")
+	_, err = judge(t.Context(), pick(t, m, Limits{Timeout: 300 * time.Millisecond}), "sleep")
 	wantError(t, err, "time limit")
 }

@@ -52,12 +52,12 @@ func assemble(manifest, reply string, judge, help w.Code) w.Module {
 
 func judgeOf(t *testing.T, m w.Module, limits Limits, opts Options) *Plugin {
 	t.Helper()
-	return pick(t, load(t, m.Bytes(), opts), sdk.Judge, "", limits)
+	return pick(t, load(t, m.Bytes(), opts), limits)
 }
 
-func pick(t *testing.T, m *Module, role sdk.Role, name string, limits Limits) *Plugin {
+func pick(t *testing.T, m *Module, limits Limits) *Plugin {
 	t.Helper()
-	p, err := m.Plugin(role, name, nil, limits)
+	p, err := m.Plugin(sdk.Judge, "", nil, limits)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -196,7 +196,7 @@ func TestAGuestMayExitAfterItsReply(t *testing.T) {
 func TestTheEnvironmentCannotTakeOverOutput(t *testing.T) {
 	m := load(t, assemble(oneJudge, `{"reason":"mine"}`, write(1, replyAt), nil).Bytes(), Options{})
 	t.Setenv("EXTISM_ENABLE_WASI_OUTPUT", "1")
-	if reply, err := judge(t.Context(), pick(t, m, sdk.Judge, "", Limits{}), ""); reply.Reason != "mine" {
+	if reply, err := judge(t.Context(), pick(t, m, Limits{}), ""); reply.Reason != "mine" {
 		t.Errorf("got %+v, %v", reply, err)
 	}
 }

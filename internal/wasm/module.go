@@ -60,12 +60,15 @@ func Load(ctx context.Context, name string, code []byte, opts Options) (*Module,
 	timed, cancel := context.WithTimeout(ctx, loadLimit)
 	defer cancel()
 	// wazero does not stop within a function, so one that takes for ever is left behind.
-	loaded := make(chan error, 1)
-	go func() { loaded <- m.load(timed, code, opts.CacheDir) }()
-	var err error
+	var err, failure error
+	loaded := make(chan struct{})
+	go func() {
+		defer close(loaded)
+		failure = m.load(timed, code, opts.CacheDir)
+	}()
 	select {
-	case err = <-loaded:
-		if err == nil {
+	case <-loaded:
+		if err = failure; err == nil {
 			return m, nil
 		}
 		m.Close()

@@ -18,7 +18,7 @@ func TestWhatAPluginCannotDo(t *testing.T) {
 	opts := usersCache()
 	opts.Log = hclog.New(&hclog.LoggerOptions{Output: &log, Level: hclog.Debug})
 	m := build(t, "./testdata/kit", opts)
-	sandbox := func() *Plugin { return pick(t, m, sdk.Judge, "", Limits{}) }
+	sandbox := func() *Plugin { return pick(t, m, Limits{}) }
 	attempt := func(t *testing.T, p *Plugin, goal, argument string) string {
 		t.Helper()
 		var reply sdk.JudgeReply

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/json"
-	"flag"
 	"os"
 	"path/filepath"
 	"strings"
@@ -17,8 +16,6 @@ import (
 	"github.com/wasmharness/harness/internal/scaffold"
 	"github.com/wasmharness/harness/internal/testkit"
 )
-
-var update = flag.Bool("update", false, "write sdk/testdata/vectors.json from the Go kit's replies")
 
 var vectorsFile = filepath.Join(testkit.Root(), "sdk", "testdata", "vectors.json")
 
@@ -81,7 +78,7 @@ func answer(t *testing.T, code []byte, calls []vector) (answered []vector) {
 
 func TestVectors(t *testing.T) {
 	testkit.Toolchains(t)
-	if *update {
+	if *testkit.Update {
 		var text bytes.Buffer
 		enc := json.NewEncoder(&text)
 		enc.SetEscapeHTML(false)

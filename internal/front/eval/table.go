@@ -33,12 +33,12 @@ func printSummary(out io.Writer, sum study.Summary) error {
 // printFaults names the first few, since they are left out of every rate.
 func printFaults(out io.Writer, s *study.Study) {
 	faults := 0
-	for e := range s.Episodes() {
-		if e.Outcome != study.Fault {
+	for e, err := range s.Episodes() {
+		if err != nil || e.Outcome != study.Fault {
 			continue
 		}
 		if faults++; faults <= 3 {
-			fmt.Fprintf(out, "fault: %s\n", terminal.Safe(e.Key.String()+": "+strings.Join(strings.Fields(e.Detail), " ")))
+			fmt.Fprintf(out, "fault: %s\n", terminal.Safe(e.String()+": "+strings.Join(strings.Fields(e.Detail), " ")))
 		}
 	}
 	if faults > 0 {

@@ -3,24 +3,15 @@ package mcpserver_test
 import (
 	"context"
 	"encoding/json"
-	"flag"
 	"fmt"
-	"os"
 	"regexp"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/wasmharness/harness/internal/testkit"
 )
-
-func init() {
-	if flag.Lookup("update") == nil {
-		flag.Bool("update", false, "rewrite the golden transcripts")
-	}
-}
 
 var neuroPages = map[string]string{
 	"/": `<title>Kettles</title><h1>Kettles</h1><a href=/prices>Prices</a>
@@ -124,15 +115,5 @@ func TestNeuroTranscript(t *testing.T) {
 	w.do("get_text", "selector", "li:last-child")
 	fmt.Fprintln(w, "The site got:", site.Requests("POST"), site.Requests("GET /find"))
 
-	got := regexp.MustCompile(`:\d{5}\b`).ReplaceAllString(neuroVolatile.ReplaceAllString(w.String(), `$1"…"`), ":PORT")
-	const golden = "testdata/neuro.txt"
-	if flag.Lookup("update").Value.String() == "true" {
-		if err := os.WriteFile(golden, []byte(got), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	want, _ := os.ReadFile(golden)
-	if diff := cmp.Diff(string(want), got); diff != "" {
-		t.Errorf("%s differs; if that is meant, run with -update (-want +got):\n%s", golden, diff)
-	}
+	testkit.Golden(t, "neuro.txt", neuroVolatile.ReplaceAllString(w.String(), `$1"…"`))
 }
