@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/wasmharness/harness/guard"
+	"github.com/wasmharness/harness/internal/browser"
 	"github.com/wasmharness/harness/internal/record"
 	"github.com/wasmharness/harness/internal/tools"
 	"github.com/wasmharness/harness/sdk"
@@ -34,7 +35,11 @@ type Outcome struct {
 // A move is a tool call on its way to the browser.
 type move struct {
 	tools.Call
-	start bool // it opens the start URL
+	start     bool // it opens the start URL
+	restoring bool // it is a step back to where a run paused
+	waits     bool // for a person, and is still to be done after that
+	byPerson  bool
+	footprint browser.Footprint // as it was dispatched
 
 	before, after *sight
 	notes         []string
@@ -114,13 +119,19 @@ func (s *Session) make(ctx context.Context, m *move) (err error) {
 		m.out.Kind = m.Action.Kind
 		err = s.pass(ctx, m)
 	}
-	if failure, ok := errors.AsType[*sdk.Failure](err); ok {
+	if m.Action.Kind == sdk.Wait && failedWith(err, sdk.Timeout) {
+		err = s.yieldAfterWait(ctx, err)
+	}
+	if m.byPerson = errors.Is(err, errDoneByPerson); m.byPerson {
+		m.out.Step, err = doneByPerson(m.out.Step), nil
+	} else if failure, ok := errors.AsType[*sdk.Failure](err); ok {
 		m.out.Failure, err = failure, nil
 	}
 	if err == nil && m.dispatched {
 		err = s.follow(ctx, m)
+		s.extendTrail(m)
 	}
-	if err == nil && m.Document != nil && m.out.Failure == nil {
+	if err == nil && m.Document != nil && m.out.Failure == nil && !m.byPerson {
 		err = s.conclude(ctx, m)
 	}
 	if s.lost != "" {
@@ -188,6 +199,7 @@ func (s *Session) perform(ctx context.Context, m *move) (err error) {
 			return err
 		}
 	}
+	m.footprint = s.footprint()
 	value, err := s.backend.PerformAt(ctx, a, m.points())
 	_, answered := errors.AsType[*sdk.Failure](err)
 	m.unanswered = err != nil && !answered || failedWith(err, sdk.OutcomeUnknown)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/wasmharness/harness/internal/record"
@@ -20,6 +21,11 @@ type Agent struct {
 	owner     bool
 	firstStep int    // how many steps the session had taken before
 	result    Result // its Status is set when the run ends
+
+	pauses  int                         // how many have been answered
+	folder  string                      // the working one, if the run began in another process
+	waiting *move                       // for a person
+	next    func(context.Context) error // takes the place of the next turn
 }
 
 // agentState is what the loop carries from turn to turn. It is saved after each.
@@ -38,6 +44,7 @@ type agentState struct {
 	// way, or is the one that Pending describes.
 	Queue   []sdk.ToolCall `json:"queue,omitempty"`
 	Pending *Confirmation  `json:"pending,omitempty"`
+	HandOff *HandOff       `json:"hand_off,omitempty"`
 }
 
 // NewAgent prepares a run, and has the planner read the goal. Nothing is opened
@@ -47,10 +54,13 @@ func (h *Host) NewAgent(ctx context.Context, task Task, opts Options) (*Agent, e
 	a := &Agent{owner: true}
 	var err error
 	if a.session, err = h.newSession(ctx, task, opts); err == nil {
+		if a.session.record.Dir != "" {
+			a.session.trail = &trail{}
+		}
 		err = a.prepare(ctx)
 	}
 	if err != nil {
-		a.end(statusOf(ctx, err), err.Error())
+		a.fail(ctx, err)
 	}
 	return a, err
 }
@@ -62,6 +72,10 @@ func (a *Agent) prepare(ctx context.Context) error {
 	if s.goal == "" {
 		return setupError(errors.New("there is no goal; give one, or set goal under [task] in harness.toml"))
 	}
+	ruling, err := s.classify(s.goal)
+	if err != nil {
+		return err
+	}
 	if err := s.secrets.ready(s.goal); err != nil {
 		return setupError(err)
 	}
@@ -71,10 +85,13 @@ func (a *Agent) prepare(ctx context.Context) error {
 	if err := s.prepareModels(); err != nil {
 		return setupError(err)
 	}
-	if err := a.preflight(ctx); err != nil || a.planner() != nil {
+	if err := a.preflight(ctx); err != nil {
 		return err
 	}
-	return refusedGoal(s.plugins[sdk.Plan], a.state.GaveUp)
+	if a.planner() == nil {
+		return refusedGoal(s.plugins[sdk.Plan], a.state.GaveUp)
+	}
+	return s.confirmGoal(ctx, ruling)
 }
 
 // Turn takes one turn, and reports whether there are more. The error is as for [Host.Run].
@@ -83,20 +100,31 @@ func (a *Agent) Turn(ctx context.Context) (more bool, err error) {
 		return false, nil
 	}
 	timed, stop := a.session.clock.run(ctx, outOfBudget("time", a.session.config.Budget.Time))
-	err = a.turn(timed)
+	if next := a.next; next != nil {
+		a.next, err = nil, next(timed)
+	} else {
+		err = a.turn(timed)
+	}
 	if err != nil && timed.Err() != nil {
 		err = context.Cause(timed)
 	}
 	stop()
+	if alone, ok := errors.AsType[*unattended](err); ok {
+		a.state.HandOff = &alone.HandOff
+	}
 	a.save()
 	if err != nil {
-		a.end(statusOf(ctx, err), err.Error())
+		a.fail(ctx, err)
 	}
-	_, isFailure := errors.AsType[*sdk.Failure](err)
-	if isFailure || errors.Is(err, errBudget) || errors.Is(err, ErrNoOneToAsk) {
-		err = nil // the task's own end, which the result tells
+	return a.result.Status == "", unlessOwnEnd(err)
+}
+
+// unlessOwnEnd returns nil for the task's own end, which the result tells.
+func unlessOwnEnd(err error) error {
+	if _, isFailure := errors.AsType[*sdk.Failure](err); isFailure && !errors.Is(err, ErrSetup) || errors.Is(err, errBudget) || errors.Is(err, ErrNoOneToAsk) {
+		return nil
 	}
-	return a.result.Status == "", err
+	return err
 }
 
 // turn is the loop's body. Each action is followed by settle, capture, inject
@@ -121,11 +149,9 @@ func (a *Agent) turn(ctx context.Context) error {
 	case next.Done != nil:
 		return a.judge(ctx, *next.Done)
 	case next.HandOff != "":
-		a.end(Failed, "a person has to take over: "+next.HandOff)
-	default:
-		return a.handOver(ctx, next.GiveUp)
+		return a.session.handOff(ctx, "", next.HandOff)
 	}
-	return nil
+	return a.handOver(ctx, next.GiveUp)
 }
 
 // plan asks the planner. ByModel reports that a model had a say in the reply.
@@ -153,11 +179,11 @@ func (a *Agent) plan(ctx context.Context, seen Observation) (reply sdk.PlanReply
 // act carries out the planner's calls, until one fails.
 func (a *Agent) act(ctx context.Context, calls []sdk.ToolCall, byModel bool) error {
 	s, state := a.session, &a.state
-	var failure *sdk.Failure
+	var skip *sdk.Failure
 	for state.Queue, state.Rejection = calls, ""; len(state.Queue) > 0; state.Queue = state.Queue[1:] {
 		call := state.Queue[0]
-		if failure != nil {
-			a.remember(sdk.Step{Call: call, Failure: fail(sdk.Skipped, "an earlier call failed")})
+		if skip != nil {
+			a.remember(sdk.Step{Call: call, Failure: skip})
 			continue
 		}
 		if s.steps-a.firstStep >= s.config.Budget.Steps {
@@ -165,26 +191,40 @@ func (a *Agent) act(ctx context.Context, calls []sdk.ToolCall, byModel bool) err
 		}
 		a.save()
 		m, err := s.act(ctx, call)
-		if state.Pending = m.pending; err != nil {
+		if err := a.absorb(m, err, byModel); err != nil || a.result.Status != "" {
 			return err
 		}
-		a.remember(m.out.Step)
-		if failure = m.out.Failure; failure == nil {
-			continue
+		if m.out.Failure != nil {
+			skip = fail(sdk.Skipped, "an earlier call failed")
+		} else if m.byPerson {
+			skip = fail(sdk.Skipped, "a person has taken over since")
 		}
-		switch failure.Code {
-		case sdk.Blocked, sdk.Denied:
-			state.Queue = nil
-			a.end(Blocked, failure.Message)
-			return nil
-		case sdk.OutcomeUnknown:
-			state.Queue = nil
-			return failure
-		case sdk.UnknownRef:
-			// A model that makes up a ref is told so. A plugin that does is broken.
-			if !byModel {
-				return fault(a.planner(), "invented a ref: %s", failure.Message)
-			}
+	}
+	return nil
+}
+
+// absorb takes in how a move went, and ends the run if that leaves no way on.
+func (a *Agent) absorb(m *move, err error, byModel bool) error {
+	if a.state.Pending = m.pending; err != nil {
+		a.waiting = m
+		return err
+	}
+	a.remember(m.out.Step)
+	failure := m.out.Failure
+	if failure == nil {
+		return nil
+	}
+	switch failure.Code {
+	case sdk.Blocked, sdk.Denied:
+		a.state.Queue = nil
+		a.end(Blocked, failure.Message)
+	case sdk.OutcomeUnknown:
+		a.state.Queue = nil
+		return failure
+	case sdk.UnknownRef:
+		// A model that makes up a ref is told so. A plugin that does is broken.
+		if !byModel {
+			return fault(a.planner(), "invented a ref: %s", failure.Message)
 		}
 	}
 	return nil
@@ -205,20 +245,40 @@ func (a *Agent) remember(step sdk.Step) {
 
 func (a *Agent) save() { a.session.record.Write(record.StateFile, a.state) }
 
+func (a *Agent) fail(ctx context.Context, err error) {
+	status, reason := statusOf(ctx, err), err.Error()
+	if status == Blocked {
+		reason = strings.TrimPrefix(strings.TrimPrefix(reason, string(sdk.Blocked)+": "), string(sdk.Denied)+": ")
+	}
+	a.end(status, reason)
+}
+
 func (a *Agent) end(status Status, reason string) {
 	if status == Cancelled {
 		reason = "the run was interrupted"
 	}
-	a.result.Status, a.result.Reason, a.result.Pending, a.result.BlockedHosts = status, printable(reason), a.state.Pending, []string{}
-	s := a.session
+	r, s := &a.result, a.session
+	r.Status, r.Reason, r.Pending, r.HandOff, r.Resumed, r.BlockedHosts = status, printable(reason), a.state.Pending, a.state.HandOff, a.pauses, []string{}
 	if s == nil {
 		return
 	}
-	if a.result = a.result.masked(s.record.WithoutTyped); a.owner {
-		a.result = s.end(a.result)
-		if err := s.record.Err(); err != nil && status != Failed {
-			s.opts.Log.Error("the record is not complete", "error", err)
+	if *r = r.masked(s.record.WithoutTyped); !a.owner {
+		return
+	}
+	var paused *pause
+	if status == AwaitingApproval && s.trail != nil {
+		var err error
+		if paused, err = a.pause(a.waiting); err != nil {
+			s.opts.Log.Error("the run cannot be resumed", "error", err)
+		} else {
+			r.Pause = paused.Number
 		}
+	}
+	if *r = s.end(*r); r.Pause > 0 {
+		s.record.Write(record.PauseFile, paused) // last, since another process may take it up at once
+	}
+	if err := s.record.Err(); err != nil && status != Failed {
+		s.opts.Log.Error("the record is not complete", "error", err)
 	}
 }
 

@@ -88,6 +88,7 @@ const (
 	byStandingApproval = "standing approval"
 	byConfirmer        = "confirmer"
 	byGrant            = "grant"
+	byResume           = "resume"
 )
 
 // maxConfirmations bounds how often one action is put to the confirmer, on a
@@ -101,10 +102,18 @@ func (s *Session) authorize(ctx context.Context, m *move, p guard.Proposal) (ask
 	decision := s.private.outOfDecision(unmasked)
 	m.out.Decision = decision
 	s.record.Event(record.Event{Type: "decision", Step: s.steps, Tool: m.Tool, Target: m.out.Target, Decision: &decision})
-	switch {
-	case decision.Outcome != guard.Allow && decision.Outcome != guard.RequireApproval:
+	if decision.Outcome != guard.Allow && decision.Outcome != guard.RequireApproval {
 		s.noteBlocked(p)
 		return false, fail(sdk.Blocked, "%s", reasons(decision))
+	}
+	if handed, err := s.yield(ctx, m, p); handed || err != nil {
+		return handed, err
+	}
+	switch {
+	case m.restoring && s.consequential(p, decision):
+		return false, fail(sdk.Denied, "it needs an approval of its own now: %s", reasons(decision))
+	case m.restoring:
+		return false, nil
 	case m.claim != nil:
 		if err = s.checkClaim(ctx, m, p); err == nil {
 			m.approvedBy = byGrant

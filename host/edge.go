@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/wasmharness/harness/internal/record"
-	"github.com/wasmharness/harness/internal/tools"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -13,9 +12,8 @@ import (
 func (s *Session) edge(m *move, failure *sdk.Failure, took time.Duration) record.Edge {
 	e := record.Edge{
 		StateBefore: s.stateHash(m.before), StateAfter: s.stateHash(s.sight), LatencyMS: took.Milliseconds(),
-		OutcomeStatus: outcomeStatus(failure, m.out.Effect), TypedAction: record.TypedAction{Target: m.Action.Ref},
+		OutcomeStatus: outcomeStatus(failure, m.out.Effect), TypedAction: typedAction(m),
 	}
-	e.TypedAction.Type, e.TypedAction.Params = tools.Spell(m.Call)
 	if points := m.points(); points.Ref != nil {
 		e.TypedAction.Params["point"] = m.Target
 	}
@@ -23,8 +21,7 @@ func (s *Session) edge(m *move, failure *sdk.Failure, took time.Duration) record
 		e.TypedAction.Params["to_point"] = m.To
 	}
 	if e.Metadata.Sent = m.dispatched; m.before != nil {
-		page := m.before.safe
-		e.TypedAction.Locator, e.TypedAction.ToLocator, e.Metadata.URLBefore = record.Locate(page, m.Action.Ref), record.Locate(page, m.Action.To), page.URL
+		e.Metadata.URLBefore = m.before.safe.URL
 	}
 	if s.sight != nil {
 		e.Metadata.URLAfter = s.sight.safe.URL

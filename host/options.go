@@ -43,6 +43,12 @@ type Options struct {
 	// Confirm is asked about each action that needs approval, unless a standing
 	// approval covers it. If it is nil, a run stops there as [AwaitingApproval].
 	Confirm Confirmer
+	// ConfirmGoal is asked before a goal that would send, buy, sign in, delete,
+	// download or book. If it is nil, or returns [ErrNoOneToAsk], the run goes on.
+	ConfirmGoal func(context.Context, guard.GoalRuling) (bool, error)
+	// HandOff lets a person work in the browser, and returns when they have finished.
+	// If it is nil, or returns [ErrNoOneToAsk], a run stops there as [AwaitingApproval].
+	HandOff func(context.Context, HandOff) error
 
 	// Model is the one that plugins may ask: an [Endpoint], or your own. With
 	// one, the default planner is react and the default judge webjudge.

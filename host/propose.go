@@ -79,7 +79,7 @@ func (s *Session) aimAt(m *move, now *sight, refs []sdk.Ref) (err error) {
 	if i := now.page.Index(m.Action.Ref); i >= 0 {
 		n := now.safe.Nodes[i]
 		if m.out.Target = label(n); n.Is(sdk.Sensitive) && !placeholder.MatchString(m.Action.Text) {
-			s.record.Secret(secretName(&n), m.Action.Text)
+			s.typedSecret(secretName(&n), m.Action.Text, now.page.Frames[n.Frame])
 		}
 		return s.secrets.check(m.Action.Text, now.page.Frames[n.Frame])
 	}

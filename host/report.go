@@ -11,7 +11,10 @@ import (
 
 // report tells the record and the caller of a move that has ended, or that err cut short.
 func (s *Session) report(ctx context.Context, m *move, took time.Duration, err error) {
-	if errors.Is(err, ErrNoOneToAsk) {
+	if m.restoring {
+		s.record.Event(record.Event{Type: "restore", Step: s.steps, Tool: m.Tool, Target: m.out.Target, Failure: m.out.Failure})
+	}
+	if m.restoring || errors.Is(err, ErrNoOneToAsk) {
 		return
 	}
 	failure := m.out.Failure
@@ -28,6 +31,9 @@ func (s *Session) report(ctx context.Context, m *move, took time.Duration, err e
 	for _, notice := range m.notices {
 		p.Notices = append(p.Notices, s.record.WithoutTyped(notice))
 	}
+	if m.byPerson {
+		p.Notices = append(p.Notices, errDoneByPerson.Error())
+	}
 	if p.Tool == "" {
 		p.Tool = sdk.Quote(clip(m.out.Call.Name, 40))
 	}
@@ -42,7 +48,7 @@ func (s *Session) report(ctx context.Context, m *move, took time.Duration, err e
 		p.Failure = &sdk.Failure{Code: failure.Code, Message: s.record.WithoutTyped(failure.Message)}
 	}
 	s.record.Event(record.Event{Type: "step", Step: p.Step, Tool: p.Tool, Target: p.Target, Failure: p.Failure, Effect: p.Effect})
-	if m.out.Decision.Outcome != "" && !m.start && m.Action.Kind != sdk.Read {
+	if m.out.Decision.Outcome != "" && !m.start && !m.byPerson && m.Action.Kind != sdk.Read {
 		m.out.Edge = s.record.Edge(s.edge(m, failure, took))
 	}
 	if m.after != nil {

@@ -40,7 +40,13 @@ type Result struct {
 	Evidence []string `json:"evidence,omitempty"`
 	// Pending is the action that awaits approval.
 	Pending *Confirmation `json:"pending,omitempty"`
-	Usage   sdk.Usage     `json:"usage,omitzero"`
+	// HandOff is what a person has to do in the browser, if that is what the run awaits.
+	HandOff *HandOff `json:"hand_off,omitempty"`
+	// Pause numbers the run's pauses from 1. It is set if [Host.Resume] can be called.
+	Pause int `json:"pause,omitempty"`
+	// Resumed counts the pauses that have had their answer.
+	Resumed int       `json:"resumed,omitempty"`
+	Usage   sdk.Usage `json:"usage,omitzero"`
 	// Roles says what each role used.
 	Roles map[sdk.Role]RoleUsage `json:"roles,omitempty"`
 	// ViewTokens sums the views of all turns, as [sdk.Tokens] counts them.

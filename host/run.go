@@ -16,7 +16,7 @@ func (h *Host) Run(ctx context.Context, task Task, opts Options) (Result, error)
 		defer a.Close()
 		err = a.finish(ctx)
 	}
-	return a.Result(), err
+	return a.Result(), unlessOwnEnd(err)
 }
 
 // Run is like [Host.Run], but starts from the session's page, and leaves the
@@ -40,11 +40,11 @@ func (s *Session) Run(ctx context.Context, goal string) (Result, error) {
 	if err == nil {
 		err = a.finish(ctx)
 	} else {
-		a.end(statusOf(ctx, err), err.Error())
+		a.fail(ctx, err)
 	}
 	s.record.Event(record.Event{Type: "goal", Step: s.steps, Message: string(a.result.Status)})
 	s.lastGoal, s.afterGoal = a.result, s.steps
-	return s.account(a.result, a.firstStep), err
+	return s.account(a.result, a.firstStep), unlessOwnEnd(err)
 }
 
 func (a *Agent) finish(ctx context.Context) (err error) {

@@ -75,9 +75,7 @@ func (s *secrets) check(text, documentURL string) error {
 		if !known {
 			return unknownSecret(name, s.config)
 		}
-		// A blank or written frame has no host of its own to go by.
-		bound, err := guard.New(guard.Policy{Allow: secret.Hosts}, guard.Options{})
-		if err != nil || !strings.HasPrefix(documentURL, "http") || bound.CheckPage(documentURL) != nil {
+		if !boundTo(secret, documentURL) {
 			return fail(sdk.Blocked, "the secret %s may be typed only on %s, and the field is at %s",
 				name, strings.Join(secret.Hosts, ", "), sdk.Quote(clip(documentURL, 120)))
 		}
@@ -86,6 +84,17 @@ func (s *secrets) check(text, documentURL string) error {
 		}
 	}
 	return nil
+}
+
+func boundTo(secret config.Secret, documentURL string) bool {
+	// A blank or written frame has no host of its own to go by.
+	bound, err := guard.New(guard.Policy{Allow: secret.Hosts}, guard.Options{})
+	return err == nil && strings.HasPrefix(documentURL, "http") && bound.CheckPage(documentURL) == nil
+}
+
+// cover reports whether any secret may be typed into a document.
+func (s *secrets) cover(documentURL string) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(s.config)), func(secret config.Secret) bool { return boundTo(secret, documentURL) })
 }
 
 func (s *secrets) value(name string) (string, error) {

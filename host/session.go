@@ -1,17 +1,10 @@
 package host
 
 import (
-	"cmp"
-	"context"
-	"errors"
-	"fmt"
-	"maps"
 	"net/url"
 	"slices"
 	"sync"
 	"time"
-
-	"github.com/hashicorp/go-hclog"
 
 	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/internal/browser"
@@ -61,6 +54,12 @@ type Session struct {
 	// unstarted reports that the start URL waits for [Session.Start].
 	unstarted bool
 
+	trail      *trail // nil unless the session is a run's own, which may pause
+	servedPort int    // zero for any
+	// typedSecrets holds the host of each text that went into a sensitive field, by its name in the record.
+	typedSecrets map[string]string
+	handedOff    handedOff
+
 	goal      string
 	clock     *clock // of the run that is under way, if one is
 	images    map[string][]byte
@@ -75,171 +74,6 @@ type Session struct {
 
 	blockedMu    sync.Mutex
 	blockedPages []string // the hosts of refused navigations, which never reach the proxy
-}
-
-// NewSession opens a session, and in it the task's URL if it has one.
-func (h *Host) NewSession(ctx context.Context, task Task, opts Options) (*Session, error) {
-	s, err := h.newSession(ctx, task, opts)
-	if err == nil {
-		err = s.openStart(ctx)
-	}
-	return s.handOut(ctx, err)
-}
-
-// NewIdleSession is like [Host.NewSession], but starts no browser until a call
-// needs one, and leaves the task's URL to [Session.Start].
-func (h *Host) NewIdleSession(ctx context.Context, task Task, opts Options) (*Session, error) {
-	s, err := h.assemble(ctx, task, opts, true)
-	return s.handOut(ctx, err)
-}
-
-// Start opens the task's URL in an idle session. Only the first call does anything.
-func (s *Session) Start(ctx context.Context) error {
-	if err := s.lock(ctx); err != nil {
-		return err
-	}
-	defer s.unlock()
-	if !s.unstarted {
-		return nil
-	}
-	s.unstarted = false
-	return s.openStart(ctx)
-}
-
-// handOut returns a new session, or ends it if err kept it from opening.
-func (s *Session) handOut(ctx context.Context, err error) (*Session, error) {
-	if err != nil {
-		if s != nil {
-			s.end(Result{Status: statusOf(ctx, err), Reason: err.Error()})
-		}
-		return nil, err
-	}
-	s.turn <- struct{}{}
-	s.unlock() // starts the idle timer
-	return s, nil
-}
-
-// newSession returns the session even with an error, once it has a record.
-func (h *Host) newSession(ctx context.Context, task Task, opts Options) (*Session, error) {
-	return h.assemble(ctx, task, opts, false)
-}
-
-func (h *Host) assemble(ctx context.Context, task Task, opts Options, idle bool) (*Session, error) {
-	c, err := resolve(task, opts)
-	if err != nil {
-		return nil, setupError(err)
-	}
-	if opts.Log == nil {
-		opts.Log = hclog.NewNullLogger()
-	}
-	s := &Session{
-		host: h, opts: opts, config: c, goal: c.Task.Goal, unstarted: idle,
-		turn: make(chan struct{}, 1), images: map[string][]byte{}, tally: newTally(),
-	}
-	if opts.Record.Off {
-		s.record, c.Record.Screenshots = record.Discard(), "none"
-	} else if s.record, err = record.Create(cmp.Or(opts.Record.Out, c.Record.Dir), opts.Record.Out != ""); err != nil {
-		return nil, setupError(err)
-	}
-	s.secrets = readSecrets(c.Secrets, s.record)
-	err = s.setUp(ctx)
-	s.record.Write(record.RunFile, runFile{record.Format, s.record.ID, time.Now().UTC(), c, s.plugins.info()})
-	s.record.StartTrace(c.Task.Goal, s.startURL(), record.Viewport{Width: c.Browser.Width, Height: c.Browser.Height})
-	if err != nil && ctx.Err() == nil {
-		err = setupError(err)
-	}
-	return s, err
-}
-
-type runFile struct {
-	Format    int                     `json:"format"`
-	RunID     string                  `json:"run_id"`
-	StartedAt time.Time               `json:"started_at"`
-	Config    *config.Config          `json:"config"`
-	Plugins   map[sdk.Role]PluginInfo `json:"plugins"`
-}
-
-func (s *Session) setUp(ctx context.Context) (err error) {
-	c := s.config
-	if s.tools, err = s.offer().Tools(); err != nil {
-		return err
-	}
-	if s.signIn, err = readStorageState(c.Browser); err != nil {
-		return err
-	}
-	if s.memory, err = openMemories(ctx, c.Memory); err != nil {
-		return err
-	}
-	if c.Task.Output != "" {
-		s.output = &extract.Output{Path: c.Task.Output}
-	}
-	if folder := s.config.Task.Serve; folder != "" {
-		if s.site, err = serve(folder); err != nil {
-			return err
-		}
-		s.record.Served(s.site.address)
-	}
-	if s.guard, err = guard.New(s.policy(), guard.Options{Checks: s.opts.Checks, Resolve: s.opts.Resolve, Dial: s.opts.Dial}); err != nil {
-		return err
-	}
-	if s.proxy, err = s.guard.Listen(); err != nil {
-		return err
-	}
-	if !s.unstarted {
-		s.opening = s.openBackend() // while the plugins compile
-	}
-	s.plugins, err = s.host.loadPlugins(ctx, s.config, s.opts.Log)
-	return err
-}
-
-func (s *Session) offer() tools.Offer {
-	c := s.config
-	return tools.Offer{Set: c.Task.ToolSet, Filter: c.Task.Tools, Evaluate: c.Browser.Evaluate, Upload: c.Browser.UploadDir != "", Memory: c.Memory.Enabled}
-}
-
-func (s *Session) startURL() string {
-	if s.site == nil {
-		return s.config.Task.URL
-	}
-	return s.site.url(s.config.Task.URL)
-}
-
-// policy is the user's, with the served folder allowed, and with the start
-// URL's host if they allow none.
-func (s *Session) policy() guard.Policy {
-	p := s.config.Guard
-	if start, err := url.Parse(s.startURL()); err == nil && start.Host != "" && len(p.Allow) == 0 {
-		p = allowingStart(p, start.Host)
-		s.record.Event(record.Event{Type: "allowlist", Message: "no allowlist was given, so only " + start.Host + " is allowed"})
-	}
-	if s.site != nil {
-		p.Allow = append(slices.Clip(p.Allow), s.site.address)
-	}
-	return p
-}
-
-// allowingStart returns the policy, with the start URL's host allowed if no other is.
-func allowingStart(p guard.Policy, host string) guard.Policy {
-	if len(p.Allow) == 0 {
-		p.Allow = []string{"=" + host}
-	}
-	return p
-}
-
-// openStart opens the start URL, if there is one.
-func (s *Session) openStart(ctx context.Context) error {
-	start := s.startURL()
-	if start == "" {
-		return nil
-	}
-	m := &move{start: true, Call: tools.Call{Tool: "navigate", Action: sdk.Action{Kind: sdk.Navigate, URL: start}}}
-	if err := s.make(ctx, m); err != nil {
-		return err
-	}
-	if failure := m.out.Failure; failure != nil {
-		return fmt.Errorf("opening the start URL: %w", failure)
-	}
-	return nil
 }
 
 // Tools returns the tools that [Session.Act] takes.
@@ -277,57 +111,4 @@ func (s *Session) checkPage(page string) error {
 		}
 	}
 	return err
-}
-
-// Close waits for any call that is under way, completes the record and closes
-// the browser context. The record's result is that of the last goal, if no call
-// came after it. The error is the record's, if that could not be written.
-func (s *Session) Close() error { return s.CloseAs(Result{}) }
-
-// CloseAs is like [Session.Close], for a caller that knows better how the session went.
-func (s *Session) CloseAs(r Result) error {
-	if errors.Is(s.lock(context.Background()), errClosed) {
-		return nil
-	}
-	defer s.unlock()
-	if r.Status != "" {
-		s.lastGoal = r.masked(s.record.WithoutTyped)
-	} else if s.lastGoal.Status == "" || s.steps > s.afterGoal {
-		s.lastGoal = Result{Status: Completed}
-	}
-	s.end(s.lastGoal)
-	return s.record.Err()
-}
-
-// end closes the session with the given result, and returns that filled in.
-func (s *Session) end(r Result) Result {
-	s.closed = true
-	if s.config.Record.Screenshots != "none" && s.sight != nil && r.Status != Cancelled {
-		ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
-		s.keepScreenshot(ctx, "last")
-		cancel()
-	}
-	s.closeBackend(false)
-	r = s.account(r, 0)
-	s.record.Event(record.Event{Type: "end", Message: string(r.Status)})
-	s.record.EndTrace(r.Status.traceOutcome())
-	s.record.Write(record.ResultFile, r)
-
-	s.plugins.close()
-	s.memory.close()
-	if s.proxy != nil {
-		_ = s.proxy.Close()
-	}
-	if s.site != nil {
-		s.site.close()
-	}
-	return r
-}
-
-// account fills in what the session knows of a run that began after firstStep.
-func (s *Session) account(r Result, firstStep int) Result {
-	r.RunID, r.Dir, r.Steps, r.BlockedHosts = s.record.ID, s.record.Dir, s.steps-firstStep, s.BlockedHosts()
-	r.Plugins, r.Browser = s.plugins.entries(), s.version
-	r.Usage, r.Roles, r.ViewTokens = s.tally.usage, maps.Clone(s.tally.roles), s.tally.viewTokens
-	return r
 }

@@ -14,16 +14,20 @@ import (
 // A site is a local folder, served on loopback.
 type site struct {
 	address string
+	port    int
 	folder  http.Dir
 	server  http.Server
 }
 
-func serve(folder string) (*site, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+const loopback = "127.0.0.1"
+
+// serve takes any free port for zero.
+func serve(folder string, port int) (*site, error) {
+	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.ParseIP(loopback), Port: port})
 	if err != nil {
 		return nil, fmt.Errorf("serving %s: %w", folder, err)
 	}
-	s := &site{address: listener.Addr().String(), folder: http.Dir(folder)}
+	s := &site{address: listener.Addr().String(), port: listener.Addr().(*net.TCPAddr).Port, folder: http.Dir(folder)}
 	s.server = http.Server{Handler: s, ReadHeaderTimeout: time.Minute}
 	go func() { _ = s.server.Serve(listener) }()
 	return s, nil

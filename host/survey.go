@@ -17,13 +17,23 @@ type surveyor interface {
 
 var _ surveyor = (*browser.Context)(nil)
 
-func (s *Session) surveyor() (surveyor, bool) {
-	inner := s.backend
-	if d, wrapped := inner.(*discreet); wrapped {
-		inner = d.backend
+// bare returns the backend without the secrets' wrapper.
+func (s *Session) bare() backend {
+	if d, wrapped := s.backend.(*discreet); wrapped {
+		return d.backend
 	}
-	b, ok := inner.(surveyor)
+	return s.backend
+}
+
+func (s *Session) surveyor() (surveyor, bool) {
+	b, ok := s.bare().(surveyor)
 	return b, ok
+}
+
+// chromium returns nil for any other backend. Text that comes from it may hold secrets.
+func (s *Session) chromium() *browser.Context {
+	b, _ := s.bare().(*browser.Context)
+	return b
 }
 
 // maxMatches bounds the elements that one selector reads.

@@ -20,7 +20,7 @@ provide() {
 		say "fetching $name"
 		stage=$(mktemp -d "$entry.XXXXXX")
 		trap 'rm -rf "$stage"' EXIT
-		(cd "$stage"; "$@")
+		(cd "$stage" || exit; "$@")
 		if [ ! -d "$entry" ]; then
 			ln -sfn "$stage/package" "$entry"
 			stage=

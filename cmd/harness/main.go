@@ -37,7 +37,7 @@ func execute(args []string) int {
 		SilenceUsage:      true,
 		PersistentPreRunE: refuseEmptyFlags,
 	}
-	root.AddCommand(runCommand(), mcpCommand(), snapshotCommand(), initCommand(), checkCommand(), doctorCommand(), pluginCommand(),
+	root.AddCommand(runCommand(), resumeCommand(), mcpCommand(), snapshotCommand(), initCommand(), checkCommand(), doctorCommand(), pluginCommand(),
 		evalCommand(), compareCommand(), reportCommand(), rescoreCommand(), replayCommand(), daemonCommand(), memoryCommand())
 	root.SetFlagErrorFunc(suggestFlag)
 	root.SetArgs(args)

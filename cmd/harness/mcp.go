@@ -54,10 +54,9 @@ func (f *mcpFlags) run(cmd *cobra.Command, _ []string) error {
 	case f.tools != "" && f.tools != "os011":
 		opts.ToolSet = f.tools
 	}
-	task.Goal, opts.Confirm, opts.Record.Out, opts.Record.Off = "", mcpserver.Confirm, f.out, f.noRecord
-	if f.approveAll {
-		opts.Confirm = host.ApproveAll
-	}
+	task.Goal, opts.Record.Out, opts.Record.Off = "", f.out, f.noRecord
+	mcpserver.Attend(&opts)
+	f.preapprove(&opts)
 	opts.Record.Dir = serviceRecordDir(c)
 	announceAllowlist(cmd.ErrOrStderr(), c)
 

@@ -77,7 +77,8 @@ func (f *replayFlags) run(cmd *cobra.Command, args []string) (err error) {
 	c.Task.URL, c.Task.Serve = job.Task.URL, job.Task.Serve
 	fmt.Fprintln(stderr, terminal.Safe("Replaying "+cmp.Or(job.Trace.Dir, args[0])+"."))
 	announceAllowlist(stderr, c)
-	job.Notices, job.Options.OnStep, job.Options.Confirm, job.Options.Record.Out = stderr, terminal.Progress(stderr), f.confirmer(stderr), f.out
+	job.Notices, job.Options.OnStep, job.Options.Record.Out = stderr, terminal.Progress(stderr), f.out
+	f.attend(&job.Options, stderr)
 
 	h := host.New()
 	defer h.Close()

@@ -93,33 +93,49 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 		announce()
 		progress(p)
 	}
-	opts.Confirm = f.confirmer(stderr)
+	f.attend(&opts, stderr)
 	h := host.New()
 	defer h.Close()
 	result, err := h.Run(cmd.Context(), task, opts)
 
+	if err != nil && result.Status == host.Failed {
+		result.Reason = f.locate(c, err) + result.Reason
+	}
+	return printResult(cmd, result, err, f.asJSON)
+}
+
+// printResult shows how a run ended, and returns its exit code.
+func printResult(cmd *cobra.Command, result host.Result, err error, asJSON bool) error {
 	code := statusCodes[result.Status]
 	if err != nil && result.Status == host.Failed {
-		code, result.Reason = exitCode(err), f.locate(c, err)+result.Reason
+		code = exitCode(err)
 	}
-	if f.asJSON {
-		_ = terminal.JSON(stdout, result)
+	if asJSON {
+		_ = terminal.JSON(cmd.OutOrStdout(), result)
 	} else if result.Answer != "" {
-		fmt.Fprintln(stdout, terminal.Safe(result.Answer))
+		fmt.Fprintln(cmd.OutOrStdout(), terminal.Safe(result.Answer))
 	}
-	terminal.Summary(stderr, result)
+	terminal.Summary(cmd.ErrOrStderr(), result)
 	return &exitError{code: code}
 }
 
-// confirmer asks at the terminal, and is nil if there is none.
-func (f *sessionFlags) confirmer(stderr io.Writer) host.Confirmer {
-	switch {
-	case f.approveAll:
-		return host.ApproveAll
-	case isTerminal(os.Stdin) && isTerminal(os.Stderr): // or the question would go unseen, into a log
-		return terminal.Confirmer(os.Stdin, stderr)
+// attend has the person at the terminal answer, if there is one.
+func attend(opts *host.Options, stderr io.Writer) {
+	if isTerminal(os.Stdin) && isTerminal(os.Stderr) { // or the question would go unseen, into a log
+		terminal.NewPerson(os.Stdin, stderr).Attend(opts)
 	}
-	return nil
+}
+
+func (f *sessionFlags) attend(opts *host.Options, stderr io.Writer) {
+	attend(opts, stderr)
+	f.preapprove(opts)
+}
+
+// preapprove answers for the person, with --approve-all.
+func (f *sessionFlags) preapprove(opts *host.Options) {
+	if f.approveAll {
+		opts.Confirm, opts.ConfirmGoal = host.ApproveAll, nil
+	}
 }
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
@@ -149,7 +165,7 @@ func reportUnparsedRun(cmd *cobra.Command, args []string, err error) {
 		on, _ := strconv.ParseBool(value)
 		return arg == "--json" || found && on
 	}
-	if cmd.Name() == "run" && slices.ContainsFunc(args, asksForJSON) {
+	if (cmd.Name() == "run" || cmd.Name() == "resume") && slices.ContainsFunc(args, asksForJSON) {
 		_ = terminal.JSON(cmd.OutOrStdout(), unstarted(err))
 	}
 }

@@ -55,7 +55,8 @@ type Context struct {
 	notices   []string
 	downloads map[string]string // the suggested name of each that is under way, by id
 	origins   []string          // those that have been shown, whose storage can be saved
-	stubbing  bool              // the next tab is ours, for storage
+	footprint Footprint
+	stubbing  bool // the next tab is ours, for storage
 	// changed is closed and replaced whenever an event may end a wait.
 	changed chan struct{}
 }

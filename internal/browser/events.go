@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/domstorage"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/inspector"
@@ -76,6 +77,10 @@ func (t *tab) handlers(s wire.Session) wire.Handlers {
 	on(t, h, network.ResponseReceivedExtraInfo, t.headersArrived)
 	on(t, h, network.LoadingFinished, t.requestEnded)
 	on(t, h, network.LoadingFailed, t.requestEnded)
+	on(t, h, domstorage.DomStorageItemAdded, t.c.countStore)
+	on(t, h, domstorage.DomStorageItemUpdated, t.c.countStore)
+	on(t, h, domstorage.DomStorageItemRemoved, t.c.countStore)
+	on(t, h, domstorage.DomStorageItemsCleared, t.c.countStore)
 	on(t, h, runtime.ConsoleAPICalled, t.log.console)
 	on(t, h, runtime.ExceptionThrown, t.log.exception)
 	return h

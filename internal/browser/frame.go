@@ -24,14 +24,17 @@ type frame struct {
 	status      int
 	unreachable string
 	posted      bool // the document is the answer to a POST
+	redirected  bool
+	origin      string // of the document, if that is on the web
 }
 
 // A navigation is a frame's wait for its next document.
 type navigation struct {
-	began   time.Time
-	started bool // by the browser, and not just asked for by the page
-	status  int
-	posts   bool
+	began      time.Time
+	started    bool // by the browser, and not just asked for by the page
+	status     int
+	posts      bool
+	redirected bool
 }
 
 // requestGrace is how long the browser may take to start a navigation that a
@@ -79,9 +82,12 @@ func (t *tab) navigationStarted(e frameEvent) {
 func (t *tab) navigationCommitted(s wire.Session, e frameEvent) {
 	f := t.frame(e.Frame.ID)
 	f.status, f.posted, f.unreachable = f.navigation.status, f.navigation.posts, e.Frame.UnreachableURL
+	f.redirected = f.navigation.redirected
 	f.commit(s)
-	if origin := e.Frame.Origin; strings.HasPrefix(origin, "http") && !slices.Contains(t.c.origins, origin) && f.unreachable == "" {
-		t.c.origins = append(t.c.origins, origin)
+	if f.origin = ""; strings.HasPrefix(e.Frame.Origin, "http") && f.unreachable == "" {
+		if f.origin = e.Frame.Origin; !slices.Contains(t.c.origins, f.origin) {
+			t.c.origins = append(t.c.origins, f.origin)
+		}
 	}
 	if f == t.main {
 		if t.unproven {

@@ -24,8 +24,9 @@ type requestEvent struct {
 	Response struct {
 		Status int `json:"status"`
 	} `json:"response"`
-	ErrorText string `json:"errorText"`
-	Canceled  bool   `json:"canceled"`
+	Redirect  *struct{} `json:"redirectResponse"`
+	ErrorText string    `json:"errorText"`
+	Canceled  bool      `json:"canceled"`
 }
 
 // A resource is a request in flight.
@@ -45,8 +46,9 @@ func (t *tab) requestSent(e requestEvent) {
 		clear(t.loading)
 	}
 	if f := t.frames[e.FrameID]; f != nil && e.Type == "Document" {
-		f.navigation.posts = e.Request.Method == http.MethodPost
+		f.navigation.posts, f.navigation.redirected = e.Request.Method == http.MethodPost, e.Redirect != nil
 	}
+	t.c.countWrite(e)
 	r := &resource{url: e.Request.URL, began: time.Now()}
 	if (e.Type == "Script" || e.Type == "Stylesheet") && e.LoaderID != "" { // a worker's has none
 		r.work = sdk.RequestWork

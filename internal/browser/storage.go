@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"slices"
 
@@ -57,17 +58,19 @@ func (c *Context) LoadState(ctx context.Context, state StorageState) error {
 		}
 	}
 	origins := slices.DeleteFunc(slices.Clone(state.Origins), func(o Origin) bool { return len(o.LocalStorage) == 0 })
-	return c.inOrigins(ctx, origins, func(d *document, o *Origin) error { return d.call(ctx, nil, "writeStorage", o.LocalStorage) })
+	return c.inOrigins(ctx, origins, func(d *document, o *Origin) error {
+		return d.call(ctx, nil, "writeStorage", "localStorage", o.LocalStorage)
+	})
 }
 
 // SaveState returns the cookies, and the local storage of each origin that has
 // been shown or loaded. It sends no request.
 func (c *Context) SaveState(ctx context.Context) (StorageState, error) {
-	jar, err := wire.Call(ctx, c.browser.root, getCookies, cookieJar{Context: c.id})
+	cookies, err := c.Cookies(ctx)
 	if err != nil {
 		return StorageState{}, err
 	}
-	state := StorageState{Cookies: append([]Cookie{}, jar.Cookies...), Origins: []Origin{}}
+	state := StorageState{Cookies: append([]Cookie{}, cookies...), Origins: []Origin{}}
 	for i, cookie := range state.Cookies {
 		if cookie.SameSite == "" {
 			state.Cookies[i].SameSite = "Lax" // what the browser takes it for; Playwright wants one
@@ -76,7 +79,7 @@ func (c *Context) SaveState(ctx context.Context) (StorageState, error) {
 	for _, origin := range locked(c, func() []string { return slices.Clone(c.origins) }) {
 		state.Origins = append(state.Origins, Origin{Origin: origin})
 	}
-	err = c.inOrigins(ctx, state.Origins, func(d *document, o *Origin) error { return d.call(ctx, &o.LocalStorage, "readStorage") })
+	err = c.inOrigins(ctx, state.Origins, func(d *document, o *Origin) error { return d.call(ctx, &o.LocalStorage, "readStorage", "localStorage") })
 	state.Origins = slices.DeleteFunc(state.Origins, func(o Origin) bool { return len(o.LocalStorage) == 0 })
 	return state, err
 }
@@ -95,14 +98,7 @@ func (c *Context) inOrigins(ctx context.Context, origins []Origin, f func(*docum
 	}
 	defer func() { _ = c.closeTab(ctx, t) }()
 	for i, o := range origins {
-		last, d := locked(c, func() *document { return t.main.doc }), (*document)(nil)
-		problem, err := t.startNavigation(ctx, sdk.Action{Kind: sdk.Navigate, URL: o.Origin})
-		if problem != "" {
-			err = fail(sdk.LoadFailed, "%s", problem)
-		}
-		if err == nil {
-			err = c.until(ctx, func() bool { d = t.main.doc; return d != nil && d != last })
-		}
+		d, err := t.openStub(ctx, o.Origin)
 		if err == nil {
 			err = f(d, &origins[i])
 		}
@@ -111,4 +107,52 @@ func (c *Context) inOrigins(ctx context.Context, origins []Origin, f func(*docum
 		}
 	}
 	return nil
+}
+
+func (t *tab) openStub(ctx context.Context, url string) (d *document, _ error) {
+	last := locked(t.c, func() *document { return t.main.doc })
+	problem, err := t.startNavigation(ctx, sdk.Action{Kind: sdk.Navigate, URL: url})
+	if problem != "" {
+		err = fail(sdk.LoadFailed, "%s", problem)
+	}
+	if err == nil {
+		err = t.c.until(ctx, func() bool { d = t.main.doc; return d != nil && d != last })
+	}
+	return d, err
+}
+
+// Cookies returns all that the context has.
+func (c *Context) Cookies(ctx context.Context) ([]Cookie, error) {
+	jar, err := wire.Call(ctx, c.browser.root, getCookies, cookieJar{Context: c.id})
+	return jar.Cookies, err
+}
+
+// SessionStorage returns that of the active tab's page, in the shape of local storage.
+func (c *Context) SessionStorage(ctx context.Context) (o Origin, _ error) {
+	t, err := c.activeTab(ctx)
+	if err != nil {
+		return o, err
+	}
+	d := locked(c, func() *document { o.Origin = t.main.origin; return t.main.doc })
+	if d == nil || o.Origin == "" {
+		return Origin{}, nil
+	}
+	err = d.call(ctx, &o.LocalStorage, "readStorage", "sessionStorage")
+	return o, err
+}
+
+// LoadSessionStorage gives the active tab session storage. It sends no request.
+func (c *Context) LoadSessionStorage(ctx context.Context, o Origin) error {
+	t, err := c.activeTab(ctx)
+	if err != nil || len(o.LocalStorage) == 0 {
+		return err
+	}
+	stub := func(on bool) { locked(c, func() bool { t.stub = on; return on }) }
+	stub(true)
+	defer stub(false)
+	d, err := t.openStub(ctx, o.Origin+"/"+rand.Text()) // no real page may be a mere fragment away
+	if err != nil {
+		return err
+	}
+	return d.call(ctx, nil, "writeStorage", "sessionStorage", o.LocalStorage)
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/domstorage"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/log"
@@ -124,6 +125,7 @@ func (t *tab) watch(s wire.Session) wire.Batch {
 		wire.Send(s, runtime.Enable, cdp.Empty{}),
 		wire.Send(s, performance.Enable, performance.EnableParams{}),
 		wire.Send(s, log.Enable, cdp.Empty{}),
+		wire.Send(s, domstorage.Enable, cdp.Empty{}),
 		wire.Send(s, network.Enable, network.EnableParams{MaxTotalBufferSize: none, MaxResourceBufferSize: none}),
 		wire.Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: script.Binding, ExecutionContextName: script.WorldName}),
 		wire.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{

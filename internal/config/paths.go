@@ -37,6 +37,14 @@ func isAddress(entry string) bool {
 
 func hasSeparator(s string) bool { return strings.ContainsAny(s, `/\`) }
 
+// Anchor makes every path absolute, as seen from a folder.
+func (c *Config) Anchor(dir string) error {
+	if err := c.anchor(dir); err != nil {
+		return err
+	}
+	return nil
+}
+
 // anchor makes every path absolute, from a folder.
 func (c *Config) anchor(dir string) *Error {
 	var failure *Error

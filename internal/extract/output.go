@@ -18,13 +18,14 @@ import (
 // CSV. It gathers every table that it is given, as from the pages of a listing.
 type Output struct {
 	Path string
-	all  Table
+	// Rows holds those so far.
+	Rows Table
 }
 
 // Add adds a table's rows, matching its columns by name, and writes the whole
 // file anew. It returns how many rows that has.
 func (o *Output) Add(t Table) (total int, err error) {
-	all := Table{slices.Clone(o.all.Columns), slices.Clip(o.all.Rows)}
+	all := Table{slices.Clone(o.Rows.Columns), slices.Clip(o.Rows.Rows)}
 	places := make([]int, len(t.Columns))
 	for i, name := range t.Columns {
 		if places[i] = slices.Index(all.Columns, name); places[i] < 0 {
@@ -45,7 +46,7 @@ func (o *Output) Add(t Table) (total int, err error) {
 	if err := WriteFile(o.Path, encode(), 0o644); err != nil {
 		return 0, err
 	}
-	o.all = all
+	o.Rows = all
 	return len(all.Rows), nil
 }
 

@@ -28,6 +28,22 @@ func (l *Locator) Namesakes(p *sdk.Page) (found []int) {
 	return found
 }
 
+// Find returns the position of the one node that fits the locator, or -1.
+func (l *Locator) Find(p *sdk.Page) int {
+	all := l.Namesakes(p)
+	if len(all) == 1 && l.Of <= 1 {
+		return all[0]
+	}
+	fits := slices.DeleteFunc(slices.Clone(all), func(i int) bool { return Within(p, i, l.Of > 1) != l.Within })
+	switch {
+	case len(fits) == 1:
+		return fits[0]
+	case len(all) == l.Of && l.Nth < l.Of && slices.Contains(fits, all[l.Nth]):
+		return all[l.Nth]
+	}
+	return -1
+}
+
 // Locate describes an element, or returns nil if the page has none with the ref.
 func Locate(p *sdk.Page, ref sdk.Ref) *Locator {
 	at := p.Index(ref)

@@ -30,6 +30,7 @@ const (
 	StateFile   = "state.json"
 	TraceFile   = "trace.json"
 	ResultFile  = "result.json"
+	PauseFile   = "pause.json"
 	capturesDir = "captures"
 	picturesDir = "screenshots"
 )

@@ -137,6 +137,11 @@ func (r *Record) EndTrace(outcome string) {
 		return
 	}
 	r.trace.EndedAt, r.trace.Outcome = new(time.Now().UTC()), &outcome
+	r.rewriteTrace()
+}
+
+// rewriteTrace writes the head anew, and keeps the edges.
+func (r *Record) rewriteTrace() {
 	data, err := os.ReadFile(filepath.Join(r.Dir, TraceFile))
 	if r.check(err); err == nil {
 		_, edges, _ := bytes.Cut(data, []byte(edgesHead))

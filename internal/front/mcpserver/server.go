@@ -30,7 +30,7 @@ type server struct {
 }
 
 // Serve serves the session until the client leaves or ctx ends. The session's
-// confirmer should be [Confirm].
+// options should have been through [Attend].
 func Serve(ctx context.Context, transport mcp.Transport, session *host.Session, opts Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	s := &server{session, newSuspender(ctx)}

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -15,10 +16,21 @@ import (
 
 // Summary prints how a run ended, and what the person can do about it.
 func Summary(out io.Writer, r host.Result) {
-	if r.Status == host.AwaitingApproval && r.Pending != nil {
+	resume := fmt.Sprintf("harness resume %s --pause %d --approve", shellWord(nearby(r.Dir)), r.Pause)
+	switch {
+	case r.Status == host.AwaitingApproval && r.Pending != nil:
 		fmt.Fprintf(out, "awaiting approval: no one is there to confirm this, so it was not done\n%s\n", indent(r.Pending.String()))
+		if r.Pause > 0 {
+			fmt.Fprintf(out, "To go on, or with --deny to refuse it:\n%s\n", indent(resume))
+		}
 		fmt.Fprintln(out, approvalAdvice(r.Pending))
-	} else {
+	case r.Status == host.AwaitingApproval && r.HandOff != nil:
+		fmt.Fprintf(out, "awaiting a person, who has to take over in the browser\n%s\n", describeHandOff(*r.HandOff))
+		if r.Pause > 0 {
+			fmt.Fprintf(out, "To do that, at a terminal with a screen:\n%s\n", indent(resume+" --headed"))
+		}
+		fmt.Fprintln(out, "A run with --headed, or in harness ui, hands over as it goes.")
+	default:
 		fmt.Fprintf(out, "%s: %s\n", r.Status, Safe(r.Reason))
 	}
 	BlockedHosts(out, r.BlockedHosts)
@@ -30,7 +42,7 @@ func Summary(out io.Writer, r host.Result) {
 // approvalAdvice spells out the standing approval, if the element's name has
 // come through whole and needs no escapes.
 func approvalAdvice(c *host.Confirmation) string {
-	const advice = "To approve it, run at a terminal, pass --approve-all, or add "
+	const advice = "To have it approved as a run goes, run at a terminal, pass --approve-all, or add "
 	_, quoted, _ := strings.Cut(c.Element, " ")
 	name, nameErr := strconv.Unquote(quoted)
 	page, pageErr := url.Parse(c.URL)
@@ -62,4 +74,14 @@ func nearby(path string) string {
 		}
 	}
 	return path
+}
+
+var plainWord = regexp.MustCompile(`^[\w./][\w./:-]*$`)
+
+// shellWord keeps a path one word, in a command that a person will paste.
+func shellWord(path string) string {
+	if plainWord.MatchString(path) {
+		return path
+	}
+	return "'" + strings.ReplaceAll(Safe(path), "'", `'\''`) + "'"
 }

@@ -1,12 +1,13 @@
-// This origin's local storage, for saving and loading a sign-in.
+// This origin's storage, for saving and loading a sign-in.
 
 /** @typedef {{name: string, value: string}} StorageItem */
+/** @typedef {'localStorage' | 'sessionStorage'} StorageKind */
 
-/** @returns {StorageItem[]} */
-const readStorage = () =>
-  Array.from({ length: localStorage.length }, (_, i) => localStorage.key(i) ?? '').map((name) => ({ name, value: localStorage.getItem(name) ?? '' }));
+/** @type {(kind: StorageKind) => StorageItem[]} */
+const readStorage = (kind) =>
+  Array.from({ length: window[kind].length }, (_, i) => window[kind].key(i) ?? '').map((name) => ({ name, value: window[kind].getItem(name) ?? '' }));
 
-/** @param {StorageItem[]} items */
-function writeStorage(items) {
-  for (const { name, value } of items) localStorage.setItem(name, value);
+/** @type {(kind: StorageKind, items: StorageItem[]) => void} */
+function writeStorage(kind, items) {
+  for (const { name, value } of items) window[kind].setItem(name, value);
 }

@@ -23,7 +23,7 @@ func TestAnswers(t *testing.T) {
 		{"s", guard.Scope{}, host.No},
 	} {
 		var out strings.Builder
-		got, err := Confirmer(strings.NewReader(test.typed+"\n"), &out)(t.Context(), host.Confirmation{Tool: "click", Scope: test.scope})
+		got, err := NewPerson(strings.NewReader(test.typed+"\n"), &out).Confirm(t.Context(), host.Confirmation{Tool: "click", Scope: test.scope})
 		offered := strings.Contains(out.String(), "uploads on https://shop.example") && strings.Contains(out.String(), "[s]ite")
 		if got != test.want || err != nil || offered != (test.scope == scope) {
 			t.Errorf("%q: got %d, %v, want %d, after\n%s", test.typed, got, err, test.want, &out)

@@ -1,0 +1,124 @@
+package guard
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+// A BlockerKind is something on a page that is a person's to fill in.
+type BlockerKind string
+
+// The kinds of blocker.
+const (
+	Captcha BlockerKind = "captcha"
+	Payment BlockerKind = "payment"
+	SignIn  BlockerKind = "sign_in" // a password, or a one-time code
+)
+
+// A Blocker is a field or a frame that still waits for a person.
+type Blocker struct {
+	Kind BlockerKind `json:"kind"`
+	Ref  sdk.Ref     `json:"ref"`
+	// URL is that of the document that holds it.
+	URL string `json:"url"`
+	// Central reports that it stands in the way, as a sign-in box in a corner does not.
+	Central bool `json:"central"`
+}
+
+// Blockers returns the first of each kind that a page shows, or the first that is central.
+func Blockers(page *sdk.Page) (found []Blocker) {
+	for el := range at(page, 0).subtree() {
+		kind := el.blocks()
+		if kind == "" || el.answered() {
+			continue
+		}
+		b := Blocker{kind, el.Ref, el.documentURL(), el.central(kind)}
+		if i := slices.IndexFunc(found, func(other Blocker) bool { return other.Kind == kind }); i < 0 {
+			found = append(found, b)
+		} else if b.Central && !found[i].Central {
+			found[i] = b
+		}
+	}
+	return found
+}
+
+// Blocker returns the one that the action would fill in or work, with direct set,
+// or else one that is still open in the form that it submits. Its Kind is empty if there is none.
+func (p Proposal) Blocker() (b Blocker, direct bool) {
+	target := p.subject()
+	if !target.exists() || !slices.Contains([]sdk.ActionKind{sdk.Click, sdk.Fill, sdk.Type, sdk.Check, sdk.Press, sdk.Drag}, p.Action.Kind) {
+		return Blocker{}, false
+	}
+	for el := target; el.exists(); el = el.parent() {
+		if kind := el.blocks(); kind == Captcha || kind != "" && p.Action.Text != "" {
+			return Blocker{kind, el.Ref, target.documentURL(), true}, true
+		}
+	}
+	if assess(p, Policy{}).submits {
+		if el := target.form().first(func(n element) bool { return n.blocks() != "" && !n.answered() }); el.exists() {
+			return Blocker{el.blocks(), el.Ref, el.documentURL(), true}, false
+		}
+	}
+	return Blocker{}, false
+}
+
+var (
+	captchaNames = phrasesOf("captcha", "recaptcha", "hcaptcha", "not a robot", "you are human", "you are a human", "i am human", "security challenge")
+	// captchaFrames are parts of the addresses that the common services' widgets have.
+	captchaFrames = []string{"/recaptcha/", "hcaptcha.com/", "challenges.cloudflare.com/", "arkoselabs.com/", "/captcha"}
+	paymentFrames = phrasesOf("secure payment", "card payment", "payment input")
+)
+
+// blocks returns the kind of blocker that the element is, filled in or not.
+func (el element) blocks() BlockerKind {
+	isFrame := el.Role == "iframe"
+	if !isFrame && !el.Is(sdk.Editable) && el.Role != "checkbox" && el.Role != "button" || el.Is(sdk.Unseen|sdk.Inert|sdk.Disabled) {
+		return ""
+	}
+	name, completes := wordsOf(el.Name), el.Attr("autocomplete")
+	if el.Is(sdk.Editable) {
+		name += wordsOfIdentifier(el.Attr("name") + " " + el.Attr("id") + " " + el.Attr("placeholder"))
+	}
+	switch source := el.frameURL(); {
+	case strings.Contains(source, "size=invisible"): // a badge, which asks nothing
+	case name.hasAny(captchaNames) && (el.Role != "button" || !strings.Contains(string(name), "captcha")),
+		slices.ContainsFunc(captchaFrames, func(part string) bool { return strings.Contains(source, part) }):
+		return Captcha
+	case !isFrame && !el.Is(sdk.Editable):
+	case strings.Contains(completes, "cc-number"), strings.Contains(completes, "cc-csc"), name.has(card), isFrame && name.hasAny(paymentFrames):
+		return Payment
+	case el.Attr("type") == "password", strings.Contains(completes, "one-time-code"):
+		return SignIn
+	}
+	return ""
+}
+
+// frameURL returns the address of what a frame shows, or "".
+func (el element) frameURL() string {
+	if inner := at(el.page, el.index+1); el.Role == "iframe" && inner.exists() && inner.Parent == el.index && inner.Frame != el.Frame {
+		return inner.documentURL()
+	}
+	return ""
+}
+
+func (el element) answered() bool {
+	return el.first(func(n element) bool { return n.Is(sdk.Checked) || n.Is(sdk.Editable) && n.Value != "" }).exists()
+}
+
+// maxGateText is the most text, in bytes, on a page that is there only to sign in.
+const maxGateText = 2000
+
+func (el element) central(kind BlockerKind) bool {
+	aside := func(n element) bool {
+		return slices.Contains([]string{"banner", "navigation", "complementary", "contentinfo"}, n.Role)
+	}
+	switch {
+	case el.closest(isDialog).exists():
+		return true
+	case el.closest(aside).exists():
+		return false
+	}
+	return kind == Payment || len(at(el.page, 0).textWithout(aside)) <= maxGateText
+}

@@ -1,0 +1,108 @@
+package host
+
+import (
+	"context"
+	"os"
+	"time"
+
+	"github.com/wasmharness/harness/internal/browser"
+	"github.com/wasmharness/harness/internal/extract"
+	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// A pause is what a run that awaits a person needs to go on in another process.
+type pause struct {
+	Format int        `json:"format"`
+	Number int        `json:"number"`
+	Agent  agentState `json:"agent"`
+
+	// Action is the one that waits, if it is still to be done, and Review what was shown of it.
+	Action *record.TypedAction `json:"action,omitempty"`
+	Review *review             `json:"review,omitempty"`
+	// Step is the call that waits, as far as it got.
+	Step sdk.Step `json:"step"`
+
+	Trail          trail                `json:"trail"`
+	Storage        browser.StorageState `json:"storage"`
+	SessionStorage browser.Origin       `json:"session_storage,omitzero"`
+	// Folder is the working one, where the settings' relative paths begin.
+	Folder string `json:"folder"`
+	// ServedPort is that of the served folder, which the page's origin depends on.
+	ServedPort int `json:"served_port,omitempty"`
+	// TypedSecrets holds the host of each text that the record has replaced, by its name.
+	TypedSecrets map[string]string `json:"typed_secrets,omitempty"`
+
+	Steps    int           `json:"steps"`
+	LastRef  sdk.Ref       `json:"last_ref"`
+	TimeLeft time.Duration `json:"time_left"`
+	// Granted holds the model tokens that each plugin with a grant has used.
+	Granted  map[string]int `json:"granted,omitempty"`
+	Gathered gathered       `json:"gathered,omitzero"`
+}
+
+// gathered is what a run has collected from pages so far, and keeps over a pause.
+type gathered struct {
+	Rows extract.Table `json:"rows,omitzero"`
+}
+
+func (s *Session) gathered() (g gathered) {
+	if s.output != nil {
+		g.Rows = s.output.Rows
+	}
+	return g
+}
+
+func (s *Session) regather(g gathered) {
+	if s.output != nil {
+		s.output.Rows = g.Rows
+	}
+}
+
+// snapshotLimit bounds the reading of cookies and storage.
+const snapshotLimit = 20 * time.Second
+
+// pause returns the run's state at the move that waits, which is nil if the planner handed off.
+func (a *Agent) pause(m *move) (p *pause, err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), snapshotLimit)
+	defer cancel()
+	s := a.session
+	if s.sight != nil {
+		s.trail.reach(s.sight.page, s.footprint())
+	}
+	p = &pause{
+		Format: record.Format, Number: a.pauses + 1, Agent: a.state, Trail: *s.trail, TypedSecrets: s.typedSecrets,
+		Steps: s.steps, LastRef: s.backend.LastRef(), TimeLeft: s.clock.left, Granted: map[string]int{}, Gathered: s.gathered(),
+	}
+	if p.Folder = a.folder; p.Folder == "" {
+		if p.Folder, err = os.Getwd(); err != nil {
+			return nil, err
+		}
+	}
+	if m != nil {
+		p.Step = m.out.Step
+	}
+	if m != nil && (m.pending != nil || m.waits) {
+		if p.Action = new(typedAction(m)); m.points() != (browser.Points{}) {
+			p.Trail.Obstacle = "the action was aimed at a point, where something else may be by now"
+		}
+	}
+	if m != nil && m.pending != nil {
+		p.Review = reviewOf(m)
+	}
+	for g, tokens := range s.tally.spent {
+		if g != nil {
+			p.Granted[g.table] = max(p.Granted[g.table], tokens)
+		}
+	}
+	if s.site != nil {
+		p.ServedPort = s.site.port
+	}
+	if b := s.chromium(); b != nil {
+		if p.SessionStorage, err = b.SessionStorage(ctx); err != nil {
+			return nil, err
+		}
+	}
+	p.Storage, err = s.backend.SaveState(ctx)
+	return p, err
+}

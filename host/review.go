@@ -1,0 +1,72 @@
+package host
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/wasmharness/harness/guard"
+	"github.com/wasmharness/harness/internal/extract"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// A review is what an approval holds for.
+type review struct {
+	Fingerprint string `json:"fingerprint"`
+	// Facts are those of the whole page that bear on any action: see [facts].
+	Facts []string `json:"facts"`
+}
+
+func reviewOf(m *move) *review {
+	p := m.proposal()
+	p.Action.Text = "" // it is the record's own, and a hash would give a password away
+	if p.Page == nil {
+		return &review{Fingerprint: p.Fingerprint()}
+	}
+	// A sensitive field is masked in one way if a secret went into it, and in another if not.
+	page := *p.Page
+	page.Nodes, p.Page = slices.Clone(page.Nodes), &page
+	for i := range page.Nodes {
+		if n := &page.Nodes[i]; n.Is(sdk.Sensitive) {
+			n.Value = setting(n)
+		}
+	}
+	return &review{p.Fingerprint(), facts(m.before.safe, m.out.Decision.Risk)}
+}
+
+// maxPrices bounds those that a review holds.
+const maxPrices = 200
+
+// facts lists what is entered or chosen on a page, and for an order what things cost.
+func facts(page *sdk.Page, risk guard.Risk) (all []string) {
+	for i := range page.Nodes {
+		n := &page.Nodes[i]
+		if set := setting(n); set != "" && n.Is(sdk.Interactive) && !n.Is(sdk.Ambient|sdk.Unseen) {
+			all = append(all, label(*n)+" "+set)
+		}
+	}
+	if risk == guard.RiskPurchase || risk == guard.RiskSubmit {
+		prices, _ := extract.Prices(page, extract.Styles{}, maxPrices)
+		for _, price := range prices {
+			all = append(all, "the price "+sdk.Quote(price.Text))
+		}
+	}
+	return all
+}
+
+// setting says what a control has been set to, if anything.
+func setting(n *sdk.Node) string {
+	chosen := n.States & (sdk.Checked | sdk.Mixed | sdk.Pressed)
+	if n.Role != "link" && n.Role != "tab" && n.Tag != "option" {
+		chosen |= n.States & sdk.Selected
+	}
+	switch {
+	case chosen != 0:
+		return strings.Join(chosen.Names(), " and ")
+	case n.Value == "" || n.Role == "checkbox" || n.Role == "radio":
+		return ""
+	case n.Is(sdk.Sensitive):
+		return "filled in"
+	}
+	return fmt.Sprintf("set to %s", sdk.Quote(n.Value))
+}

@@ -1,0 +1,103 @@
+package terminal
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/wasmharness/harness/guard"
+	"github.com/wasmharness/harness/host"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// A Person answers a run's questions at a terminal.
+type Person struct {
+	Out io.Writer
+	// Ask shows a prompt and returns a line. With [io.EOF], nobody is there.
+	Ask func(ctx context.Context, prompt string) (string, error)
+}
+
+// NewPerson returns one who types into in.
+func NewPerson(in io.Reader, out io.Writer) Person {
+	lines := bufio.NewReader(in)
+	return Person{out, func(ctx context.Context, prompt string) (string, error) {
+		fmt.Fprint(out, prompt)
+		defer fmt.Fprintln(out)
+		answer := make(chan string, 1)
+		go func() {
+			defer close(answer)
+			if line, err := lines.ReadString('\n'); err == nil {
+				answer <- line
+			}
+		}()
+		select {
+		case <-ctx.Done():
+			return "", context.Cause(ctx)
+		case line, answered := <-answer:
+			if !answered {
+				return "", io.EOF
+			}
+			return line, nil
+		}
+	}}
+}
+
+// Attend has the person answer a run's questions. To take over, they need its window.
+func (p Person) Attend(opts *host.Options) {
+	if opts.Confirm, opts.ConfirmGoal = p.Confirm, p.ConfirmGoal; opts.Browser.Headed {
+		opts.HandOff = p.HandOff
+	}
+}
+
+func (p Person) answer(ctx context.Context, prompt string) (string, error) {
+	line, err := p.Ask(ctx, prompt)
+	if errors.Is(err, io.EOF) {
+		err = host.ErrNoOneToAsk
+	}
+	return strings.ToLower(strings.TrimSpace(line)), err
+}
+
+// Confirm is a [host.Confirmer]. Anything but yes or site is no.
+func (p Person) Confirm(ctx context.Context, c host.Confirmation) (host.Answer, error) {
+	offersSite, prompt := c.Scope != guard.Scope{}, "Allow this? [y/N] "
+	fmt.Fprintf(p.Out, "\nApproval needed\n%s\n", indent(c.Unmasked().String()))
+	if offersSite {
+		fmt.Fprintf(p.Out, "y allows it once; s also allows, for the rest of this run, %s.\n", c.Scope)
+		prompt = "Allow this? [y/N] or [s]ite: "
+	}
+	switch line, err := p.answer(ctx, prompt); {
+	case err != nil:
+		return host.No, err
+	case line == "y" || line == "yes":
+		return host.Once, nil
+	case offersSite && (line == "s" || line == "site"):
+		return host.ForSite, nil
+	}
+	return host.No, nil
+}
+
+// ConfirmGoal is for [host.Options.ConfirmGoal].
+func (p Person) ConfirmGoal(ctx context.Context, ruling guard.GoalRuling) (bool, error) {
+	fmt.Fprintf(p.Out, "Before it starts: %s. Risky actions will still ask.\n", ruling.Reason)
+	line, err := p.answer(ctx, "Go ahead? [y/N] ")
+	return line == "y" || line == "yes", err
+}
+
+// HandOff is for [host.Options.HandOff].
+func (p Person) HandOff(ctx context.Context, h host.HandOff) error {
+	fmt.Fprintf(p.Out, "\nOver to you, in the browser's window\n%s\n", describeHandOff(h))
+	line, err := p.answer(ctx, "Press Enter when you have finished, or q to stop: ")
+	if err == nil && (line == "q" || line == "quit") {
+		return &sdk.Failure{Code: sdk.Denied, Message: "the person did not take over"}
+	}
+	return err
+}
+
+func describeHandOff(h host.HandOff) string {
+	return indent(Safe(fmt.Sprintf("page     %s at %s\nreason   %s", sdk.Quote(h.Title), sdk.Quote(h.URL), strings.ReplaceAll(h.Reason, "\n", " "))))
+}
+
+func indent(text string) string { return "  " + strings.ReplaceAll(text, "\n", "\n  ") }
