@@ -6,7 +6,7 @@ CRATES := sdk/rust sdk/testdata/mirror/rust examples/plugins/personal-data examp
 # The same as in internal/testkit, so that Rust's dependencies are compiled once.
 RUST  := PATH="$(CURDIR)/.tools/rust/bin:$$PATH" CARGO_NET_OFFLINE=true CARGO_TARGET_DIR="$${XDG_CACHE_HOME:-$$HOME/.cache}/harness-dev/cargo-target"
 
-.PHONY: run build fleet plugins generate lint test kits race bench real-model study
+.PHONY: run build fleet plugins generate lint test kits race bench real-model study release
 
 # The demo, which needs no key and no outside network.
 run: build
@@ -19,6 +19,10 @@ build:
 # Apart from build, since Temporal's client takes over a minute to compile.
 fleet:
 	go build -o bin/ ./cmd/harness-fleet
+
+# Archives for six systems in dist/, with checksums. VERSION is git's by default, and TARGETS may name fewer.
+release:
+	go run ./internal/release -version '$(VERSION)' -targets '$(TARGETS)'
 
 # Each role's built-in strategies as a file of their own, for --plugin ROLE=PATH.
 plugins:

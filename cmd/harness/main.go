@@ -28,6 +28,7 @@ func execute(args []string) int {
 	// A closed pipe must not end the program before it has cleaned up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
+	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:               "harness",
 		Short:             "A browser agent whose loop is made of sandboxed WebAssembly plugins",
@@ -37,8 +38,18 @@ func execute(args []string) int {
 		SilenceUsage:      true,
 		PersistentPreRunE: refuseEmptyFlags,
 	}
-	root.AddCommand(runCommand(), resumeCommand(), mcpCommand(), snapshotCommand(), initCommand(), checkCommand(), doctorCommand(), pluginCommand(),
-		evalCommand(), compareCommand(), reportCommand(), rescoreCommand(), replayCommand(), daemonCommand(), memoryCommand())
+	addGroup(root, "Do tasks",
+		initCommand(),
+		runCommand(),
+		resumeCommand(),
+		replayCommand(),
+		snapshotCommand(),
+		memoryCommand(),
+	)
+	addGroup(root, "Serve other programs", mcpCommand(), daemonCommand())
+	addGroup(root, "Write and compare strategies", pluginCommand(), evalCommand(), compareCommand(), reportCommand(), rescoreCommand())
+	root.AddCommand(checkCommand(), doctorCommand(), versionCommand())
+	addCompletions(root)
 	root.SetFlagErrorFunc(suggestFlag)
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
@@ -54,6 +65,14 @@ func execute(args []string) int {
 		fmt.Fprintln(os.Stderr, "harness:", terminal.Safe(exit.err.Error()))
 	}
 	return exit.code
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+		root.AddCommand(cmd)
+	}
 }
 
 func suggestFlag(cmd *cobra.Command, err error) error {

@@ -3,8 +3,14 @@ package version
 
 import "runtime/debug"
 
-// String returns the module's version, or "(devel)".
+// release is set by the linker, in the builds of `make release`.
+var release string
+
+// String returns the release's version, or else the module's, or "(devel)".
 func String() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}

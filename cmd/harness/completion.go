@@ -1,0 +1,54 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/wasmharness/harness/guard"
+	"github.com/wasmharness/harness/internal/scaffold"
+)
+
+// addCompletions tells shells what each flag of a command, and of all below it, may be.
+func addCompletions(cmd *cobra.Command) {
+	if strings.Contains(cmd.Use, "GOAL") || strings.Contains(cmd.Use, "URL") || !strings.Contains(cmd.Use, " ") && !cmd.HasSubCommands() {
+		cmd.ValidArgsFunction = cobra.NoFileCompletions
+	}
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if complete := completionOf(flag); complete != nil {
+			_ = cmd.RegisterFlagCompletionFunc(flag.Name, complete) // a command's own comes first
+		}
+	})
+	for _, sub := range cmd.Commands() {
+		addCompletions(sub)
+	}
+}
+
+// completionOf returns nil for a flag that takes a file, or no value.
+func completionOf(flag *pflag.Flag) cobra.CompletionFunc {
+	choices := map[string][]string{
+		"autonomy":  {string(guard.ReadOnly), string(guard.Assisted), string(guard.HighAutonomy)},
+		"backend":   {"chromium", "http"},
+		"kind":      {"page", "note"},
+		"lang":      scaffold.Languages(),
+		"log-level": {"trace", "debug", "info", "warn", "error", "off"},
+		"role":      roleNames(),
+		"tools":     {"native", "neuro", "os011"},
+	}
+	switch takes, _ := pflag.UnquoteUsage(flag); {
+	case choices[flag.Name] != nil:
+		return cobra.FixedCompletions(choices[flag.Name], cobra.ShellCompDirectiveNoFileComp)
+	case flag.Name == "plugin":
+		var roles []string
+		for _, role := range roleNames() {
+			roles = append(roles, role+"=")
+		}
+		return cobra.FixedCompletions(roles, cobra.ShellCompDirectiveNoSpace)
+	case takes == "DIR":
+		return cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
+	case takes == "FILE", takes == "PATH", takes == "":
+		return nil
+	}
+	return cobra.NoFileCompletions
+}
