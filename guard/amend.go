@@ -55,6 +55,7 @@ func (g *Guard) Amend(a Amendment) error {
 
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	p.Mode = g.terms.Load().policy.Mode
 	g.terms.Store(&terms{p, hosts})
 	for conn, to := range g.open {
 		if !hosts.keeps(conn, to) {

@@ -20,6 +20,10 @@ type Proposal struct {
 	// Start marks the navigation to the user's own start URL. Of the policy,
 	// only the rules on schemes and hosts apply to it.
 	Start bool
+	// PartOf names the higher tool that the action is a part of, and Again marks
+	// one that was allowed before a pause. A mode's tool set goes by them.
+	PartOf string
+	Again  bool
 }
 
 // A Decision is the ruling on a [Proposal].

@@ -20,6 +20,10 @@ type effect struct {
 	sensitive bool
 	// submits reports that it submits a form, and sendsSecret that the form has such a field.
 	submits, sendsSecret bool
+	// posts reports that the form can change something on the server.
+	posts bool
+	// found holds every grave risk, of which risk is the gravest.
+	found []Risk
 	// unknown reports that the page does not show what it would do.
 	unknown bool
 	// listed holds the policy's own risky phrases.
@@ -77,7 +81,7 @@ func (e *effect) declare(p Proposal) {
 
 // raise makes the action ask, for the gravest reason that has been found.
 func (e *effect) raise(risk Risk, why string) {
-	if gravity(risk) > gravity(e.risk) {
+	if e.found = append(e.found, risk); gravity(risk) > gravity(e.risk) {
 		e.risk, e.impact = risk, why
 	}
 }
@@ -214,13 +218,14 @@ func (e *effect) submit(by element) {
 	}
 	e.submits = true
 	e.sendsSecret = by.form().first(func(n element) bool { return n.Is(sdk.Sensitive) }).exists()
+	e.posts = method == "post" && (!isSearchForm(by.form()) || by.Attr("action") != by.form().Attr("action"))
 	if gravity(e.risk) > 0 {
 		return
 	}
 	switch e.risk = RiskSubmit; {
 	case e.sendsSecret:
 		e.impact = "it submits a form with a password, a card or a code"
-	case method == "post" && (!isSearchForm(by.form()) || by.Attr("action") != by.form().Attr("action")):
+	case e.posts:
 		e.impact = "it submits a form that can change something on the server"
 	}
 }

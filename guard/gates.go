@@ -58,6 +58,7 @@ type gate func(*trial) *ruling
 
 var gates = []gate{
 	(*trial).deniedTool,
+	(*trial).mode,
 	(*trial).injection,
 	(*trial).host, // two gates: the scheme, then the host
 	(*trial).readOnly,

@@ -41,6 +41,8 @@ type Policy struct {
 	Injection InjectionMode `json:"injection" toml:"injection"`
 	// Approve holds the approvals that are given in advance.
 	Approve []StandingApproval `json:"approve" toml:"approve,omitempty"`
+	// Mode is the one in force, or nil; see [Guard.SetMode].
+	Mode *Mode `json:"-" toml:"-"`
 }
 
 // Autonomy is how much an agent may do without asking.

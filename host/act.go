@@ -169,7 +169,11 @@ func (s *Session) pass(ctx context.Context, m *move) error {
 			continue // the page has had time to change; what is done must be what was approved
 		}
 		if m.Action.Kind.Passive() {
-			m.out.Output, err = readers[m.Tool](s, ctx, m)
+			read := readers[m.Tool]
+			if read == nil {
+				return fail(sdk.BadCall, "%s cannot be carried out", m.Tool)
+			}
+			m.out.Output, err = read(s, ctx, m)
 			return err
 		}
 		s.record.Event(record.Event{Type: "dispatch", Step: s.steps, Tool: m.Tool, Target: m.out.Target})

@@ -109,9 +109,6 @@ type runFile struct {
 
 func (s *Session) setUp(ctx context.Context) (err error) {
 	c := s.config
-	if s.tools, err = s.offer().Tools(); err != nil {
-		return err
-	}
 	if s.memory, err = openMemories(ctx, c.Memory); err != nil {
 		return err
 	}
@@ -127,6 +124,9 @@ func (s *Session) setUp(ctx context.Context) (err error) {
 	if s.guard, err = guard.New(s.policy(), guard.Options{Checks: s.opts.Checks, Resolve: s.opts.Resolve, Dial: s.opts.Dial}); err != nil {
 		return err
 	}
+	if err := s.enterMode(c.Task.Mode); err != nil {
+		return err
+	}
 	if s.proxy, err = s.guard.Listen(); err != nil {
 		return err
 	}
@@ -135,11 +135,6 @@ func (s *Session) setUp(ctx context.Context) (err error) {
 	}
 	s.plugins, err = s.host.loadPlugins(ctx, s.config, s.opts.Log)
 	return err
-}
-
-func (s *Session) offer() tools.Offer {
-	c := s.config
-	return tools.Offer{Set: c.Task.ToolSet, Filter: c.Task.Tools, Evaluate: c.Browser.Evaluate, Upload: c.Browser.UploadDir != "", Memory: c.Memory.Enabled}
 }
 
 func (s *Session) startURL() string {

@@ -26,6 +26,10 @@ type Task struct {
 	Serve string
 	// Output is a .csv or .json file, for the rows that the tool extract reads.
 	Output string
+	// Columns are the schema of those rows. Empty takes the first page's.
+	Columns []string
+	// Selection stands in for the text that is selected on the page.
+	Selection string
 }
 
 // Options configures a run or a session. The zero value of every field is the
@@ -65,6 +69,13 @@ type Options struct {
 	Tools []string
 	// Instructions are added to the planner's own.
 	Instructions string
+	// Mode names a built-in mode, or one of Modes. Empty is none.
+	Mode  string
+	Modes map[string]Mode
+	// HigherTools offers web_search, scan_shop and the like with no mode.
+	HigherTools bool
+	// SearchURL is where web_search goes, with {query} for the words.
+	SearchURL string
 
 	Budget  Budget
 	Browser Browser
@@ -77,6 +88,21 @@ type Options struct {
 	OnStep func(Progress)
 	// Log gets warnings and, at debug level, what plugins log. Nil logs nothing.
 	Log hclog.Logger
+}
+
+// A Mode is a kind of work. Its fields are the keys of [modes.NAME] in harness.toml.
+type Mode struct {
+	// Base names the mode that this one adds to.
+	Base    string
+	Summary string
+	Framing string // for the planner
+	// Tools are all that may be called, less those in Without.
+	Tools, Without []string
+	Forbids        []string // what no tool may do
+	// Rules and MustCall are checked by the host, and Criteria by a model's judge.
+	Rules, MustCall, Criteria []string
+	// Job is the steps that a goal in free words stands for, with no model.
+	Job string
 }
 
 // A Plugin says what fills a role.
@@ -204,7 +230,12 @@ type Progress struct {
 // and with the defaults filled in. That is also how the record keeps them.
 func resolve(task Task, o Options) (*config.Config, error) {
 	c := &config.Config{
-		Task:   config.Task{Goal: task.Goal, URL: task.URL, Serve: task.Serve, Output: task.Output, Instructions: o.Instructions, ToolSet: o.ToolSet, Tools: o.Tools},
+		Task: config.Task{
+			Goal: task.Goal, URL: task.URL, Serve: task.Serve, Output: task.Output, Columns: task.Columns, Selection: task.Selection,
+			Instructions: o.Instructions, ToolSet: o.ToolSet, Tools: o.Tools, Mode: o.Mode, HigherTools: o.HigherTools,
+		},
+		Modes:  map[string]config.Mode{},
+		Search: config.Search{URL: o.SearchURL},
 		Guard:  o.Guard,
 		Budget: config.Budget{Steps: o.Budget.Steps, Tokens: o.Budget.Tokens, Time: config.Duration(o.Budget.Time), View: o.Budget.View},
 		Browser: config.Browser{
@@ -220,6 +251,9 @@ func resolve(task Task, o Options) (*config.Config, error) {
 		Plugins: map[sdk.Role]config.Plugin{},
 		Memory:  config.Memory(o.Memory),
 		Record:  config.Record{Dir: o.Record.Dir, Screenshots: o.Record.Screenshots},
+	}
+	for name, mode := range o.Modes {
+		c.Modes[name] = config.Mode(mode)
 	}
 	for name, secret := range o.Secrets {
 		c.Secrets[name] = config.Secret(secret)

@@ -20,7 +20,7 @@ const (
 	Cancelled        Status = "cancelled"
 )
 
-// A Result is how a run went. Only its Answer may hold text that was typed.
+// A Result is how a run went. Only its Answer and Sources may hold text that was typed.
 type Result struct {
 	RunID  string `json:"run_id"`
 	Status Status `json:"status"`
@@ -38,6 +38,8 @@ type Result struct {
 	// Reason says why the run ended as it did.
 	Reason   string   `json:"reason,omitempty"`
 	Evidence []string `json:"evidence,omitempty"`
+	// Sources are the answer's quotations, in a mode that asks for them.
+	Sources []Citation `json:"sources,omitempty"`
 	// Pending is the action that awaits approval.
 	Pending *Confirmation `json:"pending,omitempty"`
 	// HandOff is what a person has to do in the browser, if that is what the run awaits.
@@ -55,6 +57,16 @@ type Result struct {
 	Browser string `json:"browser,omitempty"`
 	// Plugins lists what filled each role, as the options name it.
 	Plugins map[sdk.Role][]string `json:"plugins,omitempty"`
+}
+
+// A Citation is a quotation, with the page that it is said to be on. All of it is page text.
+type Citation struct {
+	Title string `json:"title"`
+	// URL is empty for a note, and for a selection that is not on the page.
+	URL   string `json:"url"`
+	Quote string `json:"quote"`
+	// Verified reports that the host found the quotation in its own capture of that page.
+	Verified bool `json:"verified"`
 }
 
 // masked returns the result without typed text, since results end up in logs.

@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/wasmharness/harness/guard"
@@ -27,11 +28,13 @@ type Session struct {
 	site    *site
 	plugins plugins
 	tools   tools.Set
+	mode    mode
 	secrets *secrets
 	memory  *memories       // nil while memory is off
 	output  *extract.Output // nil if the task has none
 
 	approvals approvals
+	offered   atomic.Pointer[[]sdk.Tool]
 
 	// turn is held by the call that is under way, and guards what follows.
 	turn    chan struct{}
@@ -76,8 +79,8 @@ type Session struct {
 	blockedPages []string // the hosts of refused navigations, which never reach the proxy
 }
 
-// Tools returns the tools that [Session.Act] takes.
-func (s *Session) Tools() []sdk.Tool { return s.tools.Definitions() }
+// Tools returns the tools that are on offer, for [Session.Act].
+func (s *Session) Tools() []sdk.Tool { return *s.offered.Load() }
 
 // ID returns that of the session's record and trace. It is empty if no record is kept.
 func (s *Session) ID() string { return s.record.ID }

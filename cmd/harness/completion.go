@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/wasmharness/harness/guard"
+	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/scaffold"
 )
 
@@ -39,6 +40,8 @@ func completionOf(flag *pflag.Flag) cobra.CompletionFunc {
 	switch takes, _ := pflag.UnquoteUsage(flag); {
 	case choices[flag.Name] != nil:
 		return cobra.FixedCompletions(choices[flag.Name], cobra.ShellCompDirectiveNoFileComp)
+	case flag.Name == "mode":
+		return completeMode
 	case flag.Name == "plugin":
 		var roles []string
 		for _, role := range roleNames() {
@@ -51,4 +54,18 @@ func completionOf(flag *pflag.Flag) cobra.CompletionFunc {
 		return nil
 	}
 	return cobra.NoFileCompletions
+}
+
+// completeMode offers the user's own modes too, if their file can be read.
+func completeMode(cmd *cobra.Command, _ []string, _ string) (modes []string, _ cobra.ShellCompDirective) {
+	file, _ := cmd.Flags().GetString("config")
+	c, err := (&settings{file: file}).load()
+	if err != nil {
+		c = &config.Config{}
+	}
+	for _, name := range c.ModeNames() {
+		mode, _ := c.Mode(name)
+		modes = append(modes, cobra.CompletionWithDesc(name, mode.Summary))
+	}
+	return modes, cobra.ShellCompDirectiveNoFileComp
 }

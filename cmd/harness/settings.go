@@ -27,7 +27,8 @@ type settings struct {
 	file, goal, url, autonomy, logLevel    string
 	allow, plugins                         []string
 	output, storageState, saveStorageState string
-	backend                                string
+	backend, mode, selection               string
+	columns                                []string
 	headed                                 bool
 }
 
@@ -52,6 +53,9 @@ func (s *settings) addActionFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&s.output, "output", "", "write extracted rows to this .csv or .json `FILE`")
 	flags.StringVar(&s.saveStorageState, "save-storage-state", "", "save cookies and local storage to this `FILE` at the end")
 	flags.StringVar(&s.autonomy, "autonomy", "", "read_only, assisted (the default) or high_autonomy")
+	flags.StringVar(&s.mode, "mode", "", "work in this `MODE`: "+strings.Join(new(config.Config).ModeNames(), ", ")+", or your own")
+	flags.StringVar(&s.selection, "selection", "", "answer from this `TEXT` first, as if it were selected on the page")
+	flags.StringSliceVar(&s.columns, "columns", nil, "give extracted rows these `NAMES`, in place of the first page's")
 }
 
 // load returns the effective configuration.
@@ -80,6 +84,10 @@ func (s *settings) override(c *config.Config) error {
 	if s.allow != nil {
 		c.Guard.Allow = s.allow
 	}
+	if s.columns != nil {
+		c.Task.Columns = s.columns
+	}
+	c.Task.Mode, c.Task.Selection = cmp.Or(s.mode, c.Task.Mode), cmp.Or(s.selection, c.Task.Selection)
 	c.Guard.Autonomy = cmp.Or(guard.Autonomy(s.autonomy), c.Guard.Autonomy)
 	c.Browser.Backend = cmp.Or(s.backend, c.Browser.Backend)
 	c.Browser.Headed = c.Browser.Headed || s.headed

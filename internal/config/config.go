@@ -14,6 +14,8 @@ import (
 // stands for its default.
 type Config struct {
 	Task    Task                `json:"task" toml:"task"`
+	Modes   map[string]Mode     `json:"modes,omitempty" toml:"modes,omitempty"`
+	Search  Search              `json:"search,omitzero" toml:"search,omitempty"`
 	Guard   guard.Policy        `json:"guard" toml:"guard"`
 	Secrets map[string]Secret   `json:"secrets,omitempty" toml:"secrets,omitempty"`
 	Model   Model               `json:"model" toml:"model"`
@@ -49,6 +51,20 @@ type Task struct {
 	ToolSet string `json:"tool_set,omitempty" toml:"tool_set,omitempty"`
 	// Tools limits what the planner is offered. Empty keeps all.
 	Tools []string `json:"tools,omitempty" toml:"tools,omitempty"`
+	// Mode names a built-in mode, or one of [Config.Modes]. Empty is none.
+	Mode string `json:"mode,omitempty" toml:"mode,omitempty"`
+	// Selection stands in for the text that is selected on the page.
+	Selection string `json:"selection,omitempty" toml:"selection,omitempty"`
+	// Columns are the schema of extracted rows. Empty takes the first page's.
+	Columns []string `json:"columns,omitempty" toml:"columns,omitempty"`
+	// HigherTools offers those tools with no mode.
+	HigherTools bool `json:"higher_tools,omitempty" toml:"higher_tools,omitempty"`
+}
+
+// Search says how the web is searched.
+type Search struct {
+	// URL has {query} where the words go.
+	URL string `json:"url,omitempty" toml:"url,omitempty"`
 }
 
 // A Secret says where {{secret:NAME}} comes from, and where it may be typed.

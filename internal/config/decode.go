@@ -126,6 +126,8 @@ func (s *source) decodeEntry(p path, value any, table reflect.Value) *Error {
 		return decodeInto(s, p, value, into)
 	case *map[string]Model:
 		return decodeInto(s, p, value, into)
+	case *map[string]Mode:
+		return decodeInto(s, p, value, into)
 	case *map[string]Arm:
 		return decodeInto(s, p, value, into)
 	case *map[string]Source:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"os"
 	"reflect"
@@ -21,6 +22,8 @@ import (
 func (c *Config) Resolve() error {
 	r := resolver{source: c.source}
 	r.task(path{"task"}, &c.Task)
+	r.modes(c)
+	r.search(&c.Search)
 	r.policy(path{"guard"}, &c.Guard)
 	c.Secrets = r.secrets(c.Secrets)
 	r.model(path{"model"}, &c.Model)
@@ -63,6 +66,11 @@ func (c *Config) CheckTools(known []string) error {
 		}
 	}
 	check(path{"task", "tools"}, c.Task.Tools)
+	for _, name := range slices.Sorted(maps.Keys(c.Modes)) {
+		check(path{"modes", name, "tools"}, c.Modes[name].Tools)
+		check(path{"modes", name, "without"}, c.Modes[name].Without)
+		check(path{"modes", name, "must_call"}, c.Modes[name].MustCall)
+	}
 	check(path{"guard", "denied_tools"}, c.Guard.DeniedTools)
 	check(path{"guard", "approval_required_tools"}, c.Guard.ApprovalRequiredTools)
 	return r.err

@@ -107,7 +107,7 @@ func homeOf(key string, asTable bool) string {
 	var tables []string
 	for _, p := range schema(nil, reflect.TypeFor[Config]()) {
 		switch {
-		case p.key() != key || len(p) > 1 && (p[0] == "arms" || p[0] == "tasks" || p[0] == "models"): // they repeat other tables' keys
+		case p.key() != key || len(p) > 1 && (p[0] == "arms" || p[0] == "tasks" || p[0] == "models" || p[0] == "search" || p[0] == "modes" && key == "tools"): // they repeat other tables' keys
 		case len(p) == 1:
 			return "write " + p.table() + " as a table of its own"
 		case asTable && key == "approve":

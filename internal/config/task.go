@@ -33,6 +33,12 @@ func (r *resolver) prose(p path, text *string) {
 func (r *resolver) task(table path, t *Task) {
 	r.prose(table.to("goal"), &t.Goal)
 	r.prose(table.to("instructions"), &t.Instructions)
+	r.prose(table.to("selection"), &t.Selection)
+	for i, column := range t.Columns {
+		if strings.TrimSpace(column) == "" || slices.Index(t.Columns, column) < i {
+			r.refuse(table.to("columns").item(i), column, "is empty, or is there twice", `name each column once, as in ["name", "price"]`)
+		}
+	}
 	r.folder(table.to("serve"), t.Serve, "name the folder that holds the site, and put the page in url")
 	if ext := strings.ToLower(filepath.Ext(t.Output)); t.Output != "" && ext != ".csv" && ext != ".json" {
 		r.refuse(table.to("output"), t.Output, "does not say its format", "end its name in .csv or .json")

@@ -32,6 +32,7 @@ type Call struct {
 	What      string
 	Search    string
 	Part      int
+	Number    int
 	State     string
 	TimeoutMS int
 }

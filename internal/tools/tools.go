@@ -32,6 +32,7 @@ const (
 	Visible                      // others may see what it does
 	Submits                      // it submits the form that its target is, or is in
 	Settles                      // it waits for the page to come to rest, and for nothing else
+	Acts                         // it reads, and on the way may act, each time by a call that is guarded
 )
 
 // Has reports whether the set has the trait.
@@ -65,7 +66,7 @@ type Offer struct {
 	// Filter names those that are kept. Empty keeps all.
 	Filter []string
 	// These turn on the tools that are opt-in.
-	Evaluate, Upload, Memory bool
+	Evaluate, Upload, Memory, Higher bool
 }
 
 // Tools returns what is offered.
@@ -76,6 +77,9 @@ func (o Offer) Tools() (Set, error) {
 	}
 	if o.Memory {
 		all = slices.Concat(all, memory)
+	}
+	if o.Higher || len(o.Filter) > 0 {
+		all = slices.Concat(all, higher)
 	}
 	for _, name := range o.Filter {
 		if _, err := all.find(name); err != nil {
@@ -107,7 +111,7 @@ func Known() []string {
 	return slices.Compact(names)
 }
 
-func every() Set { return slices.Concat(native, neuro, memory, typed) }
+func every() Set { return slices.Concat(native, neuro, memory, higher, typed) }
 
 func (t Tool) is(name string) bool { return strings.EqualFold(t.Name, strings.TrimSpace(name)) }
 

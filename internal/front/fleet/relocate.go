@@ -36,7 +36,11 @@ func relocate(job study.Job, to mover) (study.Job, error) {
 	}
 	from := job.Config
 	c := config.Config{
-		Task:  config.Task{Instructions: from.Task.Instructions, ToolSet: from.Task.ToolSet, Tools: from.Task.Tools},
+		Task: config.Task{
+			Instructions: from.Task.Instructions, ToolSet: from.Task.ToolSet, Tools: from.Task.Tools,
+			Mode: from.Task.Mode, Selection: from.Task.Selection, Columns: from.Task.Columns, HigherTools: from.Task.HigherTools,
+		},
+		Modes: from.Modes, Search: from.Search,
 		Guard: from.Guard, Secrets: from.Secrets, Model: from.Model, Models: from.Models, Budget: from.Budget, Browser: from.Browser,
 		Sources: map[string]config.Source{}, Plugins: map[sdk.Role]config.Plugin{},
 		Record: config.Record{Screenshots: from.Record.Screenshots}, Log: from.Log,

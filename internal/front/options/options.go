@@ -25,6 +25,10 @@ func From(c *config.Config) (host.Task, host.Options) {
 		Memory:       host.Memory(c.Memory),
 		Tools:        c.Task.Tools,
 		Instructions: c.Task.Instructions,
+		Mode:         c.Task.Mode,
+		Modes:        map[string]host.Mode{},
+		HigherTools:  c.Task.HigherTools,
+		SearchURL:    c.Search.URL,
 		Budget:       host.Budget{Steps: c.Budget.Steps, Tokens: c.Budget.Tokens, Time: time.Duration(c.Budget.Time), View: c.Budget.View},
 		Browser: host.Browser{
 			Backend: b.Backend, Path: b.Path, Headed: b.Headed, Width: b.Width, Height: b.Height,
@@ -34,6 +38,9 @@ func From(c *config.Config) (host.Task, host.Options) {
 		},
 		Record: host.Record{Dir: c.Record.Dir, Screenshots: c.Record.Screenshots},
 		Log:    hclog.New(&hclog.LoggerOptions{Name: "harness", Level: hclog.LevelFromString(c.Log.Level), Output: os.Stderr}),
+	}
+	for name, mode := range c.Modes {
+		opts.Modes[name] = host.Mode(mode)
 	}
 	for name, secret := range c.Secrets {
 		opts.Secrets[name] = host.Secret(secret)
@@ -53,7 +60,7 @@ func From(c *config.Config) (host.Task, host.Options) {
 	for name, m := range c.Models {
 		opts.Models[name] = Endpoint(m)
 	}
-	return host.Task{Goal: c.Task.Goal, URL: c.Task.URL, Serve: c.Task.Serve, Output: c.Task.Output}, opts
+	return host.Task{Goal: c.Task.Goal, URL: c.Task.URL, Serve: c.Task.Serve, Output: c.Task.Output, Columns: c.Task.Columns, Selection: c.Task.Selection}, opts
 }
 
 // Endpoint returns the model that a table describes.
