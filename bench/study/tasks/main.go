@@ -85,7 +85,7 @@ func hardPages(base string) (tasks []task) {
 const ferryAPI = `void SwaggerUIBundle({ dom_id: "#swagger-ui", validatorUrl: null, spec: SPEC })`
 
 func apps() (tasks []task) {
-	for _, app := range []string{"vanillajs", "react", "vue", "backbone", "angularjs", "emberjs", "knockoutjs", "mithril", "jquery", "polymer"} {
+	for _, app := range []string{"vanillajs", "react", "vue", "backbone", "angularjs", "emberjs", "knockoutjs", "mithril", "polymer"} {
 		tasks = append(tasks, task{
 			ID: "todomvc/" + app, Serve: site("todomvc"), URL: "examples/" + app + "/",
 			Goal:  `type "Buy {{seed}} eggs" into What needs to be done, press Enter, type "Walk dog", press Enter, check "Walk dog", click Active`,
