@@ -172,7 +172,6 @@ func TestRunFails(t *testing.T) {
 		{"time", []string{`wait {"text":"Never","timeout_ms":30000}`}, host.Budget{Time: 3 * time.Second}, "budget of 3s; to allow more, raise time", 1},
 		{"a claim that is never true", []string{"It is held."}, host.Budget{}, "judged incomplete: nothing confirms it", 3},
 		{"giving up when rejected", []string{"It is held.", `give_up {"reason":"it is full"}`}, host.Budget{}, "it is full", 2},
-		{"handing off", []string{`hand_off {"reason":"sign in"}`}, host.Budget{}, "a person has to take over: sign in", 1},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			p := &puppet{lines: tc.lines}

@@ -136,3 +136,26 @@ func TestHandOff(t *testing.T) {
 		})
 	}
 }
+
+func TestAModelGoesOnAfterAPerson(t *testing.T) {
+	const page = `<label>Password <input type=password oninput="fetch('/typed')"></label>`
+	for name, line := range map[string]string{
+		"that it has called":             `hand_off {"reason":"sign in"}`,
+		"in place of a made-up password": `fill {"ref":"<textbox "Password">","text":"letmein"}`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			site, call := withPerson(t, page, `document.body.innerHTML = '<h1>Table held</h1>'`)
+			p, opts := &puppet{lines: []string{line, "It is held."}}, attended(t)
+			opts.Guard.Allow, opts.Model, opts.Plugins = []string{"127.0.0.1"}, p, nil
+			result, err := shared.Run(t.Context(), host.Task{Goal: proseGoal, URL: site.URL}, opts)
+			if err != nil || result.Status != host.AwaitingApproval || result.HandOff == nil {
+				t.Fatalf("got %+v, %v", result, err)
+			}
+			opts.HandOff = func(context.Context, host.HandOff) error { call(); return nil }
+			result, err = shared.Resume(t.Context(), result.Dir, host.Resumption{Approve: true}, opts)
+			if err != nil || result.Status != host.Completed || site.Requests("GET /typed") != nil || result.Usage.Output != 30 {
+				t.Errorf("got %+v, %v, after %q", result, err, site.Requests(""))
+			}
+		})
+	}
+}

@@ -171,3 +171,15 @@ func TestAPasswordIsNotKeptOverAPause(t *testing.T) {
 	}
 	site.got(t, "/order p=opensesame")
 }
+
+func TestAModelsRunIsResumed(t *testing.T) {
+	site, p := serveBookingForm(t), &puppet{lines: bookingLines}
+	opts := host.Options{Model: p, Guard: guard.Policy{Autonomy: guard.HighAutonomy}, Record: host.Record{Dir: t.TempDir()}}
+	result, _ := shared.Run(t.Context(), host.Task{Goal: proseGoal, URL: site.URL}, opts)
+	wantEnd(t, result, host.AwaitingApproval, "")
+	result, _ = shared.Resume(t.Context(), result.Dir, host.Resumption{Approve: true}, host.Options{Model: p})
+	wantEnd(t, result, host.Completed, "")
+	if diff := cmp.Diff(oneBooking, site.Requests("POST")); diff != "" || len(p.asked) != len(bookingLines) {
+		t.Errorf("after %d questions (-want +got):\n%s", len(p.asked), diff)
+	}
+}
