@@ -32,7 +32,7 @@ func systemDial(ctx context.Context, addr netip.AddrPort) (net.Conn, error) {
 func (p *Proxy) connect(ctx context.Context, e endpoint, tunnel bool) (conn net.Conn, err error) {
 	defer func() { p.record(e, err) }()
 	// The name is checked before any lookup, which would itself carry data out.
-	if r := p.guard.hosts().check(e, asResource); r != nil {
+	if r := cmp.Or(checkSeal(e), p.guard.hosts().check(e, asResource)); r != nil {
 		return nil, r
 	}
 	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
@@ -72,9 +72,12 @@ func (p *Proxy) resolve(ctx context.Context, e endpoint) ([]netip.Addr, error) {
 // permitted returns the addresses that may be dialled, or why there is none.
 // These very addresses are dialled, so a second lookup cannot change them.
 func (p *Proxy) permitted(e endpoint, addrs []netip.Addr) (targets []netip.AddrPort, err error) {
+	if r := checkSeal(e, addrs...); r != nil {
+		return nil, r
+	}
 	for _, addr := range addrs {
 		addr = addr.Unmap()
-		if (addr.IsLoopback() || addr.IsUnspecified()) && e.port == p.addr.Port() {
+		if isThisMachine(addr) && e.port == p.addr.Port() {
 			return nil, fmt.Errorf("%s is the guard's own proxy", e)
 		}
 		if r := p.guard.hosts().checkAddress(e, addr); r == nil {

@@ -35,10 +35,13 @@ func (p *Proxy) connectVia(ctx context.Context, via *gateway, e endpoint, tunnel
 		}
 	}
 	// To the gateway, these would be its own machine.
-	if slices.ContainsFunc(addrs, func(a netip.Addr) bool { return a.IsLoopback() || a.Unmap().IsUnspecified() }) {
+	if slices.ContainsFunc(addrs, isThisMachine) {
 		return p.connectAt(ctx, e, addrs)
 	}
 	// The gateway picks the address, so every one has to pass.
+	if r := checkSealVia(e); r != nil {
+		return nil, r
+	}
 	for _, addr := range addrs {
 		if r := p.guard.hosts().checkAddress(e, addr); r != nil {
 			return nil, r
@@ -72,6 +75,9 @@ func (p *Proxy) dialGateway(ctx context.Context, via *gateway) (net.Conn, error)
 	}
 	if len(addrs) == 0 {
 		return nil, errors.New("it has no address")
+	}
+	if r := checkSeal(via.endpoint, addrs...); r != nil {
+		return nil, r
 	}
 	targets := make([]netip.AddrPort, len(addrs))
 	for i, addr := range addrs {

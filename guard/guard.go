@@ -68,6 +68,11 @@ func (g *Guard) CheckPage(url string) error {
 	if isBlank(url) {
 		return nil
 	}
+	if l, err := parseURL(url); err == nil {
+		if r := checkSeal(l.endpoint); r != nil {
+			return r
+		}
+	}
 	if r := g.hosts().checkURL(url, asPage); r != nil {
 		return r
 	}
