@@ -133,6 +133,7 @@ func (s *Session) ready(ctx context.Context) error {
 	if s.backend, s.release, s.opening = o.backend, o.release, nil; o.err == nil {
 		s.backend, s.version = s.secrets.around(s.backend), o.version
 		s.record.Event(record.Event{Type: "browser", Message: o.version})
+		s.window().show(s)
 	}
 	return o.err
 }
@@ -140,6 +141,7 @@ func (s *Session) ready(ctx context.Context) error {
 // closeBackend closes the browser context. The next call would open another.
 func (s *Session) closeBackend(stopUnusedBrowser bool) {
 	if s.backend != nil {
+		s.window().clear(s)
 		if err := s.saveStorageState(); err != nil {
 			s.opts.Log.Error("the sign-in state was not saved", "error", err)
 		}

@@ -106,6 +106,9 @@ func (s *Session) authorize(ctx context.Context, m *move, p guard.Proposal) (ask
 		s.noteBlocked(p)
 		return false, fail(sdk.Blocked, "%s", reasons(decision))
 	}
+	if gave, err := s.giveWayBefore(ctx, m); gave || err != nil {
+		return gave, err
+	}
 	if handed, err := s.yield(ctx, m, p); handed || err != nil {
 		return handed, err
 	}
@@ -135,9 +138,12 @@ func (s *Session) authorize(ctx context.Context, m *move, p guard.Proposal) (ask
 	m.pending = new(s.private.outOfConfirmation(asking))
 	answer, err := No, ErrNoOneToAsk
 	if s.opts.Confirm != nil {
-		resume := s.clock.pause()
-		answer, err = s.opts.Confirm(ctx, *m.pending)
-		resume()
+		answer, err = s.confirm(ctx, *m.pending)
+	}
+	if errors.Is(err, errInterrupted) {
+		m.pending, m.confirmations = nil, m.confirmations-1
+		_, err = s.giveWayBefore(ctx, m)
+		return true, err
 	}
 	if errors.Is(err, ErrNoOneToAsk) {
 		what := strings.TrimSpace(m.Tool + " " + s.private.hide(m.out.Target))

@@ -13,7 +13,7 @@ import (
 
 // A HandOff asks a person to do something in the browser.
 type HandOff struct {
-	// Blocker is empty if it was the planner that asked.
+	// Blocker is empty if it was the planner that asked, or the person.
 	Blocker guard.BlockerKind `json:"blocker,omitempty"`
 	// Reason may be a model's words, and URL and Title are page text.
 	Reason string `json:"reason"`
@@ -42,8 +42,9 @@ func (s *Session) handOff(ctx context.Context, kind guard.BlockerKind, reason st
 	s.record.Event(record.Event{Type: "hand_off", Step: s.steps, Message: h.Reason})
 	err := ErrNoOneToAsk
 	if s.opts.HandOff != nil {
-		resume := s.clock.pause()
+		resume, reclaim := s.clock.pause(), s.window().lend(ctx, s)
 		err = s.opts.HandOff(ctx, h)
+		reclaim()
 		resume()
 	}
 	if errors.Is(err, ErrNoOneToAsk) {

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"github.com/hashicorp/go-hclog"
 
@@ -21,6 +22,7 @@ type Host struct {
 	browsers   map[launch]*sharedBrowser
 	modulesMu  sync.Mutex
 	modules    map[moduleKey]*wasm.Module
+	window     atomic.Pointer[Window]
 }
 
 type sharedBrowser struct {

@@ -60,6 +60,9 @@ func (s *Session) Observe(ctx context.Context, q Query) (Observation, error) {
 }
 
 func (s *Session) observe(ctx context.Context, q Query) (Observation, error) {
+	if _, err := s.giveWay(ctx); err != nil {
+		return Observation{}, err
+	}
 	now, refs, err := s.locate(ctx, q.Scope)
 	if err != nil {
 		return Observation{}, err
@@ -101,10 +104,12 @@ func (s *Session) view(ctx context.Context, now *sight, q Query, scope sdk.Ref) 
 	view := contract.WithinBudget(reply.View, budget)
 	s.lastView = view.Text
 	s.remember(now.page, true)
-	return Observation{
+	seen := Observation{
 		URL: page.URL, Title: page.Title, View: remarks + strings.TrimRight(printable(view.Text), "\n"),
 		Omissions: append([]sdk.Omission{}, view.Omissions...), Findings: append([]sdk.Finding{}, now.findings.joined()...),
-	}, nil
+	}
+	s.window().observed(seen)
+	return seen, nil
 }
 
 // minBudget is what a distiller gets at least, when the heading would eat its budget.

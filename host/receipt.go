@@ -78,19 +78,24 @@ func holds(c tools.Postcondition, p *sdk.Page) bool {
 // refusals are the failures with which a backend turns an action down untried.
 var refusals = []sdk.FailureCode{sdk.BadCall, sdk.NotFound, sdk.NotVisible, sdk.Covered, sdk.NotEnabled, sdk.WrongElement}
 
+// dispatch says whether a move reached the page.
+func (m *move) dispatch() string {
+	switch failure := m.out.Failure; {
+	case !m.dispatched, failure != nil && slices.Contains(refusals, failure.Code):
+		return notDispatched
+	case m.unanswered:
+		return dispatchUnknown
+	}
+	return acknowledged
+}
+
 // receipt describes a move that has ended, or that err cut short.
 func (m *move) receipt(err error) json.RawMessage {
 	r := receipt{
 		SchemaVersion: 1, ID: rand.Text(), Document: *m.Document, TargetID: m.Target, Action: strings.TrimSuffix(m.Tool, "_target"),
-		Dispatch: acknowledged, PageReady: m.settled, Verification: m.verification, Message: m.out.Output,
+		Dispatch: m.dispatch(), PageReady: m.settled, Verification: m.verification, Message: m.out.Output,
 	}
 	failure := m.out.Failure
-	switch {
-	case !m.dispatched, failure != nil && slices.Contains(refusals, failure.Code):
-		r.Dispatch = notDispatched
-	case m.unanswered:
-		r.Dispatch = dispatchUnknown
-	}
 	if m.Postcondition == nil {
 		r.Verification = notRequested
 	} else if r.Verification == "" {

@@ -54,6 +54,7 @@ func (s *Session) report(ctx context.Context, m *move, took time.Duration, err e
 	if m.after != nil {
 		s.keepStepScreenshot(ctx)
 	}
+	s.window().stepped(s, m, p)
 	if s.opts.OnStep != nil {
 		s.opts.OnStep(p)
 	}

@@ -41,6 +41,7 @@ func (s *Session) look(ctx context.Context) (*sight, error) {
 	now.safe = s.safe(page, now.findings)
 	s.sight = now
 	s.memorize(now)
+	s.window().scanned(now)
 	return now, nil
 }
 

@@ -33,6 +33,11 @@ func (s *Session) wait(ctx context.Context, m *move) (string, error) {
 		if time.Since(began) >= limit {
 			return "", fail(sdk.Timeout, "waited %s for %s", limit, what)
 		}
+		if gave, err := s.giveWay(ctx); err != nil {
+			return "", err
+		} else if gave {
+			began = time.Now()
+		}
 		if err := s.pause(ctx); err != nil {
 			return "", err
 		}

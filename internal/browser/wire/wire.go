@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"sync"
 
 	"github.com/chromedp/cdproto"
@@ -123,6 +124,15 @@ func (s Session) Listen(h Handlers) {
 	s.conn.mu.Lock()
 	defer s.conn.mu.Unlock()
 	s.conn.handlers[s.ID] = h
+}
+
+// Also adds to the handlers of a session that listens. A nil one is taken away.
+func (s Session) Also(h Handlers) {
+	s.conn.mu.Lock()
+	defer s.conn.mu.Unlock()
+	if listening := s.conn.handlers[s.ID]; listening != nil {
+		maps.Copy(listening, h)
+	}
 }
 
 // Drop ends a session whose target has gone, and fails its calls.

@@ -53,6 +53,17 @@ func Write(ctx context.Context, dir, file string) (string, error) {
 	return file, extract.Stream(file, mode, func(out io.Writer) error { return newPage(out, defaultLimits).run(dir) })
 }
 
+// Render writes the report on the study or the run that dir itself is.
+func Render(ctx context.Context, out io.Writer, dir string) error {
+	s, err := study.Open(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return newPage(out, defaultLimits).run(dir)
+	} else if err != nil {
+		return err
+	}
+	return newPage(out, defaultLimits).study(ctx, s)
+}
+
 // checkTarget lets a report take the place only of an empty file or an earlier report.
 func checkTarget(file string) error {
 	info, err := os.Stat(file)

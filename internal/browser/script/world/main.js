@@ -33,6 +33,10 @@ globalThis.harness = {
   focusDecorated: byNumber(focusDecorated),
   wasDropped,
 
+  outline: byNumber(outline),
+  outOf: byNumber(outOf),
+  drawPickers,
+
   takeFocus: byNumber(takeFocus),
   edit: byNumber(edit),
   wasIgnored,

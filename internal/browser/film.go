@@ -1,0 +1,98 @@
+package browser
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/wasmharness/harness/internal/browser/wire"
+)
+
+const (
+	// frameInterval is how long the browser waits to hear that a frame has arrived,
+	// which is what keeps an animation from taking all of a processor.
+	frameInterval = 60 * time.Millisecond
+	// framesAhead is how many it sends without hearing that. It drops any more.
+	framesAhead  = 2
+	tabsInterval = 200 * time.Millisecond
+)
+
+type screencastFrame struct {
+	Data    []byte `json:"data"`
+	Session int64  `json:"sessionId"`
+}
+
+// Film passes on a JPEG of the active tab whenever that changes, and the tabs
+// whenever they do, until ctx ends. Unlike the other methods, it may run beside any.
+func (c *Context) Film(ctx context.Context, onPicture func([]byte), onTabs func([]Tab)) {
+	for ctx.Err() == nil {
+		var t *tab
+		if c.until(ctx, func() bool { t = c.active; return t != nil }) != nil || c.Gone() {
+			return
+		}
+		t.film(ctx, onPicture, onTabs)
+	}
+}
+
+// film returns when the tab is no longer the active one.
+func (t *tab) film(ctx context.Context, onPicture func([]byte), onTabs func([]Tab)) {
+	frames, h := make(chan screencastFrame, 8*framesAhead), wire.Handlers{}
+	wire.On(h, page.ScreencastFrame, func(f screencastFrame) {
+		select {
+		case frames <- f:
+		default:
+		}
+	})
+	t.session.Also(h)
+	defer t.session.Also(wire.Handlers{page.ScreencastFrame.Method: nil})
+	defer wire.Send(t.session, page.StopScreencast, cdp.Empty{})
+
+	ticks := time.NewTicker(tabsInterval)
+	defer ticks.Stop()
+	var tabs []Tab
+	var latest time.Time
+	// A start always brings a frame. So one follows a burst, whose last frame may have been dropped.
+	for stale := true; ctx.Err() == nil && !t.c.Gone() && locked(t.c, func() bool { return t.c.active == t }); {
+		if stale && time.Since(latest) > tabsInterval {
+			stale, latest = false, time.Now()
+			wire.Send(t.session, page.StopScreencast, cdp.Empty{})
+			patience, cancel := context.WithTimeout(ctx, answerLimit)
+			stale = wire.Send(t.session, page.StartScreencast, page.StartScreencastParams{Format: "jpeg", Quality: new(int64(80))}).Err(patience) != nil
+			cancel()
+		}
+		select {
+		case f := <-frames:
+			onPicture(f.Data)
+			select {
+			case <-time.After(frameInterval):
+			case <-ctx.Done():
+			}
+			stale, latest = stale || len(frames) >= framesAhead-1, time.Now()
+			wire.Send(t.session, page.ScreencastFrameAck, page.ScreencastFrameAckParams{SessionID: f.Session})
+		case <-ticks.C:
+			if now := t.c.listTabs(ctx); ctx.Err() == nil && !slices.Equal(now, tabs) {
+				tabs = now
+				onTabs(tabs)
+			}
+		case <-ctx.Done():
+		}
+	}
+}
+
+// listTabs differs from [Context.Tabs] in that it opens none, and takes no notice of a crash.
+func (c *Context) listTabs(ctx context.Context) (list []Tab) {
+	c.mu.Lock()
+	tabs, active := slices.Clone(c.tabs), c.active
+	c.mu.Unlock()
+	for _, t := range tabs {
+		found, err := wire.Call(ctx, c.browser.root, target.GetTargetInfo, target.GetTargetInfoParams{TargetID: t.target})
+		if err == nil && !t.stub {
+			list = append(list, Tab{t.number, found.TargetInfo.URL, found.TargetInfo.Title, t == active})
+		}
+	}
+	return list
+}

@@ -1,0 +1,108 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"strings"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/input"
+
+	"github.com/wasmharness/harness/internal/browser/wire"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// This file serves a person who sees the page as a picture.
+
+// Outline returns the element's box in the viewport, in whichever frame it is.
+// With reveal, it is first scrolled to, if it is not in view.
+func (c *Context) Outline(ctx context.Context, ref sdk.Ref, reveal bool) (sdk.Box, error) {
+	t := locked(c, func() *tab { return c.active })
+	if t == nil {
+		return sdk.Box{}, errGone
+	}
+	el, err := t.element(ref)
+	if err != nil {
+		return sdk.Box{}, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, c.opts.ActionLimit)
+	defer cancel()
+	var box struct {
+		X float64 `json:"x"`
+		Y float64 `json:"y"`
+		W float64 `json:"w"`
+		H float64 `json:"h"`
+	}
+	err = el.call(ctx, &box, "outline", reveal)
+	for owner := el.doc.owner; err == nil && owner.doc != nil; owner = owner.doc.owner {
+		err = owner.call(ctx, &box, "outOf", box)
+	}
+	round := func(n float64) int32 { return int32(math.Round(n)) }
+	return sdk.Box{X: round(box.X), Y: round(box.Y), W: round(box.W), H: round(box.H)}, err
+}
+
+// An Input is an event of a person's mouse or keyboard. The host's type of that name documents it.
+type Input struct {
+	Type, Key, Code, Text                       string
+	X, Y, DX, DY                                float64
+	Button, Buttons, Clicks, KeyCode, Modifiers int
+}
+
+var (
+	mouseEvents = map[string]string{"mousedown": "mousePressed", "mouseup": "mouseReleased", "mousemove": "mouseMoved", "wheel": "mouseWheel"}
+	// macShortcuts are a menu's work on macOS, and so no key event's.
+	macShortcuts = map[string]string{"a": "selectAll", "z": "undo", "x": "cut"}
+	// dispatchKey takes a map, as turnWheel does.
+	dispatchKey = cdp.Command[map[string]any, cdp.Empty]{Method: input.DispatchKeyEvent.Method}
+)
+
+// Relay passes an event to the active tab as it is, and returns when the page has taken it.
+func (c *Context) Relay(ctx context.Context, in Input) error {
+	t, err := c.activeTab(ctx)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, c.opts.ActionLimit, fail(sdk.Timeout, "the page did not respond"))
+	defer cancel()
+	switch in.Type {
+	case "text":
+		return afterInput(wire.Send(t.session, input.InsertText, input.InsertTextParams{Text: in.Text}).Err(ctx))
+	case "keydown", "keyup":
+		params := map[string]any{"type": "keyUp", "key": in.Key, "code": in.Code, "windowsVirtualKeyCode": in.KeyCode, "modifiers": in.Modifiers}
+		if in.Type == "keydown" {
+			params["type"], params["text"] = "keyDown", in.Text
+			if command := macShortcuts[strings.ToLower(in.Key)]; command != "" && int64(in.Modifiers) == modifierBits["Meta"] {
+				params["commands"] = []string{command}
+			}
+		}
+		return afterInput(wire.Send(t.session, dispatchKey, params).Err(ctx))
+	}
+	if mouseEvents[in.Type] == "" {
+		return fail(sdk.BadCall, "there is no input of the type %s", quote(in.Type))
+	}
+	button := map[int]string{0: "left", 1: "middle", 2: "right"}[in.Button]
+	if in.Type == "wheel" || in.Type == "mousemove" && in.Buttons&1 == 0 {
+		button = ""
+	}
+	if in.Type == "mousedown" {
+		t.drawPickers(true)
+	}
+	return afterInput(wire.Send(t.session, turnWheel, map[string]any{
+		"type": mouseEvents[in.Type], "x": in.X, "y": in.Y, "deltaX": in.DX, "deltaY": in.DY,
+		"button": cmp.Or(button, "none"), "buttons": in.Buttons, "clickCount": in.Clicks, "modifiers": in.Modifiers,
+	}).Err(ctx))
+}
+
+// EndRelay takes back what was changed in the pages for the person's sake.
+func (c *Context) EndRelay() {
+	for _, t := range locked(c, func() []*tab { return append([]*tab{}, c.tabs...) }) {
+		t.drawPickers(false)
+	}
+}
+
+func (t *tab) drawPickers(on bool) {
+	for _, d := range t.documents() {
+		d.send("drawPickers", on)
+	}
+}
