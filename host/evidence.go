@@ -9,6 +9,7 @@ import (
 
 	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/internal/contract"
+	"github.com/wasmharness/harness/internal/wasm"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -76,13 +77,13 @@ func readPlannerState(state json.RawMessage) (p plannerState) {
 
 // Bounds on what a plugin or a page can put in a window.
 const (
-	maxItems = 200
+	maxItems  = 200
 	maxLine   = 500
 	maxOutput = 4000
 )
 
 // decided hears of each plugin's decision.
-func (w *Window) decided(ctx context.Context, s *Session, p *plugin, state json.RawMessage, reply any) {
+func (w *Window) decided(ctx context.Context, s *Session, p *plugin, req wasm.Request, reply any) {
 	if w == nil {
 		return
 	}
@@ -92,9 +93,9 @@ func (w *Window) decided(ctx context.Context, s *Session, p *plugin, state json.
 	case *sdk.PlanReply:
 		known := w.lockedPlans(nil)
 		if known.planner != p {
-			known = plans{planner: p, outline: s.outline(ctx, p)}
+			known = plans{planner: p, outline: outline(ctx, p, req.(*sdk.PlanRequest))}
 		}
-		known.latest = Plan{Planner: p.entry, Steps: planSteps(readPlannerState(state), known.outline, reply)}
+		known.latest = Plan{Planner: p.entry, Steps: planSteps(readPlannerState(req.Envelope().State), known.outline, reply)}
 		for _, call := range reply.Calls[:min(len(reply.Calls), maxItems)] {
 			known.latest.Queue = append(known.latest.Queue, s.describeCall(call))
 		}
@@ -114,10 +115,10 @@ func (w *Window) lockedPlans(with *plans) plans {
 }
 
 // outline asks a planner which steps it reads in the goal. That decides nothing, so it is not recorded.
-func (s *Session) outline(ctx context.Context, p *plugin) []string {
+func outline(ctx context.Context, p *plugin, req *sdk.PlanRequest) []string {
 	var reply sdk.PlanReply
 	if p.Preflight {
-		_, _ = p.Call(ctx, preflightRequest(s.goal, s.config.Task.Instructions), &reply) // with no outline, the queue is still shown
+		_, _ = p.Call(ctx, preflightRequest(req.Goal, req.Instructions), &reply) // with no outline, the queue is still shown
 	}
 	return readPlannerState(reply.State).Agenda.Steps
 }

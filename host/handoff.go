@@ -13,8 +13,9 @@ import (
 
 // A HandOff asks a person to do something in the browser.
 type HandOff struct {
-	// Blocker is empty if it was the planner that asked, or the person.
+	// Blocker is empty if it was the planner that asked, or the person: then Wished is set.
 	Blocker guard.BlockerKind `json:"blocker,omitempty"`
+	Wished  bool              `json:"wished,omitempty"`
 	// Reason may be a model's words, and URL and Title are page text.
 	Reason string `json:"reason"`
 	URL    string `json:"url"`
@@ -35,7 +36,10 @@ var handOffReasons = map[guard.BlockerKind]string{
 
 // handOff returns when the person has finished, and the page has come to rest.
 func (s *Session) handOff(ctx context.Context, kind guard.BlockerKind, reason string) error {
-	h := HandOff{Blocker: kind, Reason: printable(s.record.WithoutTyped(reason))}
+	return s.handOffAs(ctx, HandOff{Blocker: kind, Reason: printable(s.record.WithoutTyped(reason))})
+}
+
+func (s *Session) handOffAs(ctx context.Context, h HandOff) error {
 	if s.sight != nil {
 		h.URL, h.Title = s.record.WithoutTyped(s.sight.safe.URL), s.record.WithoutTyped(s.sight.safe.Title)
 	}

@@ -40,14 +40,12 @@ func (w *Window) wishFor(s *Session) context.Context {
 	return w.wish
 }
 
-const wishedHandOff = "the person asked to take over"
-
 // giveWay hands over if the person has asked for that.
 func (s *Session) giveWay(ctx context.Context) (gave bool, err error) {
 	if s.window().wishFor(s).Err() == nil {
 		return false, nil
 	}
-	return true, s.handOff(ctx, "", wishedHandOff)
+	return true, s.handOffAs(ctx, HandOff{Wished: true, Reason: errInterrupted.Error()})
 }
 
 // giveWayBefore is giveWay for a move that is about to be made. After that the
@@ -75,7 +73,7 @@ func (s *Session) giveWayBefore(ctx context.Context, m *move) (gave bool, err er
 }
 
 // errInterrupted ends a confirmation for a person who wants to take over.
-var errInterrupted = errors.New(wishedHandOff)
+var errInterrupted = errors.New("the person asked to take over")
 
 // confirm asks the confirmer, with the action's elements marked in the window.
 func (s *Session) confirm(ctx context.Context, c Confirmation) (Answer, error) {

@@ -41,6 +41,7 @@ func execute(args []string) int {
 	addGroup(root, "Do tasks",
 		initCommand(),
 		runCommand(),
+		uiCommand(),
 		resumeCommand(),
 		replayCommand(),
 		snapshotCommand(),

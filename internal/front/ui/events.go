@@ -1,0 +1,53 @@
+package ui
+
+import (
+	"bytes"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"time"
+)
+
+// A state is all that the page shows, but for the picture.
+type state struct {
+	Form form `json:"form"`
+	Run  *run `json:"run"`
+}
+
+// eventInterval gathers the changes of a busy run into one event.
+const eventInterval = 25 * time.Millisecond
+
+// serveEvents sends the whole state, and the picture, at once and whenever they
+// change. So a tab that is new, or slow, needs nothing that it has missed.
+func (s *Server) serveEvents(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "text/event-stream")
+	pictures := r.URL.Query().Has("pictures")
+	if pictures {
+		defer s.window.Film()()
+	}
+	var sent []byte
+	for stateSent, pictureSent := -1, 0; ; time.Sleep(eventInterval) {
+		s.mu.Lock()
+		now, picture, versions, changed := sent, s.picture, s.versions, s.changed
+		if versions.state != stateSent {
+			now, _ = json.Marshal(state{s.form, s.run}) // nothing in it can fail
+		}
+		s.mu.Unlock()
+
+		if !bytes.Equal(now, sent) {
+			fmt.Fprintf(w, "event: state\ndata: %s\n\n", now)
+		}
+		if pictures && versions.picture != pictureSent {
+			fmt.Fprintf(w, "event: picture\ndata: %s\n\n", base64.StdEncoding.EncodeToString(picture))
+		}
+		if sent, stateSent, pictureSent = now, versions.state, versions.picture; http.NewResponseController(w).Flush() != nil {
+			return
+		}
+		select {
+		case <-changed:
+		case <-r.Context().Done():
+			return
+		}
+	}
+}

@@ -1,0 +1,59 @@
+// The picture of the agent's browser, and its bars.
+
+/** @param {string} base64 a JPEG, or empty when a new run begins */
+function drawPicture(base64) {
+  byId('picture').hidden = !base64;
+  byId('blank').hidden = !!base64;
+  if (base64) byId('picture').setAttribute('src', `data:image/jpeg;base64,${base64}`);
+}
+
+/** @param {Run | null} run */
+function drawBrowser(run) {
+  const held = !!run?.question?.hand_off;
+  const live = !!run && !run.result && run.viewport.w > 0;
+  byId('browser').classList.toggle('held', held);
+  if (run?.viewport.w) byId('screen').style.setProperty('--ratio', String(run.viewport.w / run.viewport.h));
+  fill(byId('blank'), blankText(run));
+
+  for (const id of ['back', 'forward', 'reload']) byId(id).disabled = !held;
+  byId('address').readOnly = !held;
+  const url = run?.tabs?.find((tab) => tab.active)?.url ?? run?.observation?.url ?? '';
+  if (isNew('address', [url, held])) byId('address').value = legible(url);
+
+  const control = byId('control');
+  Object.assign(control, { disabled: !live || !!run.question?.goal, className: held ? 'primary' : '' });
+  if (isNew('control', [held, run?.yielding])) fill(control, held ? 'Hand back' : run?.yielding ? 'One moment…' : 'Take over');
+  control.onclick = ({ detail }) => {
+    if (!run || detail > 1) return; // the second of a double click would undo the first
+    if (run.question?.hand_off) answerQuestion(run.question.id, 'yes');
+    else command('take-over', { run: run.id });
+  };
+
+  if (isNew('tabs', [run?.tabs, held])) drawTabs(run?.tabs ?? [], held);
+  if (isNew('notices', run?.notices)) fill(byId('notices'), ...(run?.notices ?? []).map((notice) => el('p', 'banner', sentence(notice))));
+  const marks = run?.question?.action ? (run.marks ?? []) : [];
+  if (isNew('marks', marks) && run) fill(byId('marks'), ...marks.map((box) => markAt(box, run.viewport)));
+  lendTo(held ? run : null);
+}
+
+/** @param {Run | null} run */
+function blankText(run) {
+  if (!run) return 'Start a task, and the agent’s browser appears here.';
+  if (!run.viewport.w) return 'The http backend reads pages with no browser, so there is no picture.';
+  return run.result || run.question?.goal ? 'No page has been opened.' : 'Starting the browser…';
+}
+
+/** @type {(tabs: NonNullable<Run['tabs']>, held: boolean) => void} */
+function drawTabs(tabs, held) {
+  byId('tabs').hidden = tabs.length < 2;
+  fill(byId('tabs'), ...tabs.map(({ number, title, url, active }) =>
+    Object.assign(button(title || url, '', () => sendInput({ type: 'tab', tab: number })), { disabled: !held, ariaCurrent: active ? 'true' : null })));
+}
+
+/** @type {(box: Box, viewport: Box) => HTMLElement} */
+function markAt(box, { w, h }) {
+  const mark = el('div', 'mark');
+  const share = (/** @type {number} */ part) => `${100 * part}%`;
+  Object.assign(mark.style, { left: share(box.x / w), top: share(box.y / h), width: share(box.w / w), height: share(box.h / h) });
+  return mark;
+}

@@ -1,0 +1,32 @@
+// Past runs and studies.
+
+/** @type {(id: string, label: string) => HTMLElement} */
+const reportLink = (id, label) => Object.assign(el('a', '', label), { href: withToken(`/reports/${encodeURIComponent(id)}`), target: '_blank', rel: 'noreferrer' });
+
+/** @param {Summary} past */
+function historyItem({ id, kind, folder, started, title, mode, result }) {
+  const date = new Date(started);
+  const when = date.getFullYear() > 1 && date.toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+  const study = kind === 'study';
+  const about = study ? [title, when] : [when, mode, result && `${result.steps} ${result.steps === 1 ? 'step' : 'steps'}`, folder];
+  return el('li', '',
+    el('div', 'past',
+      el('div', '', reportLink(id, study ? folder : title.trim().replaceAll('\n', ', ') || 'A session with no goal'), el('small', '', about.filter(Boolean).join(' · '))),
+      !study && tag(result?.status ?? 'unfinished')),
+    !!result?.pause && pauseControls(id, result));
+}
+
+async function drawHistory() {
+  /** @type {{records: Summary[], left_out: number} | undefined} */
+  const list = await request('records').then((response) => response.json(), showTrouble);
+  if (!list || !isNew('history', list)) return;
+  /** @type {(title: string, members: Summary[], className: string, empty?: string) => Child} */
+  const group = (title, members, className, empty) => (members.length > 0 || !!empty) &&
+    el('section', className, el('h2', '', title), members.length ? el('ul', 'records', ...members.map(historyItem)) : el('p', 'soft', empty));
+  const runs = list.records.filter(({ kind }) => kind === 'run');
+  fill(byId('history-view'),
+    group('Waiting for you', runs.filter(({ result }) => result?.pause), 'card toned wary'),
+    group('Studies', list.records.filter(({ kind }) => kind === 'study'), 'card', 'None here. harness eval writes one, and harness ui DIR finds those in other folders.'),
+    group('Runs', runs.filter(({ result }) => !result?.pause), 'card', 'None yet. Each task leaves a record, which appears here.'),
+    list.left_out > 0 && el('p', 'soft', `${list.left_out} older runs are not listed. harness report DIR shows any of them.`));
+}

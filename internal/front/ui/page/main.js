@@ -1,0 +1,32 @@
+// The server holds the state, and the page draws it.
+
+/** @param {State} state */
+function draw(state) {
+  const { run } = state;
+  drawStatus(run);
+  drawTask(state);
+  drawBrowser(run);
+  drawQuestion(run);
+  drawResult(run);
+  drawPlan(run);
+  drawSteps(run);
+  drawEvidence(run);
+  if (isNew('recorded', [run?.id, !run?.result]) && location.hash === '#history') drawHistory();
+}
+
+function showView() {
+  const chosen = location.hash === '#history' ? 'history' : 'task';
+  for (const view of ['task', 'history']) {
+    byId(`${view}-view`).hidden = view !== chosen;
+    byId(`to-${view}`).ariaCurrent = view === chosen ? 'page' : null;
+  }
+  if (chosen === 'history') drawHistory();
+}
+
+byId('dismiss').onclick = () => showTrouble();
+addEventListener('hashchange', showView);
+showView();
+listenToPointer();
+listenToKeys();
+listenToBar();
+follow(draw, drawPicture);

@@ -1,0 +1,60 @@
+// The plan, and the steps with their receipts.
+
+/** @param {Run | null} run */
+function drawPlan(run) {
+  const plan = run?.plan;
+  byId('plan').hidden = !plan?.steps && !plan?.queue;
+  if (!isNew('plan', [plan, !run?.result]) || !plan) return;
+  fill(byId('plan'),
+    el('div', 'heading', titled('plan-title', 'Plan'), el('small', '', `by ${plan.planner}`)),
+    plan.steps && el('ol', 'agenda', ...plan.steps.map(({ text, status }) => {
+      const shown = status === 'active' && run.result ? 'halted' : status;
+      return el('li', shown, el('span', '', text), el('span', 'unseen', ` (${shown})`));
+    })),
+    plan.queue && el('div', 'queue', el('small', '', 'In the queue'), ...plan.queue.map((call) => el('code', '', call))));
+}
+
+/** @type {Record<string, string>} */
+const RULINGS = { Allow: 'allowed', RequireApproval: 'needs approval', Block: 'blocked' };
+/** @type {Record<string, string>} */
+const APPROVERS = { confirmer: 'approved', resume: 'approved on resuming' };
+
+/** @param {Step} step */
+function outcomeOf({ failure, effect, satisfied }) {
+  if (failure) return tag(failure.code, TONES[failure.code] ?? 'bad');
+  return !effect || (effect === 'no_effect' && satisfied) ? tag('ok') : tag(effect);
+}
+
+/** @param {Step} step */
+function stepItem(step) {
+  if (step.note) return el('li', 'note', step.note);
+  const { decision, approved_by: approver, millis } = step;
+  const sent = step.dispatch === 'acknowledged' ? `reached the page, which ${step.settled ? 'came' : 'did not come'} to rest` : words(step.dispatch);
+  return el('li', '', el('details', '',
+    el('summary', '', el('span', 'number', step.number ? String(step.number) : '·'), el('span', '', el('b', '', step.tool), ' ', el('bdi', '', step.target)), outcomeOf(step)),
+    facts([
+      ['Failure', step.failure?.message],
+      ['Guard', decision && el('span', '', `${RULINGS[decision.outcome]}; risk: ${decision.risk}`, el('small', '', decision.reasons?.join('; ')))],
+      ['Answer', approver && (APPROVERS[approver] ?? approver)],
+      ['Dispatch', sent],
+      ['Notices', step.notices?.join('\n')],
+      ['Took', millis < 1000 ? `${millis} ms` : `${(millis / 1000).toFixed(1)} s`],
+      ['Output', step.output && el('pre', '', step.output)],
+    ])));
+}
+
+let lastSerial = -1;
+
+/** Only adds, so that a receipt that is open stays so. @param {Run | null} run */
+function drawSteps(run) {
+  if (isNew('steps', run?.id)) {
+    lastSerial = -1;
+    fill(byId('step-list'));
+  }
+  byId('steps').hidden = !run?.steps;
+  for (const step of run?.steps ?? []) {
+    if (step.serial <= lastSerial) continue;
+    lastSerial = step.serial;
+    byId('step-list').append(stepItem(step));
+  }
+}

@@ -1,0 +1,71 @@
+// What a run waits for: an approval, a yes to its goal, or the person's own hands.
+
+/** A new question ignores answers for this long, so that a double click cannot approve what was never read. */
+const READING_MS = 500;
+
+/** @type {(c: Confirmation) => Child[]} */
+function describeAction({ tool, action, element, context, url, title, decision }) {
+  /** @type {[string, string | undefined][]} */
+  const details = [['Text', action.text], ['Option', action.option], ['Key', action.key], ['URL', action.url], ['File', action.file], ['Script', action.script]];
+  return [
+    el('p', 'action', el('b', '', sentence(tool)), ' ', el('bdi', '', element)),
+    facts([
+      ...details.map(([name, value]) => /** @type {[string, Child]} */ ([name, value && el('code', '', value)])),
+      ['Within', context],
+      ['Page', url && el('span', '', title, el('small', '', url))],
+      ['Why', el('span', '', sentence((decision.reasons ?? []).join('; ')))],
+    ]),
+  ];
+}
+
+/** @param {Run | null} run */
+function drawQuestion(run) {
+  const question = run?.question;
+  const card = byId('question');
+  if (!isNew('question', question?.id)) return;
+  if (card.contains(document.activeElement)) byId('current').focus({ preventScroll: true });
+  card.hidden = !question;
+  if (!question) return fill(card);
+
+  /** @type {(label: string, className: string, answer: string) => HTMLElement} */
+  const choice = (label, className, answer) => {
+    const made = button(label, className, () => made.ariaDisabled !== 'true' && answerQuestion(question.id, answer));
+    made.ariaDisabled = 'true';
+    setTimeout(() => (made.ariaDisabled = null), READING_MS);
+    return made;
+  };
+  const { action, goal, hand_off: handOff } = question;
+  card.className = `card toned ${handOff ? 'accent' : 'wary'}`;
+  if (action) {
+    fill(card,
+      el('div', 'heading', titled('question-title', 'Approval needed'), tag(action.decision.risk, 'wary')),
+      ...describeAction(action),
+      el('div', 'buttons', choice('Approve', 'primary', 'yes'), choice('Deny', '', 'no'), choice('Decide later', 'quiet', 'later')),
+      action.scope && el('div', 'scope', choice('Approve all such', 'small', 'site'), el('small', '', `${action.scope.kind} on ${action.scope.site}, for this task`)));
+  } else if (goal) {
+    fill(card,
+      titled('question-title', 'Before it starts'),
+      el('p', '', `${sentence(goal.reason)}. Risky actions will still ask.`),
+      el('div', 'buttons', choice('Go ahead', 'primary', 'yes'), choice('Cancel', '', 'no')));
+  } else if (handOff) {
+    fill(card,
+      titled('question-title', 'Over to you'),
+      !handOff.wished && el('p', 'action', sentence(handOff.reason)),
+      el('p', '', 'Work in the live page. The agent waits, and its clock stands still. What you type is kept out of the record.'),
+      el('div', 'buttons', choice('Hand back', 'primary', 'yes')));
+  }
+  lead(card);
+}
+
+/** @type {(question: string, answer: string) => Promise<boolean>} */
+const answerQuestion = (question, answer) => sendingInputs.then(() => command('answer', { question, answer }));
+
+/** The answers to a run that has paused. @type {(record: string, result: Result) => HTMLElement} */
+function pauseControls(record, { pending, hand_off: handOff, pause }) {
+  const resume = (/** @type {boolean} */ approve) => async () => {
+    if (await command('resume', { record, pause, approve })) location.hash = 'task';
+  };
+  return el('div', 'pause',
+    ...(pending ? describeAction(pending) : [el('p', 'action', sentence(handOff?.reason ?? ''))]),
+    el('div', 'buttons', button(pending ? 'Approve' : 'Take over', 'primary', resume(true)), button('Deny', '', resume(false))));
+}

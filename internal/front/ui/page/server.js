@@ -1,0 +1,47 @@
+// Talking to the server.
+
+const token = new URLSearchParams(location.search).get('token') ?? '';
+const withToken = (/** @type {string} */ path) => `${path}?token=${encodeURIComponent(token)}`;
+
+/** Rejects with the server's own words. @type {(path: string, body?: object) => Promise<Response>} */
+async function request(path, body) {
+  const init = { method: body ? 'POST' : 'GET', headers: { Authorization: `Bearer ${token}` }, body: body && JSON.stringify(body) };
+  const response = await fetch(`/api/${path}`, init).catch(() => Promise.reject(new Error('harness ui does not answer; is it still running?')));
+  if (!response.ok) throw new Error((await response.text()).trim());
+  return response;
+}
+
+/** Sends a command, and shows what goes wrong with it. @type {(path: string, body: object) => Promise<boolean>} */
+const command = (path, body) => request(path, body).then(() => (showTrouble(), true), (error) => (showTrouble(error), false));
+
+/** @param {Error} [error] */
+function showTrouble(error) {
+  byId('trouble').hidden = !error;
+  fill(byId('trouble-text'), error && sentence(error.message));
+}
+
+/**
+ * Follows the events. A browser has few connections to one server, and pictures cost
+ * the agent time. So of the tabs out of sight only one listens, for its title's sake, and gets none.
+ * @type {(onState: (state: State) => void, onPicture: (base64: string) => void) => void}
+ */
+function follow(onState, onPicture) {
+  /** @type {(query: string, signal: AbortSignal) => Promise<void>} */
+  const listen = (query, signal) => new Promise((done) => {
+    if (signal.aborted) return done();
+    const events = new EventSource(withToken('/api/events') + query);
+    events.addEventListener('state', (event) => onState(JSON.parse(event.data)));
+    events.addEventListener('picture', (event) => onPicture(event.data));
+    events.onopen = events.onerror = (event) => (byId('offline').hidden = event.type === 'open');
+    signal.onabort = () => done(events.close());
+  });
+  let listening = new AbortController();
+  const adapt = () => {
+    listening.abort();
+    const { signal } = (listening = new AbortController());
+    if (document.hidden) navigator.locks.request('unseen', { signal }, () => listen('', signal)).catch(() => {});
+    else listen('&pictures', signal);
+  };
+  document.addEventListener('visibilitychange', adapt);
+  adapt();
+}

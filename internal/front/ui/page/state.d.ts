@@ -1,0 +1,77 @@
+// What the server sends. A list that is empty may be null.
+
+interface Box { x: number; y: number; w: number; h: number }
+interface Task { goal: string; url: string; mode: string }
+interface Form extends Task { serves: boolean; model: boolean; modes: {name: string; summary: string}[] }
+interface Decision { outcome: string; reasons: string[] | null; risk_flags: string[] | null; risk: string }
+
+interface Confirmation {
+  tool: string;
+  action: {text?: string; option?: string; key?: string; url?: string; file?: string; script?: string};
+  element?: string;
+  context?: string;
+  url: string;
+  title: string;
+  decision: Decision;
+  scope?: {kind: string; site: string};
+}
+
+interface HandOff { blocker?: string; wished?: boolean; reason: string; url: string; title: string }
+interface Question { id: string; answers: string[]; action?: Confirmation; goal?: {reason: string}; hand_off?: HandOff }
+
+interface Step {
+  serial: number;
+  note?: string;
+  number: number;
+  tool: string;
+  target?: string;
+  failure?: {code: string; message: string};
+  effect?: string;
+  satisfied?: boolean;
+  approved_by?: string;
+  millis: number;
+  decision?: Decision;
+  dispatch: string;
+  settled?: boolean;
+  output?: string;
+  notices?: string[];
+}
+
+interface Result {
+  status: string;
+  answer: string;
+  verdict: string;
+  reason?: string;
+  steps: number;
+  evidence?: string[];
+  blocked_hosts: string[] | null;
+  sources?: {title: string; url: string; quote: string; verified: boolean}[];
+  pending?: Confirmation;
+  hand_off?: HandOff;
+  pause?: number;
+}
+
+interface Run extends Task {
+  id: string;
+  resumed: boolean;
+  autonomy: string;
+  allow: string[] | null;
+  viewport: Box;
+  question: Question | null;
+  yielding: boolean;
+  stopping: boolean;
+  tabs: {number: number; url: string; title: string; active: boolean}[] | null;
+  marks: Box[] | null;
+  notices: string[] | null;
+  plan: {planner: string; steps: {text: string; status: string}[] | null; queue: string[] | null} | null;
+  steps: Step[] | null;
+  observation: {url: string; title: string; view: string} | null;
+  findings: {kind: string; score: number; private: boolean; text: string; url: string}[] | null;
+  verdicts: {verdict: string; reason?: string}[] | null;
+  result: Result | null;
+  record?: string;
+}
+
+interface State { form: Form; run: Run | null }
+interface Summary { id: string; kind: string; folder: string; started: string; title: string; mode?: string; result?: Result }
+type Input = {type: string} & Record<string, string | number>;

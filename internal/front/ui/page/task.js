@@ -1,0 +1,96 @@
+// The form for a new task, and the task that is under way.
+
+/** The run whose place the form has taken. */
+let dismissedRun = '';
+
+/** @param {Form} form */
+function setUpForm(form) {
+  fill(byId('mode'), ...[{ name: '' }, ...form.modes].map(({ name }) => Object.assign(el('option', '', name || 'none'), { value: name })));
+  byId('mode').onchange = () => {
+    fill(byId('mode-hint'), sentence(form.modes.find(({ name }) => name === byId('mode').value)?.summary ?? 'any tool that the policy allows'));
+  };
+  byId('url').setAttribute('placeholder', form.url || (form.serves ? 'the served folder' : 'example.com'));
+  byId('goal').setAttribute('placeholder', form.model ? 'What should be done?' : 'Type "Ida" into Guest name, click Hold a table, expect "Table held"');
+  fill(byId('goal-hint'), form.model ? 'In any words.' : 'With no model, plain steps: go to, click, type, select, check, press, wait for, expect, read.');
+  fillForm(form);
+
+  const element = /** @type {HTMLFormElement} */ (document.querySelector('#form'));
+  element.onkeydown = (event) => {
+    if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) element.requestSubmit();
+  };
+  element.onsubmit = async (event) => {
+    event.preventDefault();
+    const task = { goal: byId('goal').value, url: byId('url').value, mode: byId('mode').value };
+    const error = await request('start', task).then(() => '', (error) => error.message);
+    fill(byId('form-error'), error);
+    byId('form-error').hidden = !error;
+  };
+}
+
+/** @param {Task} task */
+function fillForm({ goal, url, mode }) {
+  [byId('goal').value, byId('url').value, byId('mode').value] = [goal, url, mode];
+  byId('mode').dispatchEvent(new Event('change'));
+}
+
+/** @param {State} state */
+function drawTask(state) {
+  const { form, run } = state;
+  if (isNew('form', form)) setUpForm(form);
+  const editing = !run || run.id === dismissedRun;
+  byId('form').hidden = !editing;
+  byId('current').hidden = editing;
+  if (!run) return;
+
+  Object.assign(byId('stop'), { hidden: !!run.result, disabled: run.stopping, onclick: () => command('stop', { run: run.id }) });
+  Object.assign(byId('again'), { hidden: !run.result });
+  byId('again').onclick = () => {
+    dismissedRun = run.id;
+    if (!run.resumed) fillForm(run);
+    draw(state);
+    byId('goal').focus();
+  };
+  if (!isNew('task', run.id)) return;
+  const hosts = run.allow?.length ? run.allow.join(', ') : 'the start host only';
+  fill(byId('current-body'), el('p', 'goal', run.goal.trim()), el('p', 'terms', run.resumed && tag('resumed'), run.mode && tag(run.mode, 'accent'), tag(run.autonomy), el('small', '', `may open ${hosts}`)));
+  if (!run.result) lead(byId('current'));
+}
+
+/** What the run is doing, and the tone for it. @type {(run: Run | null) => [string, string]} */
+function statusOf(run) {
+  if (!run) return ['Ready', 'plain'];
+  if (run.result) return [sentence(words(run.result.status)), TONES[run.result.status] ?? 'plain'];
+  if (run.stopping) return ['Stopping', 'plain busy'];
+  if (run.question?.hand_off) return ['You have control', 'accent'];
+  if (run.question) return ['Waiting for you', 'wary'];
+  return [run.yielding ? 'Finishing its action' : 'Working', 'accent busy'];
+}
+
+/** @param {Run | null} run */
+function drawStatus(run) {
+  const [text, tone] = statusOf(run);
+  if (!isNew('status', text)) return;
+  byId('status').className = tone;
+  fill(byId('status'), text);
+  document.title = run ? `${text} · harness` : 'harness';
+}
+
+/** @param {Run | null} run */
+function drawResult(run) {
+  const result = run?.id === dismissedRun ? null : run?.result;
+  const card = byId('result');
+  card.hidden = !result;
+  if (!isNew('result', [run?.id, result]) || !run || !result) return;
+  card.className = `card toned ${TONES[result.status] ?? 'plain'}`;
+  const blocked = result.blocked_hosts?.join(', ');
+  fill(card,
+    el('div', 'heading', titled('result-title', sentence(words(result.status))), run.record && reportLink(run.record, 'Full report')),
+    result.answer && el('pre', 'answer', result.answer),
+    !result.pause && result.reason && el('p', 'reason', sentence(result.reason)),
+    facts([
+      ['Verdict', result.verdict ? tag(result.verdict) : el('span', 'soft', 'the judge was not reached')],
+      ['Blocked', blocked && el('span', '', blocked, el('small', '', 'To allow a host, add it to allow or resources under [guard].'))],
+    ]),
+    !!result.pause && run.record && pauseControls(run.record, result));
+  lead(card);
+}

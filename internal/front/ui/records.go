@@ -1,0 +1,167 @@
+package ui
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/wasmharness/harness/host"
+	"github.com/wasmharness/harness/internal/front/report"
+	"github.com/wasmharness/harness/internal/front/study"
+	"github.com/wasmharness/harness/internal/record"
+)
+
+// recordID stands for a folder in requests, so that none of them holds a path.
+func recordID(dir string) string {
+	dir, _ = filepath.Abs(dir)
+	sum := sha256.Sum256([]byte(dir))
+	return fmt.Sprintf("%x", sum[:12])
+}
+
+const (
+	// searchDepth and maxSearched bound the search in each folder, which may be a home folder.
+	searchDepth = 3
+	maxSearched = 20_000
+	maxListed   = 200
+)
+
+// records returns the folders of runs and studies by their ids. It follows no link within a folder.
+func (s *Server) records() map[string]string {
+	found := map[string]string{}
+	for _, folder := range s.folders {
+		left := maxSearched
+		var search func(dir string, depth int)
+		search = func(dir string, depth int) {
+			left--
+			entries, _ := os.ReadDir(dir) // what cannot be read holds nothing to show
+			if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == record.TraceFile || e.Name() == study.ManifestFile }) && isRecord(dir) {
+				found[recordID(dir)] = dir
+				return
+			}
+			for _, e := range slices.Backward(entries) { // the latest runs first
+				hidden := strings.HasPrefix(e.Name(), ".") && e.Name() != ".harness" || e.Name() == "node_modules"
+				if e.IsDir() && !hidden && depth < searchDepth && left > 0 {
+					search(filepath.Join(dir, e.Name()), depth+1)
+				}
+			}
+		}
+		search(folder, 0)
+	}
+	return found
+}
+
+// isRecord tells ours from a folder of other files with those names.
+func isRecord(dir string) bool {
+	var manifest struct{ Harness string }
+	_, err := os.Stat(filepath.Join(dir, record.RunFile))
+	return err == nil || record.Read(dir, study.ManifestFile, &manifest) == nil && manifest.Harness != ""
+}
+
+func (s *Server) find(id string) (dir string, err error) {
+	s.mu.Lock()
+	if r := s.run; r != nil && r.Record == id && id != "" {
+		dir = r.Result.Dir
+	}
+	s.mu.Unlock()
+	if dir == "" {
+		dir = s.records()[id]
+	}
+	if dir == "" {
+		return "", problem(http.StatusNotFound, "there is no such run or study; its folder may have been moved")
+	}
+	return dir, nil
+}
+
+// A summary is a past run or a study, as the list shows it.
+type summary struct {
+	ID      string    `json:"id"`
+	Kind    string    `json:"kind"`
+	Folder  string    `json:"folder"`
+	Started time.Time `json:"started"`
+	// Title is a run's goal, or what a study is made of.
+	Title  string       `json:"title"`
+	Mode   string       `json:"mode,omitempty"`
+	Result *host.Result `json:"result,omitempty"`
+}
+
+func summarize(id, dir string) summary {
+	sum := summary{ID: id, Kind: "run", Folder: dir}
+	if here, err := os.Getwd(); err == nil {
+		if relative, err := filepath.Rel(here, dir); err == nil && filepath.IsLocal(relative) {
+			sum.Folder = relative
+		}
+	}
+	var manifest study.Manifest
+	if record.Read(dir, study.ManifestFile, &manifest) == nil {
+		sum.Kind, sum.Started = "study", manifest.StartedAt
+		sum.Title = fmt.Sprintf("%s × %s × %s", count(len(manifest.Arms), "arm"), count(len(manifest.Tasks), "task"), count(manifest.Seeds, "seed"))
+		return sum
+	}
+	var past struct {
+		Started time.Time `json:"started_at"`
+		Config  struct{ Task Task }
+	}
+	_ = record.Read(dir, record.RunFile, &past) // its report says what is wrong with it
+	sum.Started, sum.Title, sum.Mode = past.Started, past.Config.Task.Goal, past.Config.Task.Mode
+	var r host.Result
+	if record.Read(dir, record.ResultFile, &r) == nil {
+		sum.Result = &host.Result{Status: r.Status, Reason: r.Reason, Steps: r.Steps, Pending: r.Pending, HandOff: r.HandOff, Pause: r.Pause}
+	}
+	return sum
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+// serveRecords lists the latest runs, and all the studies and the runs that wait.
+func (s *Server) serveRecords(w http.ResponseWriter, _ *http.Request) {
+	var list struct {
+		Records []summary `json:"records"`
+		LeftOut int       `json:"left_out"`
+	}
+	var all []summary
+	for id, dir := range s.records() {
+		all = append(all, summarize(id, dir))
+	}
+	slices.SortFunc(all, func(a, b summary) int { return cmp.Or(b.Started.Compare(a.Started), cmp.Compare(b.Folder, a.Folder)) })
+	list.Records = []summary{}
+	for i, sum := range all {
+		if i < maxListed || sum.Kind == "study" || sum.Result != nil && sum.Result.Pause > 0 {
+			list.Records = append(list.Records, sum)
+		} else {
+			list.LeftOut++
+		}
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(w).Encode(list)
+}
+
+func (s *Server) serveReport(w http.ResponseWriter, r *http.Request) {
+	var html bytes.Buffer
+	dir, err := s.find(r.PathValue("id"))
+	if err == nil {
+		err = report.Render(r.Context(), &html, dir)
+	}
+	if err != nil {
+		refuse(w, err)
+		return
+	}
+	// The report has a policy of its own. This one also takes away its origin.
+	w.Header().Set("Content-Security-Policy", "sandbox; frame-ancestors 'none'")
+	w.Header().Del("Cross-Origin-Opener-Policy") // with which no sandboxed page is shown
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	_, _ = html.WriteTo(w)
+}

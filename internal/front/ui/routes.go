@@ -1,0 +1,70 @@
+package ui
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/wasmharness/harness/internal/config"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// routes are a promise; docs/ui.md lists them.
+func (s *Server) routes() http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /{$}", servePage)
+	mux.HandleFunc("GET /api/events", s.serveEvents)
+	mux.Handle("POST /api/start", command(s.start))
+	mux.Handle("POST /api/resume", command(s.resume))
+	mux.Handle("POST /api/answer", command(s.answer))
+	mux.Handle("POST /api/take-over", command(s.takeOver))
+	mux.Handle("POST /api/input", command(s.input))
+	mux.Handle("POST /api/stop", command(s.stop))
+	mux.HandleFunc("GET /api/records", s.serveRecords)
+	mux.HandleFunc("GET /reports/{id}", s.serveReport)
+	return mux
+}
+
+const maxBody = 1 << 20
+
+// command serves a function of the request's JSON. What comes of it is told by the events.
+func command[Body any](do func(context.Context, Body) error) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var body Body
+		decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxBody))
+		decoder.DisallowUnknownFields()
+		if err := decoder.Decode(&body); err != nil {
+			refuse(w, problem(http.StatusBadRequest, "the request cannot be read: %v", err))
+		} else if err := do(r.Context(), body); err != nil {
+			refuse(w, err)
+		} else {
+			w.WriteHeader(http.StatusNoContent)
+		}
+	})
+}
+
+type statusError struct {
+	status  int
+	message string
+}
+
+func (e *statusError) Error() string { return e.message }
+
+func problem(status int, format string, args ...any) error {
+	return &statusError{status, fmt.Sprintf(format, args...)}
+}
+
+// refuse answers in plain text.
+func refuse(w http.ResponseWriter, err error) {
+	status, message := http.StatusInternalServerError, err.Error()
+	if known, ok := errors.AsType[*statusError](err); ok {
+		status = known.status
+	} else if failure, ok := errors.AsType[*sdk.Failure](err); ok {
+		status, message = http.StatusBadRequest, failure.Message
+	} else if _, ok := errors.AsType[*config.Error](err); ok {
+		status = http.StatusBadRequest
+	}
+	http.Error(w, message, status)
+}
