@@ -74,7 +74,14 @@ func Plan(req *sdk.PlanRequest, settings Settings) (sdk.PlanReply, error) {
 	case err != nil:
 		return sdk.PlanReply{GiveUp: refusal(err)}, nil
 	case req.Preflight:
-		return sdk.PlanReply{}, nil
+		var outline struct { // for a person who watches
+			Agenda struct {
+				Steps []string `json:"steps"`
+			} `json:"agenda"`
+		}
+		outline.Agenda.Steps = script.Outline(req.Goal)
+		state, err := json.Marshal(outline)
+		return sdk.PlanReply{Reply: sdk.Reply{State: state}}, err
 	case req.Page == nil:
 		return sdk.PlanReply{Reply: sdk.Reply{Ask: &sdk.Ask{Page: true}}}, nil
 	}

@@ -327,3 +327,11 @@ func TestExtract(t *testing.T) {
 		t.Error("one of two tables was guessed")
 	}
 }
+
+func TestPreflightGivesAnOutline(t *testing.T) {
+	reply, err := Plan(&sdk.PlanRequest{Goal: "1. Type “a, b” into Name and press Enter\nclick Salt and pepper then read Code.", Preflight: true}, Defaults())
+	want := `{"agenda":{"steps":["Type \"a, b\" into Name","press Enter","click Salt and pepper","read Code"]}}`
+	if err != nil || string(reply.State) != want {
+		t.Errorf("got %s %s, %v\nwant %s", reply.State, reply.GiveUp, err, want)
+	}
+}
