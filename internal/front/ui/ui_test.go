@@ -1,0 +1,244 @@
+package ui
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/wasmharness/harness/guard"
+	"github.com/wasmharness/harness/host"
+	"github.com/wasmharness/harness/internal/config"
+	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/internal/testkit"
+)
+
+type countingListener struct {
+	net.Listener
+	accepted atomic.Int32
+}
+
+func (l *countingListener) Accept() (net.Conn, error) {
+	conn, err := l.Listener.Accept()
+	l.accepted.Add(1)
+	return conn, err
+}
+
+func connections(s *Server) int32 { return s.listener.(*countingListener).accepted.Load() }
+
+func eventually(t *testing.T, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(patience); !holds(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("it never came to that")
+		}
+	}
+}
+
+func currentRun(s *Server) run {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return *s.run
+}
+
+// send opens no connection.
+func send(s *Server, method, path string, body any, headers ...string) (status int, text string) {
+	r := httptest.NewRequest(method, fmt.Sprintf("http://127.0.0.1:%d%s", s.port, path), bytes.NewReader(must(json.Marshal(body))))
+	r.Header.Set("Authorization", "Bearer "+s.token)
+	for _, header := range headers {
+		if name, value, _ := strings.Cut(header, ": "); name == "Host" {
+			r.Host = value
+		} else {
+			r.Header.Set(name, value)
+		}
+	}
+	w := httptest.NewRecorder()
+	s.admit(s.routes()).ServeHTTP(w, r)
+	return w.Code, string(must(io.ReadAll(w.Body)))
+}
+
+func post(t *testing.T, s *Server, command string, body any) (status int, text string) {
+	t.Helper()
+	return send(s, http.MethodPost, "/api/"+command, body)
+}
+
+func do(t *testing.T, s *Server, command string, body any) {
+	t.Helper()
+	if status, text := post(t, s, command, body); status != http.StatusNoContent {
+		t.Fatalf("%s: %d %s", command, status, text)
+	}
+}
+
+func awaitRun(t *testing.T, s *Server, holds func(run) bool) (r run) {
+	t.Helper()
+	eventually(t, func() bool { r = currentRun(s); return holds(r) || r.Result != nil })
+	if !holds(r) {
+		t.Fatalf("the run has ended: %+v", r.Result)
+	}
+	return r
+}
+
+func hasEnded(r run) bool { return r.Result != nil }
+func isAsking(r run) bool { return r.Question != nil }
+
+func finish(t *testing.T, s *Server, task Task) run {
+	t.Helper()
+	do(t, s, "start", task)
+	return awaitRun(t, s, hasEnded)
+}
+
+func TestWhoIsAdmitted(t *testing.T) {
+	s, _ := serve(t, nil)
+	port, anonymous := fmt.Sprint(":", s.port), "Authorization: "
+	for _, test := range []struct {
+		want         int
+		method, path string
+		headers      []string
+	}{
+		{200, "GET", "/?token=" + s.token, []string{anonymous}},
+		{200, "GET", "/", []string{"Host: localhost" + port, "Origin: http://localhost" + port}},
+		{200, "GET", "/", []string{"Sec-Fetch-Site: cross-site", "Sec-Fetch-Dest: document"}},
+		{401, "GET", "/", []string{anonymous}},
+		{401, "GET", "/?token=" + s.token[1:], []string{anonymous}},
+		{401, "GET", "/", []string{anonymous, "Cookie: token=" + s.token}},
+		{401, "GET", "/api/events", []string{anonymous}},
+		{401, "GET", "/api/records", []string{"Authorization: Bearer "}},
+		{401, "GET", "/reports/1", []string{anonymous}},
+		{401, "POST", "/api/start", []string{anonymous}},
+		{403, "GET", "/", []string{"Host: rebound.example" + port}},
+		{403, "GET", "/", []string{"Host: 127.0.0.1"}},
+		{403, "GET", "/", []string{"Host: 127.0.0.1:1"}},
+		{403, "POST", "/api/start", []string{"Origin: http://127.0.0.1:1"}},
+		{403, "POST", "/api/start", []string{"Origin: null"}},
+		{403, "GET", "/", []string{"Sec-Fetch-Site: same-site", "Sec-Fetch-Dest: iframe"}},
+		{403, "GET", "/api/records", []string{"Sec-Fetch-Site: cross-site", "Sec-Fetch-Dest: script"}},
+		{405, "GET", "/api/start", nil},
+	} {
+		if got, text := send(s, test.method, test.path, Task{}, test.headers...); got != test.want {
+			t.Errorf("%s %s %q: got %d %.100s, want %d", test.method, test.path, test.headers, got, text, test.want)
+		}
+	}
+}
+
+func TestBadCommandsSayWhatIsWrong(t *testing.T) {
+	s, _ := serve(t, nil)
+	for _, test := range []struct {
+		command string
+		body    any
+		want    string
+	}{
+		{"start", Task{Goal: " \n"}, "400 there is no goal"},
+		{"start", Task{Goal: "read the title", URL: "file:///etc/passwd"}, "not an http or https URL"},
+		{"start", Task{Goal: "read the title", Mode: "reserch"}, `"research"`},
+		{"start", params{"gaol": "read the title"}, `400 the request cannot be read: json: unknown field "gaol"`},
+		{"start", Task{Goal: strings.Repeat("x", maxBody)}, "too large"},
+		{"answer", reply{"", yes}, "409 that question is no longer open"},
+		{"stop", runID{}, "409 that task has ended"},
+		{"take-over", runID{}, "409 that task has ended"},
+		{"resume", resumption{"..", 1, true}, "404 there is no such run"},
+	} {
+		if got := fmt.Sprintln(post(t, s, test.command, test.body)); !strings.Contains(got, test.want) {
+			t.Errorf("%s: got %.200s, want %s", test.command, got, test.want)
+		}
+	}
+}
+
+func TestOnlyListedRecordsAreServed(t *testing.T) {
+	s, records := serve(t, nil)
+	write := func(dir, file, text string) string {
+		if err := errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, file), []byte(text), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+		return dir
+	}
+	const run = `{"format":1,"started_at":"2026-01-02T00:00:00Z","config":{"task":{"goal":"read the title"}}}`
+	outside, study := write(t.TempDir(), record.RunFile, run), filepath.Join(records, "results")
+	write(write(filepath.Join(records, "one"), record.RunFile, run), record.TraceFile, "{}")
+	write(study, "study.json", `{"format":1,"harness":"1","started_at":"2026-01-01T00:00:00Z","seeds":2}`)
+	write(write(filepath.Join(study, "runs", "episode"), record.RunFile, run), record.TraceFile, "{}")
+	write(outside, record.TraceFile, "{}")
+	_ = os.Symlink(outside, filepath.Join(records, "link")) // not every system lets us
+
+	var list struct{ Records []summary }
+	_, text := send(s, "GET", "/api/records", nil)
+	if err := json.Unmarshal([]byte(text), &list); err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, past := range list.Records {
+		status, html := send(s, "GET", "/reports/"+past.ID, nil)
+		got = append(got, fmt.Sprintln(past.Title, status, strings.Contains(html, "harness "+past.Kind)))
+	}
+	if diff := cmp.Diff([]string{"read the title 200 true\n", "0 arms × 0 tasks × 2 seeds 200 true\n"}, got); diff != "" {
+		t.Error(diff)
+	}
+	for _, name := range []string{recordID(outside), recordID(filepath.Join(records, "link")), "one", "..%2f" + filepath.Base(outside), "%2e%2e", strings.ReplaceAll(outside, "/", "%2f")} {
+		if status, _ := send(s, "GET", "/reports/"+name, nil); status != http.StatusNotFound {
+			t.Errorf("%s: got %d", name, status)
+		}
+	}
+}
+
+// The pause's file tells how much of the time budget the run has used.
+func TestAWaitingRunIsFilmedHeldAndStopped(t *testing.T) {
+	site := testkit.Serve(t, map[string]string{"/": `<p id=clock></p><script>setInterval(() => clock.textContent = Date.now(), 100)</script>
+		<input autofocus oninput="this.after('Ready')"><form method=post><button>Next</button></form>`})
+	const budget = time.Hour
+	s, _ := serve(t, func(c *config.Config) { c.Budget.Time, c.Guard.Autonomy = config.Duration(budget), guard.HighAutonomy })
+	defer s.window.Film()()
+	filmed := func() {
+		t.Helper()
+		pictures := func() int { s.mu.Lock(); defer s.mu.Unlock(); return s.versions.picture }
+		before := pictures()
+		eventually(t, func() bool { return pictures() >= before+3 })
+	}
+	task := Task{Goal: `wait for "Ready", click Next`, URL: site.URL}
+	isWaiting := func(r run) bool { return r.Plan != nil && len(r.Plan.Queue) > 0 }
+
+	began := time.Now()
+	do(t, s, "start", task)
+	r := awaitRun(t, s, isWaiting)
+	do(t, s, "take-over", runID{r.ID})
+	q := awaitRun(t, s, isAsking).Question
+	held := time.Now()
+	if status, _ := post(t, s, "start", task); status != http.StatusConflict || !q.HandOff.Wished {
+		t.Errorf("a second task got %d, during %+v", status, q)
+	}
+	filmed()
+	do(t, s, "input", inputs{q.ID, []host.Input{{Type: "keydown", Key: "a", Text: "a"}}})
+	heldFor := time.Since(held)
+	do(t, s, "answer", reply{q.ID, yes})
+	q = awaitRun(t, s, isAsking).Question
+	ranFor := time.Since(began) - heldFor
+	filmed()
+	do(t, s, "answer", reply{q.ID, later})
+	var paused struct {
+		Left time.Duration `json:"time_left"`
+	}
+	if err := record.Read(awaitRun(t, s, hasEnded).Result.Dir, record.PauseFile, &paused); err != nil || budget-paused.Left > ranFor {
+		t.Errorf("it ran for %s and was held for %s, and used %s of its budget; %v", ranFor, heldFor, budget-paused.Left, err)
+	}
+
+	do(t, s, "start", task)
+	if status, _ := post(t, s, "stop", runID{r.ID}); status != http.StatusConflict {
+		t.Errorf("stopping the earlier run got %d", status)
+	}
+	do(t, s, "take-over", runID{currentRun(s).ID})
+	do(t, s, "stop", runID{awaitRun(t, s, isAsking).ID})
+	if r := awaitRun(t, s, hasEnded); r.Result.Status != host.Cancelled || r.Question != nil {
+		t.Errorf("got %+v", r)
+	}
+	wantRequests(t, site, "POST")
+}
