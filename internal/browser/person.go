@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -18,11 +19,7 @@ import (
 // Outline returns the element's box in the viewport, in whichever frame it is.
 // With reveal, it is first scrolled to, if it is not in view.
 func (c *Context) Outline(ctx context.Context, ref sdk.Ref, reveal bool) (sdk.Box, error) {
-	t := locked(c, func() *tab { return c.active })
-	if t == nil {
-		return sdk.Box{}, errGone
-	}
-	el, err := t.element(ref)
+	el, err := c.element(ref)
 	if err != nil {
 		return sdk.Box{}, err
 	}
@@ -86,7 +83,10 @@ func (c *Context) Relay(ctx context.Context, in Input) error {
 		button = ""
 	}
 	if in.Type == "mousedown" {
-		t.drawPickers(true)
+		// Input would overtake a call that is not waited for. A frame that is stuck or gone has no list to draw.
+		patience, cancel := context.WithTimeout(ctx, answerLimit)
+		_ = t.tellDocuments("drawPickers").Err(patience)
+		cancel()
 	}
 	return afterInput(wire.Send(t.session, turnWheel, map[string]any{
 		"type": mouseEvents[in.Type], "x": in.X, "y": in.Y, "deltaX": in.DX, "deltaY": in.DY,
@@ -94,15 +94,44 @@ func (c *Context) Relay(ctx context.Context, in Input) error {
 	}).Err(ctx))
 }
 
-// EndRelay takes back what was changed in the pages for the person's sake.
-func (c *Context) EndRelay() {
-	for _, t := range locked(c, func() []*tab { return append([]*tab{}, c.tabs...) }) {
-		t.drawPickers(false)
+// useEvents holds the event by which a person does what an action would.
+var useEvents = map[sdk.ActionKind]string{
+	sdk.Click: "click", sdk.Check: "click", sdk.Uncheck: "click", sdk.Fill: "input", sdk.Type: "input", sdk.Select: "input", sdk.Press: "keydown",
+}
+
+// WatchUse returns a function that tells, after [Context.EndLoan], whether a person has done the action themselves.
+func (c *Context) WatchUse(a sdk.Action) (done func(context.Context) bool) {
+	el, err := c.element(a.Ref)
+	if err != nil || useEvents[a.Kind] == "" {
+		return func(context.Context) bool { return false }
+	}
+	pressed, _ := parseChord(a.Key) // no key matches one that is wrong
+	answer := el.doc.send("awaitUse", el.number, useEvents[a.Kind], pressed.key.Key)
+	return func(ctx context.Context) (used bool) {
+		ctx, cancel := context.WithTimeout(ctx, answerLimit)
+		defer cancel()
+		return answer.into(ctx, &used) == nil && used
 	}
 }
 
-func (t *tab) drawPickers(on bool) {
-	for _, d := range t.documents() {
-		d.send("drawPickers", on)
+// EndLoan takes back what was done in the pages for the person's sake.
+func (c *Context) EndLoan() {
+	for _, t := range locked(c, func() []*tab { return slices.Clone(c.tabs) }) {
+		t.tellDocuments("endLoan")
 	}
+}
+
+func (t *tab) tellDocuments(function string) (calls wire.Batch) {
+	for _, d := range t.documents() {
+		calls = append(calls, d.send(function))
+	}
+	return calls
+}
+
+func (c *Context) element(ref sdk.Ref) (element, error) {
+	t := locked(c, func() *tab { return c.active })
+	if t == nil || ref == 0 {
+		return element{}, errGone
+	}
+	return t.element(ref)
 }

@@ -105,6 +105,7 @@ func TestTakeOver(t *testing.T) {
 	site := testkit.Serve(t, map[string]string{
 		"/": `<body style="height: 3000px" onload="fetch('/loaded')" onscroll="document.body.style.background = '#00f'"><form method=post action=/sent>
 			<input name=guest aria-label=Guest ` + at + `100px"><input name=note aria-label=Note ` + at + `200px">
+			<select name=room aria-label=Room ` + at + `10px"><option>Hall<option style="height: 300px; background: #f00">Cellar</select>
 			<a href="{{other}}/away" ` + at + `300px">Away</a><button ` + at + `400px">Next</button></form>`,
 		"/sent": `<body style="background: #0f0"><h1>Code</h1><form method=post action=/done><input name=password type=password aria-label=Password ` + at + `100px">
 			<button>Sign in</button></form>`,
@@ -136,6 +137,9 @@ func TestTakeOver(t *testing.T) {
 	p.clickAt(p.inPicture(120, 310))
 	p.sees("#notices", "localhost is not on the allowlist")
 
+	p.clickAt(p.inPicture(300, 30))
+	p.seesColour("[300 / 1280, 180 / 720]", red) // the list is in the picture
+	p.clickAt(p.inPicture(300, 180))
 	p.clickAt(p.inPicture(300, 125))
 	p.press("uillx", "Backspace", "on", "Home", "Q", "Tab")
 	p.call("Input.insertText", params{"text": "pâté for two"})
@@ -157,7 +161,7 @@ func TestTakeOver(t *testing.T) {
 	p.await(`document.getElementById('address').value.endsWith('/done')`)
 	p.click("#question button", "Hand back")
 	p.sees("#result", "Completed")
-	wantRequests(t, site, "POST", "POST /sent guest=Quillon&note=p%C3%A2t%C3%A9+for+two", "POST /done password=hunter2")
+	wantRequests(t, site, "POST", "POST /sent guest=Quillon&note=p%C3%A2t%C3%A9+for+two&room=Cellar", "POST /done password=hunter2")
 	wantRequests(t, site, "GET /away")
 
 	marked := false

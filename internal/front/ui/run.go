@@ -19,9 +19,10 @@ import (
 type run struct {
 	ID string `json:"id"`
 	Task
-	Resumed  bool           `json:"resumed"`
-	Autonomy guard.Autonomy `json:"autonomy"`
-	Allow    []string       `json:"allow"`
+	Resumed    bool           `json:"resumed"`
+	Autonomy   guard.Autonomy `json:"autonomy"`
+	ApproveAll bool           `json:"approve_all"`
+	Allow      []string       `json:"allow"`
 	// Viewport has no size if there is no browser to look at.
 	Viewport sdk.Box `json:"viewport"`
 
@@ -89,8 +90,8 @@ func (s *Server) begin(r *run, c *config.Config, carryOut func(context.Context, 
 			s.change(func() { r.addStep(step{Note: p.HandOver}) })
 		}
 	}
-	if s.opts.Adjust != nil {
-		s.opts.Adjust(&opts)
+	if r.ApproveAll = s.opts.ApproveAll; r.ApproveAll {
+		opts.Confirm, opts.ConfirmGoal = host.ApproveAll, nil
 	}
 	if r.ID, r.Autonomy, r.Allow = rand.Text(), c.Guard.Autonomy, c.Guard.Allow; c.Browser.Backend != "http" {
 		r.Viewport = sdk.Box{W: int32(c.Browser.Width), H: int32(c.Browser.Height)}

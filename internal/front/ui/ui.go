@@ -31,8 +31,8 @@ type Options struct {
 	// Load returns the settings for a task, or for nil those that the form starts with.
 	// It is called for each run, so that an edit to harness.toml counts at once.
 	Load func(*Task) (*config.Config, error)
-	// Adjust has the last word on each run's options. It may be nil.
-	Adjust func(*host.Options)
+	// ApproveAll answers yes to each goal and action, unasked.
+	ApproveAll bool
 	// Folders are searched for past runs and studies, beside the one that records go to.
 	Folders []string
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"image/jpeg"
 	"io"
 	"net"
 	"net/http"
@@ -21,8 +22,10 @@ import (
 	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/host"
 	"github.com/wasmharness/harness/internal/config"
+	"github.com/wasmharness/harness/internal/model/modeltest"
 	"github.com/wasmharness/harness/internal/record"
 	"github.com/wasmharness/harness/internal/testkit"
+	"github.com/wasmharness/harness/sdk"
 )
 
 type countingListener struct {
@@ -241,4 +244,70 @@ func TestAWaitingRunIsFilmedHeldAndStopped(t *testing.T) {
 		t.Errorf("got %+v", r)
 	}
 	wantRequests(t, site, "POST")
+}
+
+func TestWhatAPersonHasDoneIsNotDoneAgain(t *testing.T) {
+	site := testkit.Serve(t, map[string]string{
+		"/": `<button style="position: absolute; inset: 0; width: 200px; height: 50px" onclick="fetch('/added', {method: 'POST'}).then(() => this.after('Added'))">Add</button>
+			<a href="{{other}}/green" target=_blank style="position: absolute; inset: 100px 0">More</a>`,
+		"/green": `<title>Green</title><body style="background: #0f0">`,
+	})
+	s, _ := serve(t, func(c *config.Config) { c.Guard.Allow = []string{"127.0.0.1", "localhost"} })
+	defer s.window.Film()()
+	clickAt := func(y float64) (question string) {
+		do(t, s, "start", Task{Goal: "click Add", URL: site.URL})
+		do(t, s, "take-over", runID{awaitRun(t, s, isAsking).ID})
+		question = awaitRun(t, s, func(r run) bool { return isAsking(r) && r.Question.HandOff != nil }).Question.ID
+		do(t, s, "input", inputs{question, []host.Input{{Type: "mousedown", X: 20, Y: y, Buttons: 1, Clicks: 1}, {Type: "mouseup", X: 20, Y: y, Clicks: 1}}})
+		return question
+	}
+
+	question := clickAt(20)
+	eventually(t, func() bool { return site.Requests("POST") != nil })
+	do(t, s, "answer", reply{question, yes})
+	if r := awaitRun(t, s, hasEnded); r.Result.Status != host.Completed {
+		t.Errorf("got %+v", r.Result)
+	}
+
+	// To have gone elsewhere is not to have done it. The pictures follow to the new tab.
+	question = clickAt(110)
+	awaitRun(t, s, func(r run) bool { return len(r.Tabs) == 2 && r.Tabs[1].Active && r.Tabs[1].Title == "Green" })
+	eventually(t, func() bool {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		picture, err := jpeg.Decode(bytes.NewReader(s.picture))
+		if err != nil {
+			return false
+		}
+		r, g, _, _ := picture.At(600, 400).RGBA()
+		return r < 0x4000 && g > 0xc000
+	})
+	do(t, s, "answer", reply{question, yes})
+	if r := awaitRun(t, s, hasEnded); r.Result.Status != host.Failed {
+		t.Errorf("got %+v", r.Result)
+	}
+	wantRequests(t, site, "POST", "POST /added")
+}
+
+func TestAModelsAgendaAndQueueAreShown(t *testing.T) {
+	site := testkit.Serve(t, map[string]string{"/": `<input id=name aria-label=Name><button id=save>Save</button>`})
+	calls := append(modeltest.Call("fill", `{"ref":"#name","text":"Ida"}`).Calls, modeltest.Call("click", `{"ref":"#save"}`).Calls...)
+	model := modeltest.New(t, modeltest.Script(modeltest.Reply{Text: "1. Enter the name\n2. Save it"}, modeltest.Reply{Calls: calls}))
+	s, _ := serve(t, func(c *config.Config) {
+		c.Model = config.Model{Provider: "openai", Name: "scripted", BaseURL: model.URL}
+		c.Plugins = map[sdk.Role]config.Plugin{sdk.Plan: {Use: config.Use{"plan-act"}}}
+	})
+	do(t, s, "start", Task{Goal: "Keep my name on file", URL: site.URL})
+	want := &host.Plan{
+		Planner: "plan-act", Queue: []string{"fill #name", "click #save"},
+		Steps: []host.PlanStep{{Text: "Enter the name", Status: "active"}, {Text: "Save it", Status: "pending"}},
+	}
+	for _, answer := range []string{yes, no} {
+		r := awaitRun(t, s, isAsking)
+		if diff := cmp.Diff(want, r.Plan); diff != "" {
+			t.Error(diff)
+		}
+		do(t, s, "answer", reply{r.Question.ID, answer})
+		want.Queue = want.Queue[1:]
+	}
 }

@@ -35,7 +35,9 @@ globalThis.harness = {
 
   outline: byNumber(outline),
   outOf: byNumber(outOf),
+  awaitUse: byNumber(awaitUse),
   drawPickers,
+  endLoan,
 
   takeFocus: byNumber(takeFocus),
   edit: byNumber(edit),

@@ -25,16 +25,42 @@ function outOf(frame, inner) {
   };
 }
 
-/** @type {CSSStyleSheet | undefined} */
-let pickerStyle;
+/** Ends what is done for a person's sake. @type {AbortController | undefined} */
+let loan;
 
-/** Has a select open its list within the page. The browser's own list is in no picture of the page. @param {boolean} on */
-function drawPickers(on) {
-  if (!pickerStyle && !on) return;
-  if (!pickerStyle) {
-    pickerStyle = new CSSStyleSheet();
-    pickerStyle.replaceSync('select:not([multiple], [size]):is(:hover, :focus-within, :open), ::picker(select) { appearance: base-select !important }');
-  }
-  const others = document.adoptedStyleSheets.filter((sheet) => sheet !== pickerStyle);
-  document.adoptedStyleSheets = on ? [...others, pickerStyle] : others;
+const loanEnds = () => (loan ??= new AbortController()).signal;
+
+function endLoan() {
+  loan?.abort();
+  loan = undefined;
+}
+
+/** Whether the person sets off the event on a node before the loan ends. @type {(node: Node, type: string, key: string) => Promise<boolean>} */
+const awaitUse = (node, type, key) => new Promise((resolve) => {
+  const signal = loanEnds();
+  /** @param {Event} event */
+  const heard = (event) => event.isTrusted && (!(event instanceof KeyboardEvent) || event.key.toLowerCase() === key.toLowerCase()) && resolve(true);
+  elementOf(node).addEventListener(type, heard, { capture: true, signal });
+  signal.addEventListener('abort', () => resolve(false));
+});
+
+function drawPickers() {
+  addEventListener('pointerdown', drawPicker, { capture: true, signal: loanEnds() });
+}
+
+/** Has a select that is pressed open its list within the page. The browser's own list is in no picture of the page. @param {Event} event */
+function drawPicker(event) {
+  const select = event.composedPath()[0];
+  if (!(select instanceof HTMLSelectElement) || select.multiple || select.size > 1 || getComputedStyle(select).appearance === 'base-select') return;
+  const [root, sheet] = [rootOf(select), new CSSStyleSheet()];
+  const display = getComputedStyle(select).display === 'block' ? 'flex' : 'inline-flex';
+  sheet.replaceSync(`::picker(select) { appearance: base-select; max-height: 60vh }
+    select:is(:focus-within, :open, :active) { appearance: base-select !important; display: ${display} !important; align-items: center; box-sizing: border-box !important; white-space: nowrap;
+      width: ${select.offsetWidth}px !important; height: ${select.offsetHeight}px !important; min-width: 0; min-height: 0; overflow: hidden }`);
+  root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
+  select.focus();
+  rectOf(select); // so that the style holds when the press takes effect
+  const undo = () => (root.adoptedStyleSheets = root.adoptedStyleSheets.filter((other) => other !== sheet));
+  select.addEventListener('focusout', ({ relatedTarget }) => !(relatedTarget instanceof Node && select.contains(relatedTarget)) && undo(), { signal: loanEnds() });
+  loanEnds().addEventListener('abort', undo);
 }

@@ -12,7 +12,10 @@ function drawBrowser(run) {
   const held = !!run?.question?.hand_off;
   const live = !!run && !run.result && run.viewport.w > 0;
   byId('browser').classList.toggle('held', held);
-  if (run?.viewport.w) byId('screen').style.setProperty('--ratio', String(run.viewport.w / run.viewport.h));
+  if (run?.viewport.w) {
+    byId('stage').style.setProperty('--ratio', String(run.viewport.w / run.viewport.h));
+    byId('stage').style.setProperty('--width', `${run.viewport.w}px`);
+  }
   fill(byId('blank'), blankText(run));
 
   for (const id of ['back', 'forward', 'reload']) byId(id).disabled = !held;
@@ -32,7 +35,10 @@ function drawBrowser(run) {
   if (isNew('tabs', [run?.tabs, held])) drawTabs(run?.tabs ?? [], held);
   if (isNew('notices', run?.notices)) fill(byId('notices'), ...(run?.notices ?? []).map((notice) => el('p', 'banner', sentence(notice))));
   const marks = run?.question?.action ? (run.marks ?? []) : [];
-  if (isNew('marks', marks) && run) fill(byId('marks'), ...marks.map((box) => markAt(box, run.viewport)));
+  if (isNew('marks', marks) && run) {
+    fill(byId('marks'), ...marks.map((box) => markAt(box, run.viewport)));
+    if (marks.length) centreStage();
+  }
   lendTo(held ? run : null);
 }
 
@@ -56,4 +62,16 @@ function markAt(box, { w, h }) {
   const share = (/** @type {number} */ part) => `${100 * part}%`;
   Object.assign(mark.style, { left: share(box.x / w), top: share(box.y / h), width: share(box.w / w), height: share(box.h / h) });
   return mark;
+}
+
+function toggleZoom() {
+  byId('zoom').ariaPressed = String(byId('stage').classList.toggle('zoomed'));
+  centreStage();
+}
+
+/** Brings the marked element, or else the top middle, into the part of a zoomed picture that is shown. */
+function centreStage() {
+  const [stage, mark] = [byId('stage'), byId('marks').querySelector('div')];
+  const [x, y] = mark ? [mark.offsetLeft + mark.offsetWidth / 2, mark.offsetTop + mark.offsetHeight / 2] : [stage.scrollWidth / 2, 0];
+  stage.scrollTo(x - stage.clientWidth / 2, y - stage.clientHeight / 2);
 }

@@ -37,7 +37,6 @@ let openPanel = 'Observation';
 
 /** @param {Run | null} run */
 function drawEvidence(run) {
-  byId('evidence').hidden = !run;
   if (!run) return;
   if (isNew('ending', [run.id, !run.result])) openPanel = run.result?.sources ? 'Sources' : run.result?.verdict ? 'Verdict' : 'Observation';
   const names = Object.keys(PANELS);

@@ -26,7 +26,8 @@ async function drawHistory() {
   const runs = list.records.filter(({ kind }) => kind === 'run');
   fill(byId('history-view'),
     group('Waiting for you', runs.filter(({ result }) => result?.pause), 'card toned wary'),
-    group('Studies', list.records.filter(({ kind }) => kind === 'study'), 'card', 'None here. harness eval writes one, and harness ui DIR finds those in other folders.'),
+    group('Studies', list.records.filter(({ kind }) => kind === 'study'), 'card'),
     group('Runs', runs.filter(({ result }) => !result?.pause), 'card', 'None yet. Each task leaves a record, which appears here.'),
+    el('p', 'soft', 'These are the records below the working folder. ', el('code', '', 'harness ui DIR'), ' lists those in another too.'),
     list.left_out > 0 && el('p', 'soft', `${list.left_out} older runs are not listed. harness report DIR shows any of them.`));
 }

@@ -9,6 +9,7 @@ function draw(state) {
   drawQuestion(run);
   drawResult(run);
   drawPlan(run);
+  byId('ledger').hidden = !run;
   drawSteps(run);
   drawEvidence(run);
   if (isNew('recorded', [run?.id, !run?.result]) && location.hash === '#history') drawHistory();
@@ -24,6 +25,7 @@ function showView() {
 }
 
 byId('dismiss').onclick = () => showTrouble();
+byId('zoom').onclick = toggleZoom;
 addEventListener('hashchange', showView);
 showView();
 listenToPointer();

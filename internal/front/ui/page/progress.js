@@ -30,7 +30,7 @@ function stepItem(step) {
   if (step.note) return el('li', 'note', step.note);
   const { decision, approved_by: approver, millis } = step;
   const sent = step.dispatch === 'acknowledged' ? `reached the page, which ${step.settled ? 'came' : 'did not come'} to rest` : words(step.dispatch);
-  return el('li', '', el('details', '',
+  const receipt = el('details', '',
     el('summary', '', el('span', 'number', step.number ? String(step.number) : '·'), el('span', '', el('b', '', step.tool), ' ', el('bdi', '', step.target)), outcomeOf(step)),
     facts([
       ['Failure', step.failure?.message],
@@ -40,21 +40,24 @@ function stepItem(step) {
       ['Notices', step.notices?.join('\n')],
       ['Took', millis < 1000 ? `${millis} ms` : `${(millis / 1000).toFixed(1)} s`],
       ['Output', step.output && el('pre', '', step.output)],
-    ])));
+    ]));
+  receipt.ontoggle = () => receipt.open && receipt.scrollIntoView({ block: 'nearest' });
+  return el('li', '', receipt);
 }
 
 let lastSerial = -1;
 
 /** Only adds, so that a receipt that is open stays so. @param {Run | null} run */
 function drawSteps(run) {
+  const list = byId('step-list');
   if (isNew('steps', run?.id)) {
     lastSerial = -1;
-    fill(byId('step-list'));
+    fill(list);
   }
-  byId('steps').hidden = !run?.steps;
-  for (const step of run?.steps ?? []) {
-    if (step.serial <= lastSerial) continue;
-    lastSerial = step.serial;
-    byId('step-list').append(stepItem(step));
-  }
+  const fresh = run?.steps?.filter(({ serial }) => serial > lastSerial) ?? [];
+  if (!fresh.length) return;
+  const following = list.scrollHeight - list.scrollTop - list.clientHeight < 40;
+  lastSerial = fresh[fresh.length - 1].serial;
+  list.append(...fresh.map(stepItem));
+  if (following) list.scrollTop = list.scrollHeight;
 }

@@ -41,7 +41,7 @@ function drawQuestion(run) {
       el('div', 'heading', titled('question-title', 'Approval needed'), tag(action.decision.risk, 'wary')),
       ...describeAction(action),
       el('div', 'buttons', choice('Approve', 'primary', 'yes'), choice('Deny', '', 'no'), choice('Decide later', 'quiet', 'later')),
-      action.scope && el('div', 'scope', choice('Approve all such', 'small', 'site'), el('small', '', `${action.scope.kind} on ${action.scope.site}, for this task`)));
+      action.scope && el('div', 'scope', choice('Approve all like it', 'small', 'site'), el('small', '', `${action.scope.kind} on ${action.scope.site}, for this task`)));
   } else if (goal) {
     fill(card,
       titled('question-title', 'Before it starts'),

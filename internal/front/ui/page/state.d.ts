@@ -55,6 +55,7 @@ interface Run extends Task {
   id: string;
   resumed: boolean;
   autonomy: string;
+  approve_all: boolean;
   allow: string[] | null;
   viewport: Box;
   question: Question | null;

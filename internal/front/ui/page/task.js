@@ -43,16 +43,18 @@ function drawTask(state) {
   if (!run) return;
 
   Object.assign(byId('stop'), { hidden: !!run.result, disabled: run.stopping, onclick: () => command('stop', { run: run.id }) });
-  Object.assign(byId('again'), { hidden: !run.result });
+  byId('again').hidden = !run.result || editing;
   byId('again').onclick = () => {
     dismissedRun = run.id;
     if (!run.resumed) fillForm(run);
+    location.hash = 'task';
+    showView();
     draw(state);
     byId('goal').focus();
   };
   if (!isNew('task', run.id)) return;
   const hosts = run.allow?.length ? run.allow.join(', ') : 'the start host only';
-  fill(byId('current-body'), el('p', 'goal', run.goal.trim()), el('p', 'terms', run.resumed && tag('resumed'), run.mode && tag(run.mode, 'accent'), tag(run.autonomy), el('small', '', `may open ${hosts}`)));
+  fill(byId('current-body'), el('p', 'goal', run.goal.trim()), el('p', 'terms', run.resumed && tag('resumed'), run.mode && tag(run.mode, 'accent'), tag(run.autonomy), run.approve_all && tag('approves all', 'wary'), el('small', '', `may open ${hosts}`)));
   if (!run.result) lead(byId('current'));
 }
 
