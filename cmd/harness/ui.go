@@ -44,7 +44,7 @@ func (f *uiFlags) run(cmd *cobra.Command, folders []string) error {
 			return usageError("%q is not a folder; give one that holds runs or studies. A goal is given in the page", folder)
 		}
 	}
-	server, err := ui.Listen(ui.Options{Port: f.port, Load: f.loadTask, ApproveAll: f.approveAll, Folders: append(folders, ".")})
+	server, err := ui.Listen(ui.Options{Port: f.port, Load: f.loadTask, ApproveAll: f.approveAll, Folders: folders, Nearby: "."})
 	if err != nil {
 		return err
 	}

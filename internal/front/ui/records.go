@@ -34,29 +34,49 @@ const (
 	maxListed   = 200
 )
 
-// records returns the folders of runs and studies by their ids. It follows no link within a folder.
-func (s *Server) records() map[string]string {
-	found := map[string]string{}
-	for _, folder := range s.folders {
-		left := maxSearched
-		var search func(dir string, depth int)
-		search = func(dir string, depth int) {
-			left--
-			entries, _ := os.ReadDir(dir) // what cannot be read holds nothing to show
-			if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == record.TraceFile || e.Name() == study.ManifestFile }) && isRecord(dir) {
-				found[recordID(dir)] = dir
-				return
-			}
-			for _, e := range slices.Backward(entries) { // the latest runs first
-				hidden := strings.HasPrefix(e.Name(), ".") && e.Name() != ".harness" || e.Name() == "node_modules"
-				if e.IsDir() && !hidden && depth < searchDepth && left > 0 {
-					search(filepath.Join(dir, e.Name()), depth+1)
-				}
-			}
+// A place is the folder of a run or a study.
+type place struct {
+	dir       string
+	resumable bool
+}
+
+// records returns the places by their ids.
+func (s *Server) records() map[string]place {
+	found := map[string]place{}
+	for _, dir := range search(s.opts.Nearby) {
+		found[recordID(dir)] = place{dir, false}
+	}
+	s.mu.Lock()
+	folders := slices.Clone(s.folders)
+	s.mu.Unlock()
+	for _, folder := range folders {
+		for _, dir := range search(folder) {
+			found[recordID(dir)] = place{dir, true}
 		}
-		search(folder, 0)
 	}
 	return found
+}
+
+// search follows no link within the folder.
+func search(folder string) (dirs []string) {
+	left := maxSearched
+	var enter func(dir string, depth int)
+	enter = func(dir string, depth int) {
+		left--
+		entries, _ := os.ReadDir(dir) // what cannot be read holds nothing to show
+		if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == record.TraceFile || e.Name() == study.ManifestFile }) && isRecord(dir) {
+			dirs = append(dirs, dir)
+			return
+		}
+		for _, e := range slices.Backward(entries) { // the latest runs first
+			hidden := strings.HasPrefix(e.Name(), ".") && e.Name() != ".harness" || e.Name() == "node_modules"
+			if e.IsDir() && !hidden && depth < searchDepth && left > 0 {
+				enter(filepath.Join(dir, e.Name()), depth+1)
+			}
+		}
+	}
+	enter(folder, 0)
+	return dirs
 }
 
 // isRecord tells ours from a folder of other files with those names.
@@ -66,19 +86,12 @@ func isRecord(dir string) bool {
 	return err == nil || record.Read(dir, study.ManifestFile, &manifest) == nil && manifest.Harness != ""
 }
 
-func (s *Server) find(id string) (dir string, err error) {
-	s.mu.Lock()
-	if r := s.run; r != nil && r.Record == id && id != "" {
-		dir = r.Result.Dir
+func (s *Server) find(id string) (place, error) {
+	found, known := s.records()[id]
+	if !known {
+		return place{}, problem(http.StatusNotFound, "there is no such run or study; its folder may have been moved")
 	}
-	s.mu.Unlock()
-	if dir == "" {
-		dir = s.records()[id]
-	}
-	if dir == "" {
-		return "", problem(http.StatusNotFound, "there is no such run or study; its folder may have been moved")
-	}
-	return dir, nil
+	return found, nil
 }
 
 // A summary is a past run or a study, as the list shows it.
@@ -88,13 +101,15 @@ type summary struct {
 	Folder  string    `json:"folder"`
 	Started time.Time `json:"started"`
 	// Title is a run's goal, or what a study is made of.
-	Title  string       `json:"title"`
-	Mode   string       `json:"mode,omitempty"`
-	Result *host.Result `json:"result,omitempty"`
+	Title     string       `json:"title"`
+	Mode      string       `json:"mode,omitempty"`
+	Result    *host.Result `json:"result,omitempty"`
+	Resumable bool         `json:"resumable"`
 }
 
-func summarize(id, dir string) summary {
-	sum := summary{ID: id, Kind: "run", Folder: dir}
+func summarize(id string, at place) summary {
+	dir := at.dir
+	sum := summary{ID: id, Kind: "run", Folder: dir, Resumable: at.resumable}
 	if here, err := os.Getwd(); err == nil {
 		if relative, err := filepath.Rel(here, dir); err == nil && filepath.IsLocal(relative) {
 			sum.Folder = relative
@@ -133,8 +148,8 @@ func (s *Server) serveRecords(w http.ResponseWriter, _ *http.Request) {
 		LeftOut int       `json:"left_out"`
 	}
 	var all []summary
-	for id, dir := range s.records() {
-		all = append(all, summarize(id, dir))
+	for id, at := range s.records() {
+		all = append(all, summarize(id, at))
 	}
 	slices.SortFunc(all, func(a, b summary) int { return cmp.Or(b.Started.Compare(a.Started), cmp.Compare(b.Folder, a.Folder)) })
 	list.Records = []summary{}
@@ -151,9 +166,9 @@ func (s *Server) serveRecords(w http.ResponseWriter, _ *http.Request) {
 
 func (s *Server) serveReport(w http.ResponseWriter, r *http.Request) {
 	var html bytes.Buffer
-	dir, err := s.find(r.PathValue("id"))
+	at, err := s.find(r.PathValue("id"))
 	if err == nil {
-		err = report.Render(r.Context(), &html, dir)
+		err = report.Render(r.Context(), &html, at.dir)
 	}
 	if err != nil {
 		refuse(w, err)

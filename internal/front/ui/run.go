@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/wasmharness/harness/guard"
@@ -60,20 +61,23 @@ type resumption struct {
 }
 
 func (s *Server) resume(_ context.Context, answer resumption) error {
-	dir, err := s.find(answer.Record)
+	at, err := s.find(answer.Record)
 	if err != nil {
 		return err
+	}
+	if !at.resumable {
+		return problem(http.StatusForbidden, "that run is outside the folder for records; if it is your own, name its folder: harness ui DIR")
 	}
 	if answer.Pause < 1 {
 		return problem(http.StatusBadRequest, "give the number of the pause that is answered, from 1")
 	}
 	var past struct{ Config config.Config }
-	if err := record.Read(dir, record.RunFile, &past); err != nil || len(past.Config.Plugins) == 0 {
+	if err := record.Read(at.dir, record.RunFile, &past); err != nil || len(past.Config.Plugins) == 0 {
 		return problem(http.StatusBadRequest, "that is not the record of a run that can go on")
 	}
 	c := &past.Config
 	return s.begin(&run{Task: formOf(c).Task, Resumed: true}, c, func(ctx context.Context, opts host.Options) (host.Result, error) {
-		result, err := s.host.Resume(ctx, dir, host.Resumption{Approve: answer.Approve, Pause: answer.Pause}, opts)
+		result, err := s.host.Resume(ctx, at.dir, host.Resumption{Approve: answer.Approve, Pause: answer.Pause}, opts)
 		if errors.Is(err, host.ErrAnswered) {
 			s.change(func() { s.run.addStep(step{Note: "That had been answered already, so nothing was done again."}) })
 		}
@@ -101,6 +105,9 @@ func (s *Server) begin(r *run, c *config.Config, carryOut func(context.Context, 
 		if s.closing || s.run != nil && s.run.Result == nil {
 			err = problem(http.StatusConflict, "another task is under way; let it end, or stop it")
 			return
+		}
+		if !r.Resumed && !slices.Contains(s.folders, c.Record.Dir) { // harness.toml has changed
+			s.folders = append(s.folders, c.Record.Dir)
 		}
 		ctx, stop := context.WithCancel(context.Background())
 		r.stop, s.run, s.picture = stop, r, nil

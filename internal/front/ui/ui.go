@@ -35,6 +35,9 @@ type Options struct {
 	ApproveAll bool
 	// Folders are searched for past runs and studies, beside the one that records go to.
 	Folders []string
+	// Nearby is searched too, but its runs are not resumed. A record brings its own
+	// settings, and one that is merely found may be a stranger's, or a download.
+	Nearby string
 }
 
 // A Server serves the page. It has one run at a time, which all its tabs share.

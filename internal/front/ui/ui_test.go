@@ -192,6 +192,13 @@ func TestOnlyListedRecordsAreServed(t *testing.T) {
 			t.Errorf("%s: got %d", name, status)
 		}
 	}
+
+	// A record that is merely nearby can be read, but its settings are never run.
+	s.opts.Nearby = outside
+	read, _ := send(s, "GET", "/reports/"+recordID(outside), nil)
+	if resumed, _ := post(t, s, "resume", resumption{recordID(outside), 1, true}); read != http.StatusOK || resumed != http.StatusForbidden {
+		t.Errorf("a nearby record got %d, and %d to go on", read, resumed)
+	}
 }
 
 // The pause's file tells how much of the time budget the run has used.

@@ -4,7 +4,7 @@
 const reportLink = (id, label) => Object.assign(el('a', '', label), { href: withToken(`/reports/${encodeURIComponent(id)}`), target: '_blank', rel: 'noreferrer' });
 
 /** @param {Summary} past */
-function historyItem({ id, kind, folder, started, title, mode, result }) {
+function historyItem({ id, kind, folder, started, title, mode, result, resumable }) {
   const date = new Date(started);
   const when = date.getFullYear() > 1 && date.toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
   const study = kind === 'study';
@@ -13,7 +13,7 @@ function historyItem({ id, kind, folder, started, title, mode, result }) {
     el('div', 'past',
       el('div', '', reportLink(id, study ? folder : title.trim().replaceAll('\n', ', ') || 'A session with no goal'), el('small', '', about.filter(Boolean).join(' · '))),
       !study && tag(result?.status ?? 'unfinished')),
-    !!result?.pause && pauseControls(id, result));
+    !!result?.pause && (resumable ? pauseControls(id, result) : el('small', '', 'A run goes on with the settings in its record. If this one is your own, name its folder to answer it: ', el('code', '', 'harness ui DIR'))));
 }
 
 async function drawHistory() {

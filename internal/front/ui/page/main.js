@@ -9,7 +9,7 @@ function draw(state) {
   drawQuestion(run);
   drawResult(run);
   drawPlan(run);
-  byId('ledger').hidden = !run;
+  byId('ledger').hidden = !run?.steps && !run?.observation;
   drawSteps(run);
   drawEvidence(run);
   if (isNew('recorded', [run?.id, !run?.result]) && location.hash === '#history') drawHistory();

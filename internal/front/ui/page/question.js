@@ -3,6 +3,14 @@
 /** A new question ignores answers for this long, so that a double click cannot approve what was never read. */
 const READING_MS = 500;
 
+/** @type {(label: string, className: string, answer: () => void) => HTMLElement} */
+function answerButton(label, className, answer) {
+  const made = button(label, className, () => !made.ariaDisabled && answer());
+  made.ariaDisabled = 'true';
+  setTimeout(() => (made.ariaDisabled = null), READING_MS);
+  return made;
+}
+
 /** @type {(c: Confirmation) => Child[]} */
 function describeAction({ tool, action, element, context, url, title, decision }) {
   /** @type {[string, string | undefined][]} */
@@ -28,12 +36,7 @@ function drawQuestion(run) {
   if (!question) return fill(card);
 
   /** @type {(label: string, className: string, answer: string) => HTMLElement} */
-  const choice = (label, className, answer) => {
-    const made = button(label, className, () => made.ariaDisabled !== 'true' && answerQuestion(question.id, answer));
-    made.ariaDisabled = 'true';
-    setTimeout(() => (made.ariaDisabled = null), READING_MS);
-    return made;
-  };
+  const choice = (label, className, answer) => answerButton(label, className, () => answerQuestion(question.id, answer));
   const { action, goal, hand_off: handOff } = question;
   card.className = `card toned ${handOff ? 'accent' : 'wary'}`;
   if (action) {
@@ -67,5 +70,5 @@ function pauseControls(record, { pending, hand_off: handOff, pause }) {
   };
   return el('div', 'pause',
     ...(pending ? describeAction(pending) : [el('p', 'action', sentence(handOff?.reason ?? ''))]),
-    el('div', 'buttons', button(pending ? 'Approve' : 'Take over', 'primary', resume(true)), button('Deny', '', resume(false))));
+    el('div', 'buttons', answerButton(pending ? 'Approve' : 'Take over', 'primary', resume(true)), answerButton('Deny', '', resume(false))));
 }

@@ -74,5 +74,5 @@ interface Run extends Task {
 }
 
 interface State { form: Form; run: Run | null }
-interface Summary { id: string; kind: string; folder: string; started: string; title: string; mode?: string; result?: Result }
+interface Summary { id: string; kind: string; folder: string; started: string; title: string; mode?: string; result?: Result; resumable: boolean }
 type Input = {type: string} & Record<string, string | number>;

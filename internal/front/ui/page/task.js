@@ -37,7 +37,8 @@ function fillForm({ goal, url, mode }) {
 function drawTask(state) {
   const { form, run } = state;
   if (isNew('form', form)) setUpForm(form);
-  const editing = !run || run.id === dismissedRun;
+  // A task that could not begin is there to be corrected, below the reason.
+  const editing = !run || run.id === dismissedRun || (run.result?.status === 'failed' && !run.steps && !run.resumed);
   byId('form').hidden = !editing;
   byId('current').hidden = editing;
   if (!run) return;
@@ -46,13 +47,13 @@ function drawTask(state) {
   byId('again').hidden = !run.result || editing;
   byId('again').onclick = () => {
     dismissedRun = run.id;
-    if (!run.resumed) fillForm(run);
     location.hash = 'task';
     showView();
     draw(state);
     byId('goal').focus();
   };
   if (!isNew('task', run.id)) return;
+  if (!run.resumed) fillForm(run);
   const hosts = run.allow?.length ? run.allow.join(', ') : 'the start host only';
   fill(byId('current-body'), el('p', 'goal', run.goal.trim()), el('p', 'terms', run.resumed && tag('resumed'), run.mode && tag(run.mode, 'accent'), tag(run.autonomy), run.approve_all && tag('approves all', 'wary'), el('small', '', `may open ${hosts}`)));
   if (!run.result) lead(byId('current'));
@@ -90,7 +91,7 @@ function drawResult(run) {
     result.answer && el('pre', 'answer', result.answer),
     !result.pause && result.reason && el('p', 'reason', sentence(result.reason)),
     facts([
-      ['Verdict', result.verdict ? tag(result.verdict) : el('span', 'soft', 'the judge was not reached')],
+      ['Verdict', result.verdict ? tag(result.verdict) : !result.pause && !!run.steps && el('span', 'soft', 'the judge was not reached')],
       ['Blocked', blocked && el('span', '', blocked, el('small', '', 'To allow a host, add it to allow or resources under [guard].'))],
     ]),
     !!result.pause && run.record && pauseControls(run.record, result));
