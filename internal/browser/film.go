@@ -58,7 +58,7 @@ func (t *tab) film(ctx context.Context, onPicture func([]byte), onTabs func([]Ta
 	// A start always brings a frame. So one follows a burst, whose last frame may have been dropped.
 	for stale := true; ctx.Err() == nil && !t.c.Gone() && locked(t.c, func() bool { return t.c.active == t }); {
 		if stale && time.Since(latest) > tabsInterval {
-			stale, latest = false, time.Now()
+			latest = time.Now()
 			wire.Send(t.session, page.StopScreencast, cdp.Empty{})
 			patience, cancel := context.WithTimeout(ctx, answerLimit)
 			stale = wire.Send(t.session, page.StartScreencast, page.StartScreencastParams{Format: "jpeg", Quality: new(int64(80))}).Err(patience) != nil

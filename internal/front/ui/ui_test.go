@@ -12,6 +12,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -298,7 +299,7 @@ func TestWhatAPersonHasDoneIsNotDoneAgain(t *testing.T) {
 
 func TestAModelsAgendaAndQueueAreShown(t *testing.T) {
 	site := testkit.Serve(t, map[string]string{"/": `<input id=name aria-label=Name><button id=save>Save</button>`})
-	calls := append(modeltest.Call("fill", `{"ref":"#name","text":"Ida"}`).Calls, modeltest.Call("click", `{"ref":"#save"}`).Calls...)
+	calls := slices.Concat(modeltest.Call("fill", `{"ref":"#name","text":"Ida"}`).Calls, modeltest.Call("click", `{"ref":"#save"}`).Calls)
 	model := modeltest.New(t, modeltest.Script(modeltest.Reply{Text: "1. Enter the name\n2. Save it"}, modeltest.Reply{Calls: calls}))
 	s, _ := serve(t, func(c *config.Config) {
 		c.Model = config.Model{Provider: "openai", Name: "scripted", BaseURL: model.URL}
