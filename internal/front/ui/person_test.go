@@ -18,6 +18,7 @@ import (
 	"github.com/wasmharness/harness/internal/browser/chromium"
 	"github.com/wasmharness/harness/internal/browser/wire"
 	"github.com/wasmharness/harness/internal/config"
+	"github.com/wasmharness/harness/sdk"
 )
 
 func must[T any](value T, err error) T {
@@ -49,7 +50,9 @@ func TestMain(m *testing.M) {
 func serve(t *testing.T, adjust func(*config.Config)) (s *Server, records string) {
 	records = t.TempDir()
 	s = must(Listen(Options{Load: func(task *Task) (*config.Config, error) {
-		c := &config.Config{Record: config.Record{Dir: records}}
+		c := &config.Config{Record: config.Record{Dir: records}, Plugins: map[sdk.Role]config.Plugin{
+			sdk.Plan: {Settings: map[string]map[string]any{"steps": {"timeout_ms": patience.Milliseconds()}}},
+		}}
 		if task != nil {
 			c.Task = config.Task{Goal: task.Goal, URL: task.URL, Mode: task.Mode}
 		}

@@ -229,6 +229,7 @@ func TestAWaitingRunIsFilmedHeldAndStopped(t *testing.T) {
 	}
 	filmed()
 	do(t, s, "input", inputs{q.ID, []host.Input{{Type: "keydown", Key: "a", Text: "a"}}})
+	time.Sleep(held.Sub(began)) // longer than the start, which is off the clock too
 	heldFor := time.Since(held)
 	do(t, s, "answer", reply{q.ID, yes})
 	q = awaitRun(t, s, isAsking).Question
