@@ -37,6 +37,9 @@ func (t *trial) toolIn(list []string) (string, bool) {
 		return tool, true
 	}
 	does := []string{deedOf(tool), deedOf(string(t.Action.Kind))}
+	if tool == "scrape" {
+		does = append(does, "extract", "get_tables")
+	}
 	switch tool {
 	case "extract":
 		does = append(does, extractions[toolName(t.Arguments["what"])])

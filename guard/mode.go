@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -15,9 +16,13 @@ type Mode struct {
 	Forbids []Risk
 }
 
+// RiskOrder is only for a mode to forbid. It is [RiskPurchase], and besides
+// whatever might place an order on a shop's site without saying so.
+const RiskOrder Risk = "order"
+
 // Forbiddable lists what a mode can forbid. [RiskSubmit] is a form that can
 // change something on the server.
-func Forbiddable() []Risk { return append([]Risk{RiskSubmit}, graveRisks...) }
+func Forbiddable() []Risk { return append([]Risk{RiskSubmit, RiskOrder}, graveRisks...) }
 
 // SetMode replaces the mode. Nil is none. The caller must not change it afterwards.
 func (g *Guard) SetMode(m *Mode) {
@@ -50,7 +55,7 @@ func (t *trial) mode() *ruling {
 	}
 	for _, risk := range m.Forbids {
 		if why := t.commits(risk); why != "" {
-			return block(ActionDenied, fmt.Sprintf("the mode %s never %s, and %s", m.Name, forbidden[risk], why))
+			return block(ActionDenied, m.refusal(risk, why))
 		}
 	}
 	return nil
@@ -68,15 +73,20 @@ var forbidden = map[Risk]string{
 	RiskSubmit:      "sends a form",
 	RiskDestructive: "deletes",
 	RiskPurchase:    "orders or pays",
+	RiskOrder:       "orders or pays",
 	RiskAuth:        "signs in",
 	RiskUpload:      "uploads",
 	RiskMessage:     "sends or publishes",
 }
 
+func (m *Mode) refusal(risk Risk, why string) string {
+	return fmt.Sprintf("the mode %s never %s, and %s", m.Name, forbidden[risk], why)
+}
+
 // commits says how the action runs the risk, or returns "".
 func (t *trial) commits(risk Risk) string {
 	switch {
-	case slices.Contains(t.found, risk) && t.risk != risk:
+	case t.hides(risk):
 		return t.target.label() + " " + consequences[risk]
 	case t.unknown, t.risk == risk && risk != RiskSubmit:
 		return t.impact
@@ -84,6 +94,14 @@ func (t *trial) commits(risk Risk) string {
 		return "this one can change something on the server"
 	case risk == RiskAuth && (t.sensitive || t.sendsSecret):
 		return "this involves a password, a card or a code"
+	case risk == RiskOrder:
+		return cmp.Or(t.commits(RiskPurchase), t.orders())
 	}
 	return ""
+}
+
+// hides reports whether a graver risk stands in front of one that the action also runs.
+func (t *trial) hides(risk Risk) bool {
+	return gravity(t.risk) > gravity(risk) && gravity(risk) > 0 && t.target.exists() &&
+		(slices.Contains(t.found, risk) || wordsOf(t.target.caption()).meant().has(list(risk)))
 }

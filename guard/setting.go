@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/wasmharness/harness/sdk"
@@ -143,4 +144,31 @@ func (el element) companion() element {
 		return element{}
 	}
 	return group.first(follows)
+}
+
+// SearchField returns the field that searches a page's site, or zero. One that is on screen comes first.
+func SearchField(page *sdk.Page) sdk.Ref {
+	var best element
+	most := 0
+	for el := range at(page, 0).subtree() {
+		if !el.Is(sdk.Editable) || el.Is(sdk.Sensitive|sdk.Disabled|sdk.ReadOnly|sdk.Inert|sdk.Unseen) {
+			continue
+		}
+		sure := 0
+		for _, sign := range []bool{isSearchField(el), el.Role == "searchbox", slices.Contains([]string{"q", "s", "query", "search"}, el.Attr("name"))} {
+			if sign {
+				sure += 2
+			}
+		}
+		if sure > 0 && el.Box.Overlaps(page.Viewport) {
+			sure++
+		}
+		if sure > most {
+			best, most = el, sure
+		}
+	}
+	if !best.exists() {
+		return 0
+	}
+	return best.Ref
 }

@@ -33,6 +33,16 @@ const (
 	card     list = "card"     // a payment field
 	search   list = "search"   // a search field, or its button
 	compose  list = "compose"  // a field for a message
+
+	ordering list = "ordering" // a part of an address that orders, or leads to that
+	ordered  list = "ordered"  // one that orders when it is written to
+	checkout list = "checkout" // a checkout's title or heading
+	cart     list = "cart"     // what a shop calls it
+	carting  list = "carting"  // a control that changes what is in the cart
+	onward   list = "onward"   // words that take such a control a step further
+	idles    list = "idles"    // a control that has nothing to do with an order
+	total    list = "total"    // the label of an order's sum
+	delivery list = "delivery" // a field for an address
 )
 
 var vocabulary = sync.OnceValue(func() map[list][]phrase {

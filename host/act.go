@@ -41,6 +41,11 @@ type move struct {
 	byPerson  bool
 	footprint browser.Footprint // as it was dispatched
 
+	// A higher tool has an errand, and a part while that is under way. The part names the tool.
+	errand *errand
+	part   *move
+	partOf string
+
 	before, after *sight
 	notes         []string
 	notices       []string
@@ -85,7 +90,7 @@ func (s *Session) Propose(ctx context.Context, call sdk.ToolCall) (guard.Decisio
 		return guard.Decision{}, err
 	}
 	defer s.unlock()
-	lowered, failure := s.tools.Lower(call)
+	lowered, failure := s.lowerCall(call)
 	if failure != nil {
 		return guard.Decision{}, failure
 	}
@@ -105,7 +110,7 @@ func (s *Session) act(ctx context.Context, call sdk.ToolCall) (*move, error) {
 func (s *Session) lower(call sdk.ToolCall) *move {
 	m := &move{}
 	m.out.Call = call
-	if m.Call, m.out.Failure = s.tools.Lower(call); m.out.Failure != nil {
+	if m.Call, m.out.Failure = s.lowerCall(call); m.out.Failure != nil {
 		m.Document = nil // a call that is wrong gets no receipt
 	}
 	return m
@@ -131,6 +136,8 @@ func (s *Session) make(ctx context.Context, m *move) (err error) {
 		err = s.follow(ctx, m)
 		s.extendTrail(m)
 	}
+	s.acting.Store(false)
+	s.noteRead()
 	if err == nil && m.Document != nil && m.out.Failure == nil && !m.byPerson {
 		err = s.conclude(ctx, m)
 	}
@@ -154,8 +161,12 @@ func (s *Session) make(ctx context.Context, m *move) (err error) {
 
 // pass is the one way from a proposed action to the browser.
 func (s *Session) pass(ctx context.Context, m *move) error {
+	if s.outsideMode(m) { // whether or not its element is there
+		_, err := s.authorize(ctx, m, m.proposal())
+		return err
+	}
 	deadline := time.Now().Add(time.Duration(s.config.Browser.ActionTimeout))
-	for {
+	for m.errand == nil { // one that goes on after a pause has been let through
 		proposal, err := s.propose(ctx, m)
 		if err != nil {
 			return err
@@ -169,12 +180,7 @@ func (s *Session) pass(ctx context.Context, m *move) error {
 			continue // the page has had time to change; what is done must be what was approved
 		}
 		if m.Action.Kind.Passive() {
-			read := readers[m.Tool]
-			if read == nil {
-				return fail(sdk.BadCall, "%s cannot be carried out", m.Tool)
-			}
-			m.out.Output, err = read(s, ctx, m)
-			return err
+			break
 		}
 		s.record.Event(record.Event{Type: "dispatch", Step: s.steps, Tool: m.Tool, Target: m.out.Target})
 		if err := s.record.Err(); err != nil {
@@ -186,6 +192,9 @@ func (s *Session) pass(ctx context.Context, m *move) error {
 		// The page replaced the target just now, and nothing reached it.
 		s.remember(m.before.page, false)
 	}
+	var err error
+	m.out.Output, err = readers[m.Tool](s, ctx, m)
+	return err
 }
 
 // maxScriptValue bounds what a script returns, in characters.
@@ -202,6 +211,9 @@ func (s *Session) perform(ctx context.Context, m *move) (err error) {
 		if a.File, err = uploadPath(s.config.Browser.UploadDir, a.File); err != nil {
 			return err
 		}
+	}
+	if err := s.watchRequests(ctx, m); err != nil {
+		return err
 	}
 	m.footprint = s.footprint()
 	value, err := s.backend.PerformAt(ctx, a, m.points())

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/internal/tools"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -30,7 +32,9 @@ type Agent struct {
 
 // agentState is what the loop carries from turn to turn. It is saved after each.
 type agentState struct {
-	Started bool            `json:"started"` // the start URL has been opened
+	Started bool `json:"started"` // the start URL has been opened
+	// Job is the mode's steps, if the planner has those in place of the goal.
+	Job     string          `json:"job,omitempty"`
 	Planner json.RawMessage `json:"planner,omitempty"`
 	History []sdk.Step      `json:"history"`
 	// GaveUp holds the reason of each planner that has, and Inherited how much of
@@ -68,6 +72,7 @@ func (h *Host) NewAgent(ctx context.Context, task Task, opts Options) (*Agent, e
 func (a *Agent) prepare(ctx context.Context) error {
 	s := a.session
 	s.dropDeadBackend() // before the run, that is no fault of it
+	s.beginGoal()
 	s.clock, a.firstStep = &clock{left: time.Duration(s.config.Budget.Time)}, s.steps
 	if s.goal == "" {
 		return setupError(errors.New("there is no goal; give one, or set goal under [task] in harness.toml"))
@@ -86,6 +91,9 @@ func (a *Agent) prepare(ctx context.Context) error {
 		return setupError(err)
 	}
 	if err := a.preflight(ctx); err != nil {
+		return err
+	}
+	if err := a.takeUpJob(ctx); err != nil {
 		return err
 	}
 	if a.planner() == nil {
@@ -132,7 +140,7 @@ func unlessOwnEnd(err error) error {
 func (a *Agent) turn(ctx context.Context) error {
 	if !a.state.Started {
 		a.state.Started = true
-		if err := a.session.openStart(ctx); err != nil {
+		if err := a.session.openStart(ctx); err != nil && !a.session.reportable(err) {
 			return err
 		}
 	}
@@ -140,6 +148,7 @@ func (a *Agent) turn(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	a.session.noteRead()
 	next, byModel, err := a.plan(ctx, seen)
 	switch {
 	case err != nil:
@@ -160,15 +169,18 @@ func (a *Agent) plan(ctx context.Context, seen Observation) (reply sdk.PlanReply
 	planner, questions := a.planner(), s.questions
 	req := &sdk.PlanRequest{
 		Request: sdk.Request{State: a.state.Planner},
-		Goal:    s.goal, Instructions: s.config.Task.Instructions + s.secrets.instructions() + s.toolAdvice() + a.briefing(),
+		Goal:    cmp.Or(a.state.Job, s.goal), Instructions: s.config.Task.Instructions + s.mode.framing() + s.secrets.instructions() + s.toolAdvice() + a.briefing(),
 		URL: seen.URL, Title: seen.Title, History: a.state.History, Rejection: a.state.Rejection,
 	}
 	s.tally.viewTokens += sdk.Tokens(seen.View)
 	if !planner.Omits("view") {
-		req.View = seen.View
+		if req.View, err = s.selected(ctx); err != nil {
+			return reply, false, err
+		}
+		req.View += seen.View
 	}
 	if !planner.Omits("tools") {
-		req.Tools = s.Tools()
+		req.Tools = tools.ForPlanner(s.Tools())
 	}
 	if reply, err = decide[sdk.PlanReply](ctx, s, planner, req, whole{page: s.sight.safe}); err == nil {
 		a.state.Planner = req.State
@@ -205,7 +217,7 @@ func (a *Agent) act(ctx context.Context, calls []sdk.ToolCall, byModel bool) err
 
 // absorb takes in how a move went, and ends the run if that leaves no way on.
 func (a *Agent) absorb(m *move, err error, byModel bool) error {
-	if a.state.Pending = m.pending; err != nil {
+	if a.state.Pending = cmp.Or(m.part, m).pending; err != nil {
 		a.waiting = m
 		return err
 	}
@@ -261,6 +273,9 @@ func (a *Agent) end(status Status, reason string) {
 	r.Status, r.Reason, r.Pending, r.HandOff, r.Resumed, r.BlockedHosts = status, printable(reason), a.state.Pending, a.state.HandOff, a.pauses, []string{}
 	if s == nil {
 		return
+	}
+	if status != AwaitingApproval && s.output != nil {
+		a.answerWithRows()
 	}
 	if *r = r.masked(s.record.WithoutTyped); !a.owner {
 		return

@@ -26,7 +26,7 @@ func (h *Host) Check(ctx context.Context, task Task, opts Options) (map[sdk.Role
 		return nil, setupError(err)
 	}
 	defer ps.close()
-	return ps.info(), checkGoal(ctx, ps[sdk.Plan], c.Task)
+	return ps.info(), checkGoal(ctx, ps[sdk.Plan], c)
 }
 
 func checkInputs(c *config.Config) error {
@@ -52,8 +52,10 @@ func checkInputs(c *config.Config) error {
 
 // checkGoal returns an error if every planner refuses the goal, or any is broken.
 // With no goal the built-in ones are still asked, since they fault their own settings.
-func checkGoal(ctx context.Context, planners []*plugin, task config.Task) error {
+func checkGoal(ctx context.Context, planners []*plugin, c *config.Config) error {
 	var refusals []string
+	task := c.Task
+	m, _ := c.Mode(task.Mode)
 	for _, p := range planners {
 		var reply sdk.PlanReply
 		if !p.Preflight || task.Goal == "" && p.grant != nil {
@@ -61,6 +63,12 @@ func checkGoal(ctx context.Context, planners []*plugin, task config.Task) error 
 		}
 		if _, err := p.Call(ctx, preflightRequest(task.Goal, task.Instructions), &reply); err != nil {
 			return setupError(err)
+		}
+		if job := jobFor(m, task.Goal, p, reply.GiveUp); job != "" && task.Goal != "" {
+			reply = sdk.PlanReply{}
+			if _, err := p.Call(ctx, preflightRequest(job, task.Instructions), &reply); err != nil {
+				return setupError(err)
+			}
 		}
 		if reply.GiveUp != "" {
 			refusals = append(refusals, reply.GiveUp)

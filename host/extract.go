@@ -44,7 +44,17 @@ func (s *Session) extract(ctx context.Context, m *move) (string, error) {
 	if now.page.Cut != "" {
 		head += " (there may be more, since " + now.page.Cut + ")"
 	}
-	if s.output != nil && m.Part == 0 {
+	if s.keepsSchema() && m.Part == 0 && (s.output.Path != "" || s.clock != nil) {
+		if s.output.Path != "" {
+			table = read(now.page, i)
+		}
+		dropped, err := s.keepRows(table, nil)
+		if err != nil {
+			return "", err
+		}
+		return s.screen(ctx, strings.Join(s.describeRows(head+".", dropped), "\n"))
+	}
+	if s.output.Path != "" && m.Part == 0 {
 		total, err := s.output.Add(read(now.page, i))
 		if err != nil {
 			return "", fmt.Errorf("writing the output: %w", err)

@@ -20,10 +20,16 @@ func (a *Agent) judge(ctx context.Context, done sdk.Done) error {
 	if err != nil {
 		return err
 	}
+	s.noteRead()
+	if fault, err := a.holdToRules(ctx, done); err != nil {
+		return err
+	} else if fault != "" {
+		return a.hear(ctx, done, sdk.JudgeReply{Verdict: sdk.Incomplete, Reason: fault})
+	}
 	judges, pages := s.plugins[sdk.Judge], whole{page: s.sight.safe}
 	replies := make([]sdk.JudgeReply, len(judges))
 	for i, judge := range judges {
-		req := &sdk.JudgeRequest{Goal: s.goal, Done: done, History: a.state.History, URL: seen.URL, Title: seen.Title}
+		req := &sdk.JudgeRequest{Goal: s.goal + s.mode.criteria(), Done: done, History: a.state.History, URL: seen.URL, Title: seen.Title}
 		if !judge.Omits("view") {
 			req.View = seen.View
 		}
@@ -31,7 +37,12 @@ func (a *Agent) judge(ctx context.Context, done sdk.Done) error {
 			return err
 		}
 	}
-	joint := agree(judges, replies)
+	return a.hear(ctx, done, agree(judges, replies))
+}
+
+// hear ends the run on a verdict, or sends the planner back to work.
+func (a *Agent) hear(ctx context.Context, done sdk.Done, joint sdk.JudgeReply) error {
+	s := a.session
 	a.result.Answer, a.result.Verdict, a.result.Evidence = done.Answer, joint.Verdict, joint.Evidence
 	s.record.Event(record.Event{Type: "verdict", Step: s.steps, Message: string(joint.Verdict)})
 	if joint.Verdict == sdk.Complete {

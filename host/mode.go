@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -36,6 +37,10 @@ func (s *Session) SetMode(ctx context.Context, name string) error {
 	return s.enterMode(name)
 }
 
+// Framing returns what the mode tells a planner of the work, for a caller that plans by itself.
+// It must not be called during [Session.SetMode].
+func (s *Session) Framing() string { return s.mode.Framing }
+
 func (s *Session) enterMode(name string) (err error) {
 	s.mode.Mode, _ = s.config.Mode(name)
 	s.mode.limits = s.config.Limits(name)
@@ -53,4 +58,46 @@ func (s *Session) offer() tools.Offer {
 		Set: c.Task.ToolSet, Filter: c.Task.Tools, Evaluate: c.Browser.Evaluate, Upload: c.Browser.UploadDir != "",
 		Memory: c.Memory.Enabled, Higher: c.Task.HigherTools || s.mode.limits != nil,
 	}
+}
+
+// callable returns the tools that a call of the name is lowered by. The planner
+// steps is offered no tools, so the higher ones work even where they are not listed.
+func (s *Session) callable(name string) tools.Set {
+	if higher := tools.Higher(); len(s.config.Task.Tools) == 0 && higher.Has(name) {
+		return higher
+	}
+	return s.tools
+}
+
+// lowerCall leaves a tool that the mode lacks for the guard to refuse, whatever its arguments.
+func (s *Session) lowerCall(call sdk.ToolCall) (tools.Call, *sdk.Failure) {
+	lowered, failure := s.callable(call.Name).Lower(call)
+	if failure != nil && tools.Exists(call.Name) && !s.mode.limits.Permits(call.Name) {
+		return s.tools.Sketch(call.Name, nil), nil
+	}
+	return lowered, failure
+}
+
+// outsideMode reports whether the move's tool is one that the mode lacks.
+func (s *Session) outsideMode(m *move) bool {
+	return !m.start && !m.restoring && !s.mode.limits.Permits(cmp.Or(m.partOf, m.Tool))
+}
+
+// watchRequests has the guard rule on what the page asks for until the move ends,
+// in a mode that forbids orders. A person who takes over is not held to that.
+func (s *Session) watchRequests(ctx context.Context, m *move) error {
+	if s.mode.limits == nil || !slices.Contains(s.mode.limits.Forbids, guard.RiskOrder) || m.start {
+		return nil
+	}
+	if s.acting.Store(true); s.chromium() == nil {
+		return nil
+	}
+	return s.chromium().CheckRequests(ctx, s.checkRequest)
+}
+
+func (s *Session) checkRequest(method, address string) error {
+	if !s.acting.Load() {
+		return nil
+	}
+	return s.guard.CheckRequest(method, address)
 }

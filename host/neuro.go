@@ -30,8 +30,7 @@ func (s *Session) toolAdvice() string {
 
 // checkPlanners refuses the planner that knows only the native tools.
 func (s *Session) checkPlanners() error {
-	isSteps := func(p *plugin) bool { return p.grant == nil && p.Name == "steps" }
-	if s.hasNeuroTools() && slices.ContainsFunc(s.plugins[sdk.Plan], isSteps) {
+	if s.hasNeuroTools() && slices.ContainsFunc(s.plugins[sdk.Plan], (*plugin).isSteps) {
 		return errors.New(`the planner steps calls only the native tools; remove tool_set = "neuro" under [task], or set a [model] and use the planner react`)
 	}
 	return nil

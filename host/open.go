@@ -112,9 +112,7 @@ func (s *Session) setUp(ctx context.Context) (err error) {
 	if s.memory, err = openMemories(ctx, c.Memory); err != nil {
 		return err
 	}
-	if c.Task.Output != "" {
-		s.output = &extract.Output{Path: c.Task.Output}
-	}
+	s.output = &extract.Output{Path: c.Task.Output}
 	if folder := s.config.Task.Serve; folder != "" {
 		if s.site, err = serve(folder, s.servedPort); err != nil {
 			return err

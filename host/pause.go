@@ -7,6 +7,7 @@ import (
 
 	"github.com/wasmharness/harness/internal/browser"
 	"github.com/wasmharness/harness/internal/extract"
+	"github.com/wasmharness/harness/internal/passage"
 	"github.com/wasmharness/harness/internal/record"
 	"github.com/wasmharness/harness/sdk"
 )
@@ -22,6 +23,8 @@ type pause struct {
 	Review *review             `json:"review,omitempty"`
 	// Step is the call that waits, as far as it got.
 	Step sdk.Step `json:"step"`
+	// Errand is set if that call is a part of a higher tool.
+	Errand *errand `json:"errand,omitempty"`
 
 	Trail          trail                `json:"trail"`
 	Storage        browser.StorageState `json:"storage"`
@@ -43,21 +46,24 @@ type pause struct {
 
 // gathered is what a run has collected from pages so far, and keeps over a pause.
 type gathered struct {
-	Rows extract.Table `json:"rows,omitzero"`
+	// Rows and Marks are the output's, and are set only in a pause.
+	Rows  extract.Table `json:"rows,omitzero"`
+	Marks bool          `json:"marks,omitempty"`
+	// Pages and Selection are what quotations are held against, and Cited the ones that tools have given.
+	Pages     passage.Library `json:"pages,omitempty"`
+	Selection string          `json:"selection,omitempty"`
+	Cited     []Citation      `json:"cited,omitempty"`
+	// Results are those of the latest search.
+	Results []extract.Result `json:"results,omitempty"`
 }
 
-func (s *Session) gathered() (g gathered) {
-	if s.output != nil {
-		g.Rows = s.output.Rows
-	}
+func (s *Session) gathered() gathered {
+	g := s.kept
+	g.Rows, g.Marks = s.output.Rows, s.output.Marks
 	return g
 }
 
-func (s *Session) regather(g gathered) {
-	if s.output != nil {
-		s.output.Rows = g.Rows
-	}
-}
+func (s *Session) regather(g gathered) { s.kept, s.output.Rows, s.output.Marks = g, g.Rows, g.Marks }
 
 // snapshotLimit bounds the reading of cookies and storage.
 const snapshotLimit = 20 * time.Second
@@ -78,6 +84,9 @@ func (a *Agent) pause(m *move) (p *pause, err error) {
 		if p.Folder, err = os.Getwd(); err != nil {
 			return nil, err
 		}
+	}
+	if m != nil && m.part != nil {
+		m, p.Errand = m.part, m.errand
 	}
 	if m != nil {
 		p.Step = m.out.Step

@@ -35,7 +35,7 @@ func (s *Session) propose(ctx context.Context, m *move) (_ guard.Proposal, err e
 }
 
 func (m *move) proposal() guard.Proposal {
-	p := guard.Proposal{Tool: m.Tool, Arguments: m.Arguments, Action: m.Action, Start: m.start}
+	p := guard.Proposal{Tool: m.Tool, Arguments: m.Arguments, Action: m.Action, Start: m.start, PartOf: m.partOf, Again: m.restoring}
 	p.Sensitive, p.ExternallyVisible = m.Traits.Has(tools.Sensitive), m.Traits.Has(tools.Visible)
 	if m.before != nil {
 		p.Page, p.Injected = m.before.page, m.before.suspect()

@@ -112,6 +112,9 @@ func (s *Session) cookies(ctx context.Context) (map[browser.Cookie]bool, error) 
 // waiting returns the move that the run paused at, if it is what was reviewed.
 func (s *Session) waiting(ctx context.Context, p *pause) (*move, error) {
 	m := s.found(*p.Action)
+	if p.Step.Kind == sdk.Read { // which no trace spells
+		m = s.lower(p.Step.Call)
+	}
 	for deadline := time.Now().Add(returnLimit); m == nil && time.Now().Before(deadline); m = s.found(*p.Action) {
 		if err := s.pause(ctx); err != nil {
 			return nil, err
@@ -126,6 +129,9 @@ func (s *Session) waiting(ctx context.Context, p *pause) (*move, error) {
 	}
 	if m.out.Call = p.Step.Call; m.out.Failure != nil {
 		return nil, m.out.Failure
+	}
+	if p.Errand != nil {
+		m.partOf = p.Errand.Tool
 	}
 	proposal, err := s.propose(ctx, m)
 	if err != nil || p.Review == nil {

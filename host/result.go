@@ -69,6 +69,18 @@ type Citation struct {
 	Verified bool `json:"verified"`
 }
 
+// String describes the citation on a line that is safe to print.
+func (c Citation) String() string {
+	line := sdk.Quote(clip(c.Quote, 100)) + " in " + sdk.Quote(clip(c.Title, 80))
+	if c.URL != "" {
+		line += " at " + sdk.Quote(clip(c.URL, 300))
+	}
+	if c.Verified {
+		return line + " (verified)"
+	}
+	return line + " (NOT FOUND THERE)"
+}
+
 // masked returns the result without typed text, since results end up in logs.
 func (r Result) masked(mask func(string) string) Result {
 	r.Reason, r.Evidence = mask(r.Reason), slices.Clone(r.Evidence)

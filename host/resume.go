@@ -146,7 +146,7 @@ func (h *Host) wake(ctx context.Context, dir string, p *pause, last Result, opts
 	maps.Copy(s.tally.roles, last.Roles)
 	a := &Agent{session: s, owner: true, state: p.Agent, pauses: p.Number, folder: p.Folder}
 	a.state.Pending, a.state.HandOff = nil, nil
-	a.next = func(ctx context.Context) error { return a.goOn(ctx, m, p.Step) }
+	a.next = func(ctx context.Context) error { return a.goOn(ctx, m, p) }
 	return a, nil
 }
 
@@ -221,12 +221,16 @@ func samePlugins(then, now map[sdk.Role]PluginInfo) error {
 }
 
 // goOn is the first turn after a pause. The move is nil if a person has done its work.
-func (a *Agent) goOn(ctx context.Context, m *move, step sdk.Step) error {
+func (a *Agent) goOn(ctx context.Context, m *move, p *pause) error {
 	if len(a.state.Queue) == 0 {
 		return nil
 	}
+	if part := m; p.Errand != nil {
+		m = a.session.lower(a.state.Queue[0])
+		m.errand, m.part = p.Errand, part
+	}
 	if m == nil {
-		a.remember(doneByPerson(step))
+		a.remember(doneByPerson(p.Step))
 	} else if err := a.absorb(m, a.session.make(ctx, m), true); err != nil || a.result.Status != "" {
 		return err
 	}

@@ -1,6 +1,8 @@
 package host
 
 import (
+	"cmp"
+	"net/http"
 	"net/url"
 	"slices"
 	"sync"
@@ -30,8 +32,8 @@ type Session struct {
 	tools   tools.Set
 	mode    mode
 	secrets *secrets
-	memory  *memories       // nil while memory is off
-	output  *extract.Output // nil if the task has none
+	memory  *memories // nil while memory is off
+	output  *extract.Output
 
 	approvals approvals
 	offered   atomic.Pointer[[]sdk.Tool]
@@ -54,6 +56,8 @@ type Session struct {
 	lastView string
 	private  privateTexts
 	stamps   stamps
+	kept     gathered
+	lastRead *sight // the latest that is among its pages
 	// unstarted reports that the start URL waits for [Session.Start].
 	unstarted bool
 
@@ -75,6 +79,7 @@ type Session struct {
 	scripted  bool   // the caller's own script has run since the latest screenshot
 	version   string // of the browser
 
+	acting       atomic.Bool // an action is under way, in a mode that rules on requests
 	blockedMu    sync.Mutex
 	blockedPages []string // the hosts of refused navigations, which never reach the proxy
 }
@@ -113,5 +118,5 @@ func (s *Session) checkPage(page string) error {
 			s.blockedPages = append(s.blockedPages, host)
 		}
 	}
-	return err
+	return cmp.Or(err, s.checkRequest(http.MethodGet, page))
 }

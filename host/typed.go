@@ -9,6 +9,7 @@ import (
 
 	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/internal/tools"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -67,6 +68,9 @@ func (s *Session) typedMove(a TypedAction) *move {
 	m.out.Call.Name = a.Type
 	m.out.Call.Arguments, _ = json.Marshal(params) // they are strings
 	m.Call, m.out.Failure = s.offer().LowerTyped(a.Type, params)
+	if m.out.Failure != nil && tools.Exists(a.Type) && !s.mode.limits.Permits(a.Type) {
+		m.Call, m.out.Failure = s.tools.Sketch(a.Type, nil), nil // for the guard to refuse
+	}
 	return m
 }
 

@@ -48,8 +48,10 @@ func runCommand() *cobra.Command {
 		Long: `Do a task in the browser: the GOAL, or else the one in harness.toml.
 
 With no model, a goal is plain steps: go to, click, type, select, check, uncheck,
-press, hover, scroll, wait for, expect, read, extract. Progress goes to standard
-error, and the answer to standard output.
+press, hover, scroll, wait for, expect, read, extract; search, find, compare, scrape.
+Progress goes to standard error, and the answer to standard output.
+
+A mode, such as research or shopping, keeps a run to one kind of work.
 
 Exit codes: 0 done and judged complete; 1 not achieved, or failed; 2 bad usage,
 config or plugin; 3 blocked; 4 awaiting approval; 130 interrupted.`,
@@ -76,6 +78,11 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	stdout, stderr := cmd.OutOrStdout(), cmd.ErrOrStderr()
 	c, err := f.load()
+	if err == nil && c.Task.Goal == "" {
+		if mode, _ := c.Mode(c.Task.Mode); !strings.Contains(mode.Job, "{goal}") {
+			c.Task.Goal = mode.Job
+		}
+	}
 	if err == nil && c.Task.Goal == "" {
 		err = usageError("there is no goal; give one, as in: harness run 'read the first heading' --url example.com, or try the demo with: harness init")
 	}

@@ -56,7 +56,9 @@ type Context struct {
 	downloads map[string]string // the suggested name of each that is under way, by id
 	origins   []string          // those that have been shown, whose storage can be saved
 	footprint Footprint
-	stubbing  bool // the next tab is ours, for storage
+	// checkRequest is nil until [Context.CheckRequests].
+	checkRequest func(method, url string) error
+	stubbing     bool // the next tab is ours, for storage
 	// changed is closed and replaced whenever an event may end a wait.
 	changed chan struct{}
 }

@@ -62,7 +62,7 @@ func (t *tab) handlers(s wire.Session) wire.Handlers {
 		}
 	})
 
-	on(t, h, fetch.RequestPaused, func(e requestEvent) { t.checkNavigation(s, e) })
+	on(t, h, fetch.RequestPaused, func(e requestEvent) { t.requestPaused(s, e) })
 	on(t, h, page.JavascriptDialogOpening, func(e page.EventJavascriptDialogOpening) { t.dismissDialog(s, e) })
 	on(t, h, page.WindowOpen, t.c.windowAskedFor)
 	on(t, h, page.FileChooserOpened, t.chooserOpened)

@@ -25,6 +25,7 @@ type frame struct {
 	unreachable string
 	posted      bool // the document is the answer to a POST
 	redirected  bool
+	headers     map[string]string
 	origin      string // of the document, if that is on the web
 }
 
@@ -33,6 +34,7 @@ type navigation struct {
 	began      time.Time
 	started    bool // by the browser, and not just asked for by the page
 	status     int
+	headers    map[string]string
 	posts      bool
 	redirected bool
 }
@@ -82,7 +84,7 @@ func (t *tab) navigationStarted(e frameEvent) {
 func (t *tab) navigationCommitted(s wire.Session, e frameEvent) {
 	f := t.frame(e.Frame.ID)
 	f.status, f.posted, f.unreachable = f.navigation.status, f.navigation.posts, e.Frame.UnreachableURL
-	f.redirected = f.navigation.redirected
+	f.redirected, f.headers = f.navigation.redirected, f.navigation.headers
 	f.commit(s)
 	if f.origin = ""; strings.HasPrefix(e.Frame.Origin, "http") && f.unreachable == "" {
 		if f.origin = e.Frame.Origin; !slices.Contains(t.c.origins, f.origin) {

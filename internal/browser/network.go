@@ -17,12 +17,15 @@ type requestEvent struct {
 	FrameID   cdp.FrameID       `json:"frameId"`
 	LoaderID  string            `json:"loaderId"`
 	Type      string            `json:"type"`
-	Request   struct {
+	// ResourceType is the Type of a paused request.
+	ResourceType network.ResourceType `json:"resourceType"`
+	Request      struct {
 		URL    string `json:"url"`
 		Method string `json:"method"`
 	} `json:"request"`
 	Response struct {
-		Status int `json:"status"`
+		Status  int               `json:"status"`
+		Headers map[string]string `json:"headers"`
 	} `json:"response"`
 	Redirect  *struct{} `json:"redirectResponse"`
 	ErrorText string    `json:"errorText"`
@@ -58,7 +61,7 @@ func (t *tab) requestSent(e requestEvent) {
 
 func (t *tab) responseBegan(e requestEvent) {
 	if f := t.frames[e.FrameID]; f != nil && e.Type == "Document" {
-		f.navigation.status = e.Response.Status
+		f.navigation.status, f.navigation.headers = e.Response.Status, e.Response.Headers
 	}
 	if r := t.loading[e.RequestID]; r != nil && e.Response.Status >= 400 {
 		t.log.add("http", "%d %s", e.Response.Status, quote(r.url))

@@ -17,7 +17,10 @@ import (
 // An Output is a file of rows, as JSON if its name ends in .json and else as
 // CSV. It gathers every table that it is given, as from the pages of a listing.
 type Output struct {
+	// Path is empty if the rows are only gathered.
 	Path string
+	// Marks has an empty cell written as missing.
+	Marks bool
 	// Rows holds those so far.
 	Rows Table
 }
@@ -43,20 +46,27 @@ func (o *Output) Add(t Table) (total int, err error) {
 	if strings.EqualFold(filepath.Ext(o.Path), ".json") {
 		encode = all.json
 	}
-	if err := WriteFile(o.Path, encode(), 0o644); err != nil {
-		return 0, err
+	if o.Path != "" {
+		if err := WriteFile(o.Path, encode(o.Marks), 0o644); err != nil {
+			return 0, err
+		}
 	}
 	o.Rows = all
 	return len(all.Rows), nil
 }
 
-func (t Table) csv() []byte {
+func (t Table) csv(marks bool) []byte {
 	var out bytes.Buffer
 	w := csv.NewWriter(&out)
 	for _, row := range slices.Concat([][]string{t.Columns}, t.Rows) {
 		cells := make([]string, len(t.Columns))
 		for i, cell := range row {
 			cells[i] = Inert(cell)
+		}
+		for i := range cells {
+			if marks && cells[i] == "" {
+				cells[i] = missing
+			}
 		}
 		if len(cells) == 1 && cells[0] == "" {
 			w.Flush()
@@ -84,7 +94,7 @@ func Inert(cell string) string {
 }
 
 // json returns a list of objects, with their keys in the order of the columns.
-func (t Table) json() []byte {
+func (t Table) json(marks bool) []byte {
 	var out bytes.Buffer
 	enc := json.NewEncoder(&out)
 	enc.SetEscapeHTML(false)
@@ -101,8 +111,10 @@ func (t Table) json() []byte {
 		separator := "\n  {"
 		for j, name := range t.Columns {
 			text(separator, name)
-			if separator = ", "; j < len(row) {
+			if separator = ", "; j < len(row) && row[j] != "" {
 				text(": ", row[j])
+			} else if marks {
+				out.WriteString(": null")
 			} else {
 				text(": ", "")
 			}

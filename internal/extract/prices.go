@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"encoding/json"
 	"regexp"
 	"slices"
@@ -22,26 +23,45 @@ type Price struct {
 	Context string `json:"context"`
 }
 
+// Compare orders prices by their amounts alone.
+func (p Price) Compare(other Price) int {
+	a, _ := p.Amount.Float64()
+	b, _ := other.Amount.Float64()
+	return cmp.Compare(a, b)
+}
+
 // Styles holds the nodes whose style changes what their digits mean.
 type Styles struct{ Struck, Cents []sdk.Ref }
 
 // Prices returns those that a person can see, in order, up to a limit. A number
 // is a price only beside a currency, which keeps out dates and phone numbers.
 func Prices(p *sdk.Page, styles Styles, limit int) (prices []Price, total int) {
-	f := flatten(p, styles)
-	contexts, taken := map[int]string{}, 0
+	all, contexts := placedPrices(p, styles), map[int]string{}
+	for _, price := range all[:min(len(all), limit)] {
+		price.Context = contextOf(p, price.from, contexts)
+		prices = append(prices, price.Price)
+	}
+	return prices, len(all)
+}
+
+// A placedPrice runs from one node's text to another's.
+type placedPrice struct {
+	Price
+	from, to int
+}
+
+func placedPrices(p *sdk.Page, styles Styles) (prices []placedPrice) {
+	f, taken := flatten(p, styles), 0
 	for _, at := range number.FindAllStringIndex(f.text, -1) {
 		price, end, ok := readPrice(f.text, taken, at[0], at[1])
 		if !ok {
 			continue
 		}
-		if taken, total = end, total+1; total <= limit {
-			from := f.pieceAt(at[0])
-			price.Struck, price.Context = from.struck, contextOf(p, from.node, contexts)
-			prices = append(prices, price)
-		}
+		from := f.pieceAt(at[0])
+		taken, price.Struck = end, from.struck
+		prices = append(prices, placedPrice{price, from.node, f.pieceAt(end - 1).node})
 	}
-	return prices, total
+	return prices
 }
 
 const gap = `[ \x{a0}\x{202f}\x{2009}` + seam + `]*`

@@ -64,6 +64,9 @@ func (s Set) Has(name string) bool {
 	return slices.ContainsFunc(s, func(t Tool) bool { return t.is(name) })
 }
 
+// Native returns the tools that the higher ones are made of.
+func Native() Set { return native }
+
 // Higher returns the higher tools.
 func Higher() Set { return higher }
 

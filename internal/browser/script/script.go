@@ -15,6 +15,11 @@ import (
 //go:embed hook.js world/*.js
 var files embed.FS
 
+// Snippet is a function of a user's code and a size, which runs that in a blank page.
+//
+//go:embed snippet.js
+var Snippet string
+
 const (
 	// WorldName names the isolated world.
 	WorldName = "harness"

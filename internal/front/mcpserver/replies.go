@@ -70,6 +70,9 @@ func (s *server) run(ctx context.Context, call *mcp.CallToolParamsRaw) *mcp.Call
 	if r.Answer != "" {
 		lines = append(lines, "answer: "+sdk.Quote(r.Answer))
 	}
+	for _, c := range r.Sources {
+		lines = append(lines, "source: "+c.String())
+	}
 	if r.Status == host.AwaitingApproval {
 		lines = append(lines, strings.Replace(cannotAsk, "Nothing was done", "That step was not done", 1))
 	}

@@ -41,6 +41,9 @@ func Serve(ctx context.Context, transport mcp.Transport, session *host.Session, 
 	if neuro {
 		guide, act = neuroInstructions, s.actNeuro
 	}
+	if framing := session.Framing(); framing != "" {
+		guide += "\n" + framing
+	}
 	srv := mcp.NewServer(&mcp.Implementation{Name: "harness", Version: version.String()}, &mcp.ServerOptions{
 		Instructions: guide, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 	})
@@ -51,14 +54,27 @@ func Serve(ctx context.Context, transport mcp.Transport, session *host.Session, 
 	if !neuro {
 		srv.AddTool(runTool(opts), s.calls.handler(s.run))
 	}
+	srv.AddReceivingMiddleware(s.refuseOutsideMode(act))
 	return srv.Run(ctx, transport)
+}
+
+// refuseOutsideMode has the guard answer a call of a tool that the mode lacks, which is not listed.
+func (s *server) refuseOutsideMode(act func(context.Context, *mcp.CallToolParamsRaw) *mcp.CallToolResult) mcp.Middleware {
+	return func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+			if call, ok := req.(*mcp.CallToolRequest); ok && tools.Exists(call.Params.Name) && !s.session.Policy().Mode.Permits(call.Params.Name) {
+				return s.calls.handler(act)(ctx, call)
+			}
+			return next(ctx, method, req)
+		}
+	}
 }
 
 // annotations err on the side of warning: what a page does with a click, a key
 // or a URL is up to the page.
 func annotations(tool string, opts Options) *mcp.ToolAnnotations {
 	kind := tools.KindOf(tool)
-	readOnly := kind.Passive() && (tool != "extract" || !opts.HasOutput)
+	readOnly := kind.Passive() && !tools.MayAct(tool) && (tool != "extract" || !opts.HasOutput)
 	harmless := readOnly || slices.Contains([]sdk.ActionKind{sdk.Hover, sdk.Scroll, sdk.SwitchTab}, kind)
 	return &mcp.ToolAnnotations{
 		ReadOnlyHint:    readOnly,

@@ -84,8 +84,9 @@ func (r *Run) readTools() error {
 	c := file.Config
 	offered, err := tools.Offer{
 		Set: c.Task.ToolSet, Filter: c.Task.Tools, Evaluate: c.Browser.Evaluate, Upload: c.Browser.UploadDir != "", Memory: c.Memory.Enabled,
+		Higher: c.Task.HigherTools || c.Task.Mode != "",
 	}.Tools()
-	r.tools = offered.Definitions()
+	r.tools = tools.ForPlanner(offered.Within(c.Limits(c.Task.Mode).Permits).Definitions())
 	return err
 }
 

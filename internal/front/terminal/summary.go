@@ -33,6 +33,9 @@ func Summary(out io.Writer, r host.Result) {
 	default:
 		fmt.Fprintf(out, "%s: %s\n", r.Status, Safe(r.Reason))
 	}
+	for _, c := range r.Sources {
+		fmt.Fprintln(out, "source:", c)
+	}
 	BlockedHosts(out, r.BlockedHosts)
 	if r.Dir != "" {
 		fmt.Fprintln(out, "record:", Safe(nearby(r.Dir)))

@@ -15,6 +15,9 @@ globalThis.harness = {
   findAll,
   figures,
   formValues,
+  selectedText,
+  nameParts,
+  forgetParts,
 
   begin,
   signals,

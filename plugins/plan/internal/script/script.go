@@ -15,6 +15,8 @@ const Grammar = `  go to URL | go back | go forward | reload
   type "text" into T | fill T with "text" | clear T | select "option" in T
   press KEY | scroll down | scroll to T | extract the table | extract the links
   expect "text" | expect no "text" | expect T to be checked | wait for "text" | read T
+  search the web for "x" | search this site for "x" | open result 2 | find "x" on the page | answer "question"
+  scan the products | compare A and B | read the cart | scrape the listing | run the snippet | check security
 T is a name on the page, such as Save, the second Remove button, or the checkbox near "Milk".
 Separate steps with commas, "then" or lines; end one with "if shown" to make it optional.`
 
@@ -51,6 +53,7 @@ type Step struct {
 	Said       string
 	Target, To *Target
 	Arg        string
+	Number     int
 	// Text is to be typed, and so must never be logged.
 	Text  string
 	Claim Claim

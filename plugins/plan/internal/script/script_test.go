@@ -21,6 +21,7 @@ func outline(steps []Step) string {
 			}
 		}
 		add(s.Arg != "", "%s", s.Arg)
+		add(s.Number != 0, "#%d", s.Number)
 		add(s.Text != "", "<%s>", s.Text)
 		for _, t := range []*Target{s.Target, s.To} {
 			if t != nil {
@@ -42,6 +43,15 @@ func outline(steps []Step) string {
 func TestParse(t *testing.T) {
 	for goal, want := range map[string]string{
 		`Type "Ida" into Guest name, select "Terrace" in Room; tick Quiet corner and then click Hold a table.`: "fill <Ida> [Guest name] | select Terrace [Room] | check [Quiet corner] | click [Hold a table]",
+
+		`search the web for "a, b" and open the 2nd result and find "x" on the page`:          "web_search a, b | open_result #2 | find_on_page x",
+		`search this site for tea, open result three, open /result`:                           "search_site tea | open_result #3 | navigate /result",
+		`scan the products and read the cart and check security`:                              "scan_shop | cart_summary | check_security",
+		`compare Red pot and Blue pot, compare "A and B" with C, compare "A" and "B" and "C"`: "compare_products Red pot|Blue pot | compare_products A and B|C | compare_products A|B|C",
+		`read Cart, read the cart total, check Security, click Review and compare plans`:      "read [Cart] | read [the cart total] | check [Security] | click [Review and compare plans]",
+		`extract the table from all pages, extract the Prices table from the first 3 pages`:   "scrape | scrape #3 [Prices table]",
+		`scrape 2 pages, scrape the books with the columns "a, b" from this page`:             "scrape #2 | scrape a, b #1",
+		`run the second snippet, run "1 + 1", run the example under Usage`:                    "run_snippet #2 | run_snippet 1 + 1 | run_snippet [Usage]",
 
 		"1. Go back\r\n2) reload the page\r\n\r\n- go forward.\r\n":  "back | reload | forward",
 		`open https://a.test/x,y;z?q=1,2, then visit /b.`:            "navigate https://a.test/x,y;z?q=1,2 | navigate /b",

@@ -79,6 +79,17 @@ func splitClause(clause phrase) []phrase {
 // startsStep reports whether p begins with a verb and what it needs, so that
 // a name such as "Point and click" stays whole.
 func startsStep(p phrase) bool {
+	// The higher verbs are common in names, as in "Review and compare plans".
+	if v, _, rest := findHigher(p); v != nil && (v.verb == FindAnswer || v.verb == Research) {
+		return len(rest) > 0 && rest[0].quoted
+	} else if v != nil && v.verb == Compare {
+		return len(rest) > 0 && rest[0].quoted || v.parse(new(Step), rest) == nil
+	}
+	for end := 2; end < min(len(p), 12); end++ { // more steps may follow it
+		if v, _, _ := findHigher(p[:end]); v != nil && p[end:].prefix("and|then") > 0 {
+			return true
+		}
+	}
 	v, _, rest := findVerb(p)
 	return v != nil && (len(rest) > 0 || v.parse(new(Step), nil) == nil)
 }

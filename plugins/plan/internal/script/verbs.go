@@ -38,6 +38,9 @@ var verbForms = []verbForm{
 }
 
 func findVerb(p phrase) (form *verbForm, said string, rest phrase) {
+	if form, said, rest = findHigher(p); form != nil {
+		return form, said, rest
+	}
 	for i := range verbForms {
 		if n := p.prefix(verbForms[i].says); n > 0 {
 			return &verbForms[i], strings.ToLower(p[:n].String()), p[n:]

@@ -12,7 +12,7 @@ import (
 // perform takes a step as far as this turn can. Here and below, a nil reply
 // means that the step is over and the next may start at once.
 func (r *run) perform(s *script.Step) *sdk.PlanReply {
-	if r.req.Page.URL == "about:blank" && s.Verb != script.Navigate && len(r.req.History) == 0 {
+	if r.req.Page.URL == "about:blank" && needsPage(s) && len(r.req.History) == 0 {
 		return r.giveUp(`no page is open; give a start URL, or begin with "go to URL"`)
 	}
 	switch s.Verb {
@@ -41,7 +41,7 @@ func (r *run) perform(s *script.Step) *sdk.PlanReply {
 	case script.Extract:
 		return r.extract(s)
 	}
-	return r.giveUp("this planner cannot carry it out")
+	return r.higher(s)
 }
 
 // act calls a tool on the step's target, if it has one.
@@ -145,6 +145,9 @@ func (r *run) read(s *script.Step) *sdk.PlanReply {
 func (r *run) extract(s *script.Step) *sdk.PlanReply {
 	if s.Arg != "table" {
 		return r.act(s, locate.ToRead, "extract", arguments{What: s.Arg})
+	}
+	if r.isListing(s.Target) {
+		return r.call(string(script.Scrape), arguments{Pages: 1})
 	}
 	m := r.page().Table(s.Target)
 	if len(m.Nodes) != 1 {

@@ -29,6 +29,7 @@ func (r *run) giveUp(why string) *sdk.PlanReply {
 		what += " into " + r.typed.Quote(s.Target.Phrase)
 	case s.Target != nil:
 		what += " " + r.typed.Quote(s.Target.Phrase)
+	case s.Verb == script.SearchSite: // its words are typed
 	case s.Arg != "":
 		what += " " + r.typed.Quote(s.Arg)
 	}

@@ -108,7 +108,7 @@ func (r *run) turn() sdk.PlanReply {
 		if fault := r.fault(); fault != "" {
 			return *r.giveUp(fault)
 		}
-		if r.Acted && r.steps[r.Step].Verb == script.Extract {
+		if r.Acted && r.answers() {
 			r.Answers = append(r.Answers, r.req.History[r.Call-1].Output)
 		}
 		if r.Acted {
@@ -147,7 +147,7 @@ func (r *run) page() *locate.Page {
 	return r.indexed
 }
 
-// arguments are those of all the native tools.
+// arguments are those of all the native and higher tools.
 type arguments struct {
 	URL       string  `json:"url,omitempty"`
 	Ref       sdk.Ref `json:"ref,omitempty"`
@@ -161,6 +161,16 @@ type arguments struct {
 	Checked   *bool   `json:"checked,omitempty"`
 	State     string  `json:"state,omitempty"`
 	TimeoutMS int     `json:"timeout_ms,omitempty"`
+
+	Query    string `json:"query,omitempty"`
+	Question string `json:"question,omitempty"`
+	Name     string `json:"name,omitempty"`
+	Names    string `json:"names,omitempty"`
+	Columns  string `json:"columns,omitempty"`
+	Code     string `json:"code,omitempty"`
+	Reason   string `json:"reason,omitempty"`
+	Number   int    `json:"number,omitempty"`
+	Pages    int    `json:"pages,omitempty"`
 }
 
 func (r *run) call(tool string, args arguments) *sdk.PlanReply {

@@ -1,0 +1,52 @@
+package browser
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+// Selection returns the text that is selected in the active tab.
+func (c *Context) Selection(ctx context.Context) (text string, err error) {
+	err = survey(ctx, c, func(_ *document, selected string) { text += selected + "\n" }, "selectedText")
+	return strings.TrimSpace(text), err
+}
+
+// NameParts returns the class or itemprop of each element that has text. Each
+// is a node of the captures until [Context.ForgetParts].
+func (c *Context) NameParts(ctx context.Context) (map[sdk.Ref]string, error) {
+	type part struct {
+		Number int    `json:"number"`
+		Name   string `json:"name"`
+	}
+	names := map[sdk.Ref]string{}
+	return names, survey(ctx, c, func(d *document, parts []part) {
+		for _, p := range parts {
+			names[c.ref(element{d, p.Number})] = p.Name
+		}
+	}, "nameParts")
+}
+
+// ForgetParts undoes [Context.NameParts].
+func (c *Context) ForgetParts(ctx context.Context) error {
+	return survey(ctx, c, func(*document, any) {}, "forgetParts")
+}
+
+// Response returns the headers that the active tab's document came with, or nil.
+// If the browser shows an error in its place, it returns the address that failed.
+func (c *Context) Response() (headers http.Header, failed string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.active == nil {
+		return nil, ""
+	}
+	for name, value := range c.active.main.headers {
+		if headers == nil {
+			headers = http.Header{}
+		}
+		headers[http.CanonicalHeaderKey(name)] = strings.Split(value, "\n")
+	}
+	return headers, c.active.main.unreachable
+}

@@ -1,0 +1,20 @@
+// What the higher tools need beyond a capture. The host scans the text that leaves this way.
+
+const selectedText = () => (getSelection()?.toString() ?? '').slice(0, 20000);
+
+/** The elements that have nodes only until `forgetParts`. @type {Element[]} */
+let parts = [];
+
+/** Has the next capture give nodes of their own to the texts that a class or an itemprop names. */
+function nameParts() {
+  const hasText = (/** @type {Element} */ el) => [...el.childNodes].some((child) => child instanceof Text && child.data.trim());
+  const named = allMatches('[class],[itemprop]').filter((el) => hasText(el) && !el.closest('pre,code')).slice(0, 10000);
+  parts = named.filter((el) => !listening.has(el));
+  return named.map((el) => ({ number: singleOut(el), name: (el.getAttribute('itemprop') ?? el.getAttribute('class') ?? '').slice(0, 200) }));
+}
+
+function forgetParts() {
+  for (const el of parts) if (listening.get(el) === 'selector') listening.delete(el);
+  parts = [];
+  revision++;
+}

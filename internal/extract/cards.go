@@ -1,0 +1,194 @@
+package extract
+
+import (
+	"cmp"
+	"hash/crc32"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+// A Reader finds what a page repeats: the cards of a listing, a shop or a search.
+type Reader struct {
+	page   *sdk.Page
+	labels map[sdk.Ref]string
+	prices []placedPrice
+	// paths holds, for each node, a hash of the tags from the root down to it.
+	paths []uint32
+	// aside marks the nodes of menus, sidebars and the page's header and footer.
+	aside []bool
+	// prose marks those that have a sentence's worth of text of their own.
+	prose map[int]bool
+}
+
+// NewReader takes the page's own names for the parts of its cards, if they are known.
+func NewReader(p *sdk.Page, styles Styles, labels map[sdk.Ref]string) *Reader {
+	r := &Reader{page: p, labels: labels, prices: placedPrices(p, styles), paths: make([]uint32, len(p.Nodes)), aside: make([]bool, len(p.Nodes))}
+	r.prose = map[int]bool{}
+	words := make([]int, len(p.Nodes))
+	for i := 1; i < len(p.Nodes); i++ {
+		n := &p.Nodes[i]
+		if n.Role == "text" && !strings.HasSuffix(strings.TrimSpace(n.Name), ":") {
+			if words[n.Parent] += len(strings.Fields(n.Name)); words[n.Parent] > 3 {
+				r.prose[n.Parent] = true
+			}
+		}
+		r.paths[i] = crc32.Update(r.paths[n.Parent], crc32.IEEETable, []byte("/"+n.Tag))
+		r.aside[i] = r.aside[n.Parent] || slices.Contains([]string{"navigation", "banner", "contentinfo", "complementary", "menu", "combobox", "listbox"}, n.Role)
+	}
+	return r
+}
+
+// A Shape is what the cards of one listing have in common, on any of its pages.
+type Shape struct {
+	Path uint32 `json:"path"`
+	// Parts are the paths of the texts that most of them have.
+	Parts []uint32 `json:"parts"`
+}
+
+// priced stands among the parts of a card for a price.
+const priced = 1
+
+// parts returns the kinds of text in node i, and how many texts it has.
+func (r *Reader) parts(i int) (kinds map[uint32]bool, texts int) {
+	kinds = map[uint32]bool{}
+	for _, s := range r.segments(i) {
+		kinds[r.paths[s.owner]] = true
+		texts++
+	}
+	if len(r.pricesIn(i)) > 0 {
+		kinds[priced] = true
+	}
+	return kinds, texts
+}
+
+func (r *Reader) pricesIn(i int) []placedPrice {
+	at := func(node int) int {
+		n, _ := slices.BinarySearchFunc(r.prices, node, func(p placedPrice, node int) int { return p.from - node })
+		return n
+	}
+	return r.prices[at(i):at(r.page.End(i))]
+}
+
+// groups returns the nodes under i that could be cards, by their path.
+func (r *Reader) groups(i int) map[uint32][]int {
+	groups := map[uint32][]int{}
+	for j, end := i+1, r.page.End(i); j < end; j++ {
+		switch n := &r.page.Nodes[j]; {
+		case r.aside[j] && !r.aside[i], isTable(n), n.Role == "heading", n.Tag == "pre":
+			j = r.page.End(j) - 1
+		case n.Role != "text" && !n.Is(sdk.Unseen):
+			groups[r.paths[j]] = append(groups[r.paths[j]], j)
+		}
+	}
+	return groups
+}
+
+// Cards returns the listing under node i that says most, among those whose cards are mostly wanted.
+func (r *Reader) Cards(i int, wanted func(card int) bool) (shape Shape, cards []int) {
+	groups, most := r.groups(i), 0
+	// Of a card and a wrapper around it, the outer is taken.
+	for _, path := range slices.SortedFunc(maps.Keys(groups), func(a, b uint32) int { return groups[a][0] - groups[b][0] }) {
+		members := groups[path]
+		if len(members) < 2 {
+			continue
+		}
+		s := r.shapeOf(members)
+		members = r.alike(members, s)
+		score, fitting := 0, 0
+		for _, card := range members {
+			kinds, texts := r.parts(card)
+			richness := min(max(len(kinds), min(texts, 2)), 4)
+			if role := r.page.Nodes[card].Role; richness > 1 || role == "listitem" || role == "article" {
+				score += richness * richness
+			}
+			if wanted == nil || wanted(card) {
+				fitting++
+			}
+		}
+		if len(members) > 1 && score > most && 2*fitting >= len(members) {
+			shape, cards, most = s, members, score
+		}
+	}
+	return shape, cards
+}
+
+func (r *Reader) shapeOf(members []int) Shape {
+	counts, shape, filled := map[uint32]int{}, Shape{Path: r.paths[members[0]]}, 0
+	for _, card := range members {
+		kinds, texts := r.parts(card)
+		filled += min(texts, 1)
+		for kind := range kinds {
+			counts[kind]++
+		}
+	}
+	for _, kind := range slices.Sorted(maps.Keys(counts)) {
+		if counts[kind] > 1 && 2*counts[kind] >= filled {
+			shape.Parts = append(shape.Parts, kind)
+		}
+	}
+	return shape
+}
+
+// alike keeps the members that have a third of the shape's parts, since a card may lack several.
+func (r *Reader) alike(members []int, shape Shape) []int {
+	return slices.DeleteFunc(slices.Clone(members), func(card int) bool {
+		kinds, _ := r.parts(card)
+		shared := 0
+		for _, part := range shape.Parts {
+			if kinds[part] {
+				shared++
+			}
+		}
+		return shared == 0 || 3*shared < len(shape.Parts)
+	})
+}
+
+// Like returns the cards of a shape, even if there is only one.
+func (r *Reader) Like(shape Shape) []int { return r.alike(r.groups(0)[shape.Path], shape) }
+
+// Rows reads cards as a table, whose columns are all the fields that any has.
+func (r *Reader) Rows(cards []int) (t Table) {
+	records := make([]record, len(cards))
+	for i, card := range cards {
+		records[i] = r.record(card)
+	}
+	return tableOf(records)
+}
+
+func tableOf(records []record) (t Table) {
+	for _, fields := range records {
+		for _, f := range fields {
+			if !slices.Contains(t.Columns, f.name) && len(t.Columns) < maxSpan {
+				t.Columns = append(t.Columns, f.name)
+			}
+		}
+	}
+	order := func(name string) int { return map[string]int{nameField: -2, priceField: -1, urlField: 1}[name] }
+	slices.SortStableFunc(t.Columns, func(a, b string) int { return cmp.Compare(order(a), order(b)) })
+	for _, fields := range records {
+		row := make([]string, len(t.Columns))
+		for i, name := range t.Columns {
+			row[i] = fields.get(name)
+		}
+		t.Rows = append(t.Rows, row)
+	}
+	return t
+}
+
+// link returns the first link in node i, or the one around it.
+func (r *Reader) link(i int) string {
+	for _, n := range r.page.Nodes[i:r.page.End(i)] {
+		if href := n.Attr("href"); strings.HasPrefix(href, "http") {
+			return href
+		}
+	}
+	for ; i > 0; i = r.page.Nodes[i].Parent {
+		if href := r.page.Nodes[i].Attr("href"); strings.HasPrefix(href, "http") {
+			return href
+		}
+	}
+	return ""
+}

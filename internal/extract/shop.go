@@ -1,0 +1,197 @@
+package extract
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/wasmharness/harness/guard"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// A Product is one that a shop's page lists, or is about.
+type Product struct {
+	Name string `json:"name"`
+	URL  string `json:"url,omitempty"`
+	// Price is zero if the page gives none.
+	Price Price `json:"price,omitzero"`
+	// Facts are what else it says, each as a name and a value.
+	Facts [][2]string `json:"facts,omitempty"`
+}
+
+// Products returns those that the page lists, in cards or a table, or else the one that it is about.
+func (r *Reader) Products() (all []Product) {
+	main := r.main()
+	_, cards := r.Cards(main, func(card int) bool { return len(r.pricesIn(card)) > 0 && r.record(card).get(nameField) != "" })
+	for _, card := range cards {
+		all = append(all, r.product(card, r.record(card)))
+	}
+	if all == nil {
+		all = r.productRows(main)
+	}
+	// A price above the cards is the page's own, and they are suggestions.
+	if own := r.Product(); own.Price.Text != "" && (all == nil || cards != nil && r.hasOwnPrice(main, cards[0])) {
+		return append([]Product{own}, all...)
+	}
+	return slices.DeleteFunc(all, func(p Product) bool { return p.Name == "" })
+}
+
+// hasOwnPrice reports whether a price stands alone before the node, as none in a banner's sentence does.
+func (r *Reader) hasOwnPrice(main, before int) bool {
+	return slices.ContainsFunc(r.pricesIn(main), func(p placedPrice) bool {
+		return p.from < before && strings.TrimSpace(r.page.Nodes[p.from].Name) == p.Text
+	})
+}
+
+func (r *Reader) productRows(main int) (all []Product) {
+	for _, i := range Tables(r.page, main) {
+		t, rows := ReadTable(r.page, i), outermost(r.page, i, "row")
+		if len(rows) <= len(t.Rows) || 2*len(r.pricesIn(i)) < len(t.Rows) { // no header, or few prices
+			continue
+		}
+		named := max(0, place(nameField, t.Columns))
+		for k, row := range rows[len(rows)-len(t.Rows):] {
+			fields := record{{nameField, t.Rows[k][named]}, {urlField, r.link(row)}}
+			for c, cell := range t.Rows[k] {
+				if c != named {
+					fields.add(strings.ToLower(t.Columns[c]), cell)
+				}
+			}
+			all = append(all, r.product(row, fields))
+		}
+	}
+	return all
+}
+
+// Product reads the page as that of one product: its first price, and what it says under a label.
+func (r *Reader) Product() Product {
+	main := r.main()
+	fields := record{{nameField, r.page.Title}, {urlField, r.page.URL}}
+	if i := slices.IndexFunc(r.page.Nodes[main:], func(n sdk.Node) bool { return n.Role == "heading" && n.Attr("level") == "1" }); i >= 0 {
+		fields[0].value = r.page.Text(main + i)
+	}
+	for _, f := range r.record(main) {
+		if f.name != nameField && f.name != urlField && f.name != textField {
+			fields.add(f.name, f.value)
+		}
+	}
+	for _, i := range Tables(r.page, main) {
+		if t := ReadTable(r.page, i); len(t.Columns) == 2 {
+			for _, row := range t.Rows {
+				fields.add(strings.ToLower(strings.TrimRight(row[0], ": ")), row[1])
+			}
+		}
+	}
+	return r.product(main, fields)
+}
+
+func (r *Reader) product(node int, fields record) Product {
+	p := Product{Name: fields.get(nameField), URL: fields.get(urlField)}
+	for _, price := range r.pricesIn(node) {
+		if !price.Struck && !r.aside[price.from] && p.Price.Text == "" && strings.Contains(cmp.Or(fields.get(priceField), price.Text), price.Text) {
+			p.Price = price.Price
+		}
+	}
+	for _, f := range fields {
+		if f.name != nameField && f.name != urlField && (f.name != priceField || p.Price.Text == "") {
+			p.Facts = append(p.Facts, [2]string{f.name, f.value})
+		}
+	}
+	return p
+}
+
+// Cart returns the lines of the cart, if the page shows it: a row or an item a line, with its quantity.
+func (r *Reader) Cart() (lines []string, shown bool) {
+	from, to := r.cartNodes()
+	line, block := "", -1
+	end := func() {
+		if text := strings.Join(strings.Fields(line), " "); text != "" {
+			lines = append(lines, text)
+		}
+		line = ""
+	}
+	for i := from; i < to; i++ {
+		n, text := &r.page.Nodes[i], ""
+		switch {
+		case n.Role == "button" || r.aside[i] && !r.aside[from]:
+			i = r.page.End(i) - 1
+		case n.Is(sdk.Editable) || n.Tag == "select" || n.Role == "spinbutton":
+			if n.Value != "" {
+				text = " [" + n.Value + "] "
+			}
+		case n.Role == "text" && !n.Is(sdk.Unseen):
+			text = n.Name
+		case !n.Is(sdk.Inline) && n.Role != "text":
+			line += " "
+		}
+		if text == "" {
+			continue
+		}
+		if own := r.lineOf(i, from); own != block {
+			end()
+			block = own
+		}
+		line, i = line+text, r.page.End(i)-1
+	}
+	end()
+	return lines, to > from
+}
+
+// lineOf returns the row or item around a node, or else its block.
+func (r *Reader) lineOf(i, from int) (block int) {
+	for i = r.page.Nodes[i].Parent; i >= from; i = r.page.Nodes[i].Parent {
+		n := &r.page.Nodes[i]
+		if n.Role == "row" || n.Role == "listitem" || n.Role == "article" {
+			return i
+		}
+		if block == 0 && !n.Is(sdk.Inline) {
+			block = i
+		}
+	}
+	return block
+}
+
+// cartNodes returns the range of nodes under a heading, or in a region, that is called after the cart.
+func (r *Reader) cartNodes() (from, to int) {
+	p := r.page
+	for i := range p.Nodes {
+		switch n := &p.Nodes[i]; {
+		case n.Is(sdk.Unseen | sdk.Inert):
+		case slices.Contains([]string{"dialog", "region", "complementary"}, n.Role) && guard.NamesCart(n.Name):
+			return i, p.End(i)
+		case n.Role == "heading" && r.link(i) == "" && guard.NamesCart(p.Text(i)):
+			around := n.Parent
+			for around > 0 && p.Text(around) == p.Text(i) {
+				around = p.Nodes[around].Parent
+			}
+			after := p.Nodes[i+1 : p.End(around)]
+			if next := slices.IndexFunc(after, func(m sdk.Node) bool { return m.Role == "heading" && m.Attr("level") <= n.Attr("level") }); next >= 0 {
+				after = after[:next]
+			}
+			return i, i + 1 + len(after)
+		}
+	}
+	address, _, _ := strings.Cut(p.URL, "?")
+	if title, _, _ := strings.Cut(p.Title, " | "); guard.NamesCart(title) || guard.NamesCart(path.Base(address)) {
+		return r.main(), p.End(r.main())
+	}
+	return 0, 0
+}
+
+// WayToCart returns the link or button that shows the cart, or nil.
+func (r *Reader) WayToCart() *sdk.Node {
+	var best *sdk.Node
+	for i := range r.page.Nodes {
+		n := &r.page.Nodes[i]
+		if (n.Role == "link" || n.Role == "button") && !n.Is(sdk.Unseen|sdk.Submits) && guard.NamesCart(cmp.Or(n.Name, n.Attr("icon"))) {
+			if r.aside[i] {
+				return n
+			}
+			if best == nil || len(n.Name) < len(best.Name) {
+				best = n
+			}
+		}
+	}
+	return best
+}
