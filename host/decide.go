@@ -54,7 +54,7 @@ func decide[R any, P interface {
 		if err := contract.Check(req, P(&reply), pages.page); err != nil {
 			return reply, fault(p, "%w", err)
 		}
-		s.window().decided(ctx, s, p, req, &reply)
+		s.window().decided(ctx, s, p, req, P(&reply))
 		return reply, nil
 	}
 	return *new(R), fault(p, "asked %d times without deciding", contract.MaxAsks)

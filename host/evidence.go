@@ -82,25 +82,27 @@ const (
 	maxOutput = 4000
 )
 
-// decided hears of each plugin's decision.
-func (w *Window) decided(ctx context.Context, s *Session, p *plugin, req wasm.Request, reply any) {
-	if w == nil {
+// decided hears of each plugin's decision, and passes on a planner's.
+func (w *Window) decided(ctx context.Context, s *Session, p *plugin, req wasm.Request, decision wasm.Reply) {
+	reply, isPlan := decision.(*sdk.PlanReply)
+	if w == nil || !isPlan {
 		return
 	}
-	switch reply := reply.(type) {
-	case *sdk.JudgeReply:
-		w.tell(News{Verdict: &sdk.JudgeReply{Verdict: reply.Verdict, Reason: printable(clip(reply.Reason, maxOutput))}})
-	case *sdk.PlanReply:
-		known := w.lockedPlans(nil)
-		if known.planner != p {
-			known = plans{planner: p, outline: outline(ctx, p, req.(*sdk.PlanRequest))}
-		}
-		known.latest = Plan{Planner: p.entry, Steps: planSteps(readPlannerState(req.Envelope().State), known.outline, reply)}
-		for _, call := range reply.Calls[:min(len(reply.Calls), maxItems)] {
-			known.latest.Queue = append(known.latest.Queue, s.describeCall(call))
-		}
-		w.lockedPlans(&known)
-		w.tell(News{Plan: &known.latest})
+	known := w.lockedPlans(nil)
+	if known.planner != p {
+		known = plans{planner: p, outline: outline(ctx, p, req.(*sdk.PlanRequest))}
+	}
+	known.latest = Plan{Planner: p.entry, Steps: planSteps(readPlannerState(req.Envelope().State), known.outline, reply)}
+	for _, call := range reply.Calls[:min(len(reply.Calls), maxItems)] {
+		known.latest.Queue = append(known.latest.Queue, s.describeCall(call))
+	}
+	w.lockedPlans(&known)
+	w.tell(News{Plan: &known.latest})
+}
+
+func (w *Window) judged(joint sdk.JudgeReply) {
+	if w != nil {
+		w.tell(News{Verdict: &sdk.JudgeReply{Verdict: joint.Verdict, Reason: printable(clip(joint.Reason, maxOutput))}})
 	}
 }
 
@@ -165,7 +167,7 @@ func (w *Window) stepped(s *Session, m *move, p Progress) {
 		Progress: p, Decision: m.out.Decision, Dispatch: m.dispatch(), Settled: m.settled,
 		Output: clip(s.record.WithoutTyped(m.out.Output), maxOutput),
 	}})
-	if known := w.lockedPlans(nil); !m.start && len(known.latest.Queue) > 0 {
+	if known := w.lockedPlans(nil); !m.start && m.partOf == "" && len(known.latest.Queue) > 0 {
 		if known.latest.Queue = known.latest.Queue[1:]; p.Failure != nil || m.byPerson {
 			known.latest.Queue = nil // the rest are skipped
 		}

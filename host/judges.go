@@ -45,6 +45,7 @@ func (a *Agent) hear(ctx context.Context, done sdk.Done, joint sdk.JudgeReply) e
 	s := a.session
 	a.result.Answer, a.result.Verdict, a.result.Evidence = done.Answer, joint.Verdict, joint.Evidence
 	s.record.Event(record.Event{Type: "verdict", Step: s.steps, Message: string(joint.Verdict)})
+	s.window().judged(joint)
 	if joint.Verdict == sdk.Complete {
 		a.end(Completed, joint.Reason)
 		return nil

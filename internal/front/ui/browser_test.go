@@ -212,3 +212,19 @@ func TestTheAgentCannotReachThePage(t *testing.T) {
 		t.Errorf("a connection of our own is not counted: %v", err)
 	}
 }
+
+func TestAModeGivesItsSources(t *testing.T) {
+	site := testkit.Serve(t, map[string]string{"/": `<title>Visiting</title><h1>The museum</h1><p>The museum opens at nine on weekdays.</p>`})
+	s, _ := serve(t, nil)
+	p := open(t, s.URL())
+	p.start("When does the museum open?", site.URL)
+	p.sees("#result", "Failed", "a goal is a list of these steps")
+
+	// The form is still there, to be corrected.
+	p.await(`(mode => (mode.focus(), document.activeElement === mode))(document.getElementById('mode'))`)
+	p.press("cop")
+	p.sees("#goal-hint", "any words")
+	p.click("#start", "Start")
+	p.sees("#result", "Completed", "nine")
+	p.sees("#evidence-panel", "verified Visiting", "The museum opens at nine on weekdays.")
+}

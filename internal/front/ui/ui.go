@@ -130,13 +130,15 @@ type form struct {
 type mode struct {
 	Name    string `json:"name"`
 	Summary string `json:"summary"`
+	// HasJob reports that it takes a goal in any words, even with no model.
+	HasJob bool `json:"has_job"`
 }
 
 func formOf(c *config.Config) form {
 	f := form{Task: Task{c.Task.Goal, c.Task.URL, c.Task.Mode}, Serves: c.Task.Serve != "", Model: c.Model.Provider != ""}
 	for _, name := range c.ModeNames() {
 		m, _ := c.Mode(name)
-		f.Modes = append(f.Modes, mode{name, m.Summary})
+		f.Modes = append(f.Modes, mode{name, m.Summary, m.Job != ""})
 	}
 	return f
 }

@@ -2,7 +2,7 @@
 
 interface Box { x: number; y: number; w: number; h: number }
 interface Task { goal: string; url: string; mode: string }
-interface Form extends Task { serves: boolean; model: boolean; modes: {name: string; summary: string}[] }
+interface Form extends Task { serves: boolean; model: boolean; modes: {name: string; summary: string; has_job: boolean}[] }
 interface Decision { outcome: string; reasons: string[] | null; risk_flags: string[] | null; risk: string }
 
 interface Confirmation {

@@ -7,11 +7,13 @@ let dismissedRun = '';
 function setUpForm(form) {
   fill(byId('mode'), ...[{ name: '' }, ...form.modes].map(({ name }) => Object.assign(el('option', '', name || 'none'), { value: name })));
   byId('mode').onchange = () => {
-    fill(byId('mode-hint'), sentence(form.modes.find(({ name }) => name === byId('mode').value)?.summary ?? 'any tool that the policy allows'));
+    const mode = form.modes.find(({ name }) => name === byId('mode').value);
+    fill(byId('mode-hint'), sentence(mode?.summary ?? 'any tool that the policy allows'));
+    const plain = mode?.has_job ? 'Plain steps, or in this mode any words.' : 'With no model, plain steps: go to, click, type, select, check, press, wait for, expect, read.';
+    fill(byId('goal-hint'), form.model ? 'In any words.' : plain);
   };
   byId('url').setAttribute('placeholder', form.url || (form.serves ? 'the served folder' : 'example.com'));
   byId('goal').setAttribute('placeholder', form.model ? 'What should be done?' : 'Type "Ida" into Guest name, click Hold a table, expect "Table held"');
-  fill(byId('goal-hint'), form.model ? 'In any words.' : 'With no model, plain steps: go to, click, type, select, check, press, wait for, expect, read.');
   fillForm(form);
 
   const element = /** @type {HTMLFormElement} */ (document.querySelector('#form'));
@@ -88,7 +90,7 @@ function drawResult(run) {
   const blocked = result.blocked_hosts?.join(', ');
   fill(card,
     el('div', 'heading', titled('result-title', sentence(words(result.status))), run.record && reportLink(run.record, 'Full report')),
-    result.answer && el('pre', 'answer', result.answer),
+    result.answer && el('p', 'answer', result.answer),
     !result.pause && result.reason && el('p', 'reason', sentence(result.reason)),
     facts([
       ['Verdict', result.verdict ? tag(result.verdict) : !result.pause && !!run.steps && el('span', 'soft', 'the judge was not reached')],
