@@ -62,15 +62,62 @@ func (s *Session) memorize(now *sight) {
 		hide := func(text string) string { return s.record.WithoutTyped(s.private.hide(s.secrets.scrub(text))) }
 		m.recorder, m.log = memory.NewRecorder(m.store, m.policy, hide), s.opts.Log
 	}
-	m.recorder.See(now.page, s.private.outOfURLs(rewrite(now.page, now.findings.joined(), without)))
+	m.recorder.See(now.page, s.keepable(now))
+}
+
+func (s *Session) keepable(now *sight) *sdk.Page {
+	return s.private.outOfURLs(rewrite(now.page, now.findings.joined(), without))
+}
+
+// SavePage keeps the page in memory, even while that is off, and returns its id
+// there. Secrets and findings are withheld, but not what the page repeats of a
+// form. A page that cannot be kept is an [*sdk.Failure].
+func (s *Session) SavePage(ctx context.Context) (id int64, err error) {
+	if err := s.lock(ctx); err != nil {
+		return 0, err
+	}
+	defer s.unlock()
+	now, err := s.look(ctx)
+	if err != nil {
+		return 0, err
+	}
+	c := s.config.Memory
+	policy, err := memory.NewPolicy(c.Allow, c.Deny)
+	if err != nil {
+		return 0, err
+	}
+	page, err := memory.Snapshot(policy, func(text string) string { return s.private.hide(s.withoutSecrets(text)) }, now.page, s.keepable(now))
+	if err != nil {
+		return 0, fail(sdk.Rejected, "this page cannot be kept: %v", err)
+	}
+	store, err := memory.Open(ctx, c.Path)
+	if err != nil {
+		return 0, err
+	}
+	defer store.Close()
+	s.flushMemory(ctx) // or an earlier capture would take its place
+	return store.AddPage(ctx, page)
+}
+
+// FlushMemory commits the pages that wait to be kept, for a caller that reads the database itself.
+func (s *Session) FlushMemory(ctx context.Context) {
+	if s.lock(ctx) == nil {
+		defer s.unlock()
+		s.flushMemory(ctx)
+	}
+}
+
+func (s *Session) flushMemory(ctx context.Context) {
+	if s.memory == nil || s.memory.recorder == nil {
+		return
+	}
+	if err := s.memory.recorder.Flush(ctx); err != nil {
+		s.opts.Log.Warn("the latest pages are not in memory yet", "error", err)
+	}
 }
 
 func (s *Session) searchMemory(ctx context.Context, m *move) (string, error) {
-	if recorder := s.memory.recorder; recorder != nil {
-		if err := recorder.Flush(ctx); err != nil {
-			s.opts.Log.Warn("the latest pages are not in memory yet", "error", err)
-		}
-	}
+	s.flushMemory(ctx)
 	found, err := s.memory.store.Search(ctx, memory.Query{Text: m.Search, Limit: m.Limit(), Admit: s.memory.policy.Admits})
 	if err != nil {
 		return "", fmt.Errorf("searching memory: %w", err)

@@ -73,22 +73,24 @@ func (s *Session) askModel(ctx context.Context, p *plugin, q sdk.Question) (*sdk
 		q.MaxTokens = min(cmp.Or(max(q.MaxTokens, 0), settings.MaxTokens), left)
 	}
 
+	completion, err := s.complete(ctx, record.Exchange{Role: p.Role, Strategy: p.Name, Module: p.Module.Name, Question: q}, images)
+	u := completion.Usage
+	s.tally.spent[p.grant] += cmp.Or(u.Input, size) + cmp.Or(u.Output, tokensIn(completion)) // not every model counts
+	return &completion, err
+}
+
+// complete puts the entry's question to its role's model, and records and counts the reply.
+func (s *Session) complete(ctx context.Context, entry record.Exchange, images map[string][]byte) (sdk.Completion, error) {
 	s.questions++
 	began := time.Now()
-	completion, err := model.Complete(ctx, q, images)
-	entry := record.Exchange{
-		Step: s.steps, Role: p.Role, Strategy: p.Name, Module: p.Module.Name,
-		Question: q, Completion: &completion, Millis: time.Since(began).Milliseconds(),
-	}
-	if err != nil {
+	completion, err := s.modelFor(entry.Role).Complete(ctx, entry.Question, images)
+	if entry.Step, entry.Completion, entry.Millis = s.steps, &completion, time.Since(began).Milliseconds(); err != nil {
 		entry.Completion, entry.Error = nil, err.Error()
 	}
 	s.record.Append(record.ModelFile, entry)
-
-	u := completion.Usage
-	s.tally.addCompletion(p.Role, completion, settings)
-	s.tally.spent[p.grant] += cmp.Or(u.Input, size) + cmp.Or(u.Output, tokensIn(completion)) // not every model counts
-	return &completion, err
+	settings, _ := s.config.ModelFor(entry.Role)
+	s.tally.addCompletion(entry.Role, completion, settings)
+	return completion, err
 }
 
 // pixelsPerToken estimates what a screenshot costs, before the model has said.

@@ -29,6 +29,10 @@ func (s *Session) Run(ctx context.Context, goal string) (Result, error) {
 		return Result{}, err
 	}
 	defer s.unlock()
+	return s.run(ctx, goal)
+}
+
+func (s *Session) run(ctx context.Context, goal string) (Result, error) {
 	s.goal, s.tally = strings.TrimSpace(goal), newTally()
 	defer func() { s.goal, s.clock = s.config.Task.Goal, nil }()
 

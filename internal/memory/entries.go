@@ -29,8 +29,8 @@ type Entry struct {
 	Text    string    `json:"text,omitempty"`
 }
 
-// maxText bounds an entry's text, in bytes.
-const maxText = 64 << 10
+// The bounds of an entry's text and title, in bytes.
+const maxText, maxTitle = 64 << 10, 500
 
 // CheckNote returns why a text cannot be a note, if so.
 func CheckNote(text string) error {
@@ -108,6 +108,14 @@ func (s *Store) Entries(ctx context.Context, kind Kind) iter.Seq2[Entry, error] 
 			yield(Entry{}, err)
 		}
 	}
+}
+
+// Entry returns the one with an ID, and reports whether there is one.
+func (s *Store) Entry(ctx context.Context, id int64) (e Entry, found bool, err error) {
+	if e, err = scanEntry(s.db.QueryRowContext(ctx, selectEntry+`WHERE id = ?`, id).Scan); errors.Is(err, sql.ErrNoRows) {
+		return Entry{}, false, nil
+	}
+	return e, err == nil, err
 }
 
 const selectEntry = `SELECT id, coalesce(url, ''), title, saved_at, text FROM entries `

@@ -19,7 +19,7 @@ func NewPolicy(allow, deny []string) (Policy, error) {
 }
 
 // Admits reports whether the page at a URL may be kept.
-func (p Policy) Admits(url string) bool { return onWeb(url) && p.hosts.CheckPage(url) == nil }
+func (policy Policy) Admits(url string) bool { return onWeb(url) && policy.hosts.CheckPage(url) == nil }
 
 func onWeb(url string) bool {
 	return strings.HasPrefix(url, "http://") || strings.HasPrefix(url, "https://")

@@ -59,7 +59,7 @@ func (r *Recorder) See(page, safe *sdk.Page) {
 	if r.refusal != "" {
 		return
 	}
-	title, text := r.hide(safe.Title), r.hide(r.readable(safe, page.Frames))
+	title, text := r.hide(safe.Title), r.hide(r.policy.readable(safe, page.Frames))
 	if text == "" {
 		r.refusal = noText
 		return
@@ -67,26 +67,26 @@ func (r *Recorder) See(page, safe *sdk.Page) {
 	r.url = cleanURL(safe.URL, r.entered)
 	url, values, seen := r.url, r.forms.values, now()
 	r.queue.add(url, func() Entry {
-		const maxTitle = 500
 		clean := func(text string, size int) string { return cut(values.hide(withoutCredentials(text)), size) }
 		return Entry{Kind: Page, URL: url, Title: clean(title, maxTitle), Text: clean(text, maxText), SavedAt: seen}
 	})
 }
 
 func (r *Recorder) entered(name, value string) bool {
-	// A value that has been withheld already says nothing of which page this is.
-	if r.forms.names[name] || secretPlaceholder.MatchString(value) || strings.Contains(value, "[withheld") {
-		return true
-	}
-	return r.hide(value) != value || r.forms.values.hide(value) != value
+	return r.forms.names[name] || isWithheld(value) || r.hide(value) != value || r.forms.values.hide(value) != value
+}
+
+// isWithheld reports whether a value in a URL no longer says which page this is.
+func isWithheld(value string) bool {
+	return secretPlaceholder.MatchString(value) || strings.Contains(value, "[withheld")
 }
 
 // readable returns the start of a page's text, without what is in its fields
 // and in frames whose hosts are left out.
-func (r *Recorder) readable(p *sdk.Page, frames []string) string {
+func (policy Policy) readable(p *sdk.Page, frames []string) string {
 	denied := make([]bool, len(frames))
 	for i, url := range frames {
-		denied[i] = onWeb(url) && !r.policy.Admits(url)
+		denied[i] = onWeb(url) && !policy.Admits(url)
 	}
 	var nodes []sdk.Node
 	for size := 0; len(nodes) < len(p.Nodes) && size < maxText; {
