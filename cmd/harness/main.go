@@ -45,6 +45,7 @@ func execute(args []string) int {
 		resumeCommand(),
 		replayCommand(),
 		snapshotCommand(),
+		chatCommand(),
 		memoryCommand(),
 	)
 	addGroup(root, "Serve other programs", mcpCommand(), daemonCommand())

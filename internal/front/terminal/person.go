@@ -1,7 +1,9 @@
+// Package terminal shows runs to a person at a terminal, and takes their answers.
 package terminal
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,12 +20,14 @@ type Person struct {
 	Out io.Writer
 	// Ask shows a prompt and returns a line. With [io.EOF], nobody is there.
 	Ask func(ctx context.Context, prompt string) (string, error)
+	// Sitting names what an approval for a site lasts for. Empty is "run".
+	Sitting string
 }
 
 // NewPerson returns one who types into in.
 func NewPerson(in io.Reader, out io.Writer) Person {
 	lines := bufio.NewReader(in)
-	return Person{out, func(ctx context.Context, prompt string) (string, error) {
+	return Person{Out: out, Ask: func(ctx context.Context, prompt string) (string, error) {
 		fmt.Fprint(out, prompt)
 		defer fmt.Fprintln(out)
 		answer := make(chan string, 1)
@@ -65,7 +69,7 @@ func (p Person) Confirm(ctx context.Context, c host.Confirmation) (host.Answer, 
 	offersSite, prompt := c.Scope != guard.Scope{}, "Allow this? [y/N] "
 	fmt.Fprintf(p.Out, "\nApproval needed\n%s\n", indent(c.Unmasked().String()))
 	if offersSite {
-		fmt.Fprintf(p.Out, "y allows it once; s also allows, for the rest of this run, %s.\n", c.Scope)
+		fmt.Fprintf(p.Out, "y allows it once; s also allows, for the rest of this %s, %s.\n", cmp.Or(p.Sitting, "run"), c.Scope)
 		prompt = "Allow this? [y/N] or [s]ite: "
 	}
 	switch line, err := p.answer(ctx, prompt); {

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/signal"
+
+	"github.com/spf13/cobra"
+
+	"github.com/wasmharness/harness/host"
+	"github.com/wasmharness/harness/internal/front/chat"
+	"github.com/wasmharness/harness/internal/front/options"
+)
+
+type chatFlags struct {
+	sessionFlags
+	noHistory bool
+}
+
+func chatCommand() *cobra.Command {
+	var f chatFlags
+	cmd := &cobra.Command{
+		Use:   "chat",
+		Short: "Talk with the agent, over one live browser",
+		Long: `Talk with the agent, over one live browser: open a URL, give steps, ask about the
+page, search, compare, and keep notes. A question only reads. /help lists the rest.
+
+Ctrl-C stops the task at hand, and Ctrl-D ends the chat. With standard input piped,
+each line is a request, and an action that needs approval is not done.`,
+		Example: "  harness chat --url example.com\n  echo 'what is this domain for?' | harness chat --url example.com",
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return fmt.Errorf("chat takes no arguments; give the first page with --url, and type requests or pipe them in")
+			}
+			return nil
+		},
+		RunE: withExitCode(f.run),
+	}
+	f.addSessionFlags(cmd.Flags())
+	cmd.Flags().BoolVar(&f.noHistory, "no-history", false, "neither read nor write the file of earlier requests")
+	return cmd
+}
+
+func (f *chatFlags) run(cmd *cobra.Command, _ []string) error {
+	c, err := f.load()
+	if err != nil {
+		return err
+	}
+	h := host.New()
+	defer h.Close()
+	setup := chat.Setup{Host: h, Config: c, In: os.Stdin, Out: cmd.OutOrStdout(), Aside: os.Stderr, NoHistory: f.noHistory}
+	setup.Task, setup.Options = options.From(c)
+	setup.Options.Record.Out = f.out
+	f.preapprove(&setup.Options)
+	if isTerminal(os.Stdin) && isTerminal(os.Stderr) {
+		signal.Reset(os.Interrupt) // from now on it ends a task, and not the command
+		setup.Interrupts = make(chan os.Signal, 1)
+		signal.Notify(setup.Interrupts, os.Interrupt)
+	}
+	if c.Task.URL != "" || c.Task.Serve != "" {
+		announceAllowlist(cmd.ErrOrStderr(), c)
+	}
+	if err := chat.Run(cmd.Context(), setup); err != nil {
+		return f.located(c, err)
+	}
+	return nil
+}

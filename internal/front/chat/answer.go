@@ -1,0 +1,129 @@
+package chat
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/wasmharness/harness/host"
+	"github.com/wasmharness/harness/internal/memory"
+	"github.com/wasmharness/harness/internal/passage"
+	"github.com/wasmharness/harness/sdk"
+)
+
+var bareReply = pattern(`^(?:y|n|s|yes|no|site)[.!]?$`)
+
+// answer meets a question, by a model or a mode if there is one, or else with passages.
+func (c *chat) answer(ctx context.Context, question string) error {
+	if bareReply.MatchString(question) {
+		c.say("Nothing is waiting for a yes or a no.")
+		return nil
+	}
+	asked := host.Request{Goal: question, Question: true, Earlier: c.turns}
+	if c.hasModel() {
+		var err error
+		if asked.Excerpts, err = c.evidence(ctx, passage.Ask(question)); err != nil {
+			return err
+		}
+	}
+	return c.consult(ctx, asked, func() error { return c.quote(ctx, question) })
+}
+
+// consult has the host answer. If it has nothing to answer with, the question
+// has at least passed preflight, and is left to otherwise.
+func (c *chat) consult(ctx context.Context, asked host.Request, otherwise func() error) error {
+	c.quiet = !c.hasModel()
+	result, err := c.session.Converse(ctx, asked)
+	c.quiet = false
+	if errors.Is(err, host.ErrGoal) || err == nil && !c.hasModel() && result.Steps > 0 && result.Status != host.Completed {
+		return otherwise()
+	}
+	return c.tell(result, err)
+}
+
+// evidence returns what a model should read besides the page's view, which may
+// leave out the very passage. It knows other words for a thing, so it gets the
+// latest notes whatever their words.
+func (c *chat) evidence(ctx context.Context, q passage.Question) ([]string, error) {
+	const latestNotes, passages = 30, 6
+	page, err := c.page(ctx)
+	if err != nil {
+		return nil, err
+	}
+	found, err := c.fromMemory(ctx, q, page)
+	if err != nil {
+		return nil, err
+	}
+	if page != nil && !q.General() {
+		found = append(found, findIn(passage.Of(page), q, passages)...)
+	}
+	slices.SortStableFunc(found, byWordsLacking)
+	notes, _, err := c.latest(ctx, memory.Note, latestNotes)
+	for _, note := range notes {
+		if f := noteFinding(note, nil); !slices.ContainsFunc(found, func(have finding) bool { return have.source == f.source }) {
+			found = append(found, f)
+		}
+	}
+	return excerpts(found), err
+}
+
+var aboutMemory = pattern(`\b(?:do you remember|did I (?:say|tell you)|have I (?:said|told you|saved))\W*$`)
+
+// quote answers with no model: by the passages that have the question's words.
+func (c *chat) quote(ctx context.Context, question string) error {
+	const passages = 3
+	if aboutMemory.MatchString(question) {
+		return c.listNotes(ctx, "")
+	}
+	page, err := c.page(ctx)
+	if err != nil {
+		return err
+	}
+	selected, err := c.session.Selection(ctx)
+	if err != nil {
+		return err
+	}
+	q := passage.Ask(recalling.ReplaceAllString(question, ""))
+	found := findIn(passage.OfText("", "", selected), q, passages)
+	if page != nil && (found == nil || found[0].Lacks != nil) {
+		found = append(found, findIn(passage.Of(page), q, passages)...)
+	}
+	kept, err := c.fromMemory(ctx, q, page)
+	if err != nil {
+		return err
+	}
+	found = closest(append(found, kept...))
+	switch {
+	case found == nil && page == nil:
+		c.say("No page is open, and no note answers that. Give a URL first, such as example.com.")
+	case found == nil:
+		c.say("This page does not have the answer, and neither do your notes.")
+	case found[0].Lacks != nil:
+		c.say("This may not be the answer: no passage also has %s.", quoteEach(found[0].Lacks))
+	}
+	if c.show(found); found == nil && page != nil && !isQuestion(withoutCourtesies(question)) {
+		c.say("If that was an order: with no model, it takes plain steps, such as: click Save. /help has more.")
+	}
+	return nil
+}
+
+// recalling holds the ways to ask for something that say nothing of what.
+var recalling = pattern(`\b(?:do you (?:know|remember)|remind me|did I tell you|anything|something|please)\b`)
+
+func (c *chat) show(findings []finding) {
+	for i, f := range findings {
+		if i == 0 || f.source != findings[i-1].source {
+			c.say("From %s:", f.source)
+		}
+		c.say("  %s", f)
+	}
+}
+
+func quoteEach(words []string) string {
+	quotes := make([]string, len(words))
+	for i, word := range words {
+		quotes[i] = sdk.Quote(word)
+	}
+	return strings.Join(quotes, ", ")
+}

@@ -1,0 +1,200 @@
+package chat
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"time"
+	"unicode/utf8"
+
+	"golang.org/x/term"
+)
+
+// An editor reads lines at a terminal. Between lines the terminal is as the
+// shell left it, so Ctrl-C is a signal then.
+type editor struct {
+	keyboard   keyboard
+	screen     *os.File
+	interrupts chan os.Signal
+	decoder    decoder
+	waiting    []key
+	// deferred holds the lines that came ahead of a question, and are requests.
+	deferred []key
+}
+
+var (
+	errInterrupted = errors.New("interrupted")
+	errTooLong     = fmt.Errorf("a line here holds fewer than %d characters, so this one was not used; pipe it in", maxLine)
+)
+
+// maxLine is where package term stops taking characters, without a word.
+const maxLine = 4096
+
+// request reads a line, with what was typed ahead. Ctrl-C is [errInterrupted].
+func (e *editor) request(ctx context.Context, prompt string, past term.History, complete func(string) string) (string, error) {
+	restore, err := e.takeOver(0)
+	if err != nil {
+		return "", err
+	}
+	defer restore()
+	e.waiting, e.deferred = append(e.deferred, e.waiting...), nil
+	in := e.begin(ctx, prompt)
+	in.term.History = past
+	in.term.AutoCompleteCallback = func(line string, at int, key rune) (string, int, bool) {
+		if key != '\t' || at != len(line) {
+			return "", 0, false
+		}
+		line = complete(line)
+		return line, len(line), true
+	}
+	line, err := in.readLine()
+	select {
+	case <-e.interrupts: // it was meant for a task that has ended
+	default:
+	}
+	if slices.Contains(e.waiting, key{text: ctrlC}) { // it came too soon to be a signal
+		e.discard()
+		return "", errInterrupted
+	}
+	return line, err
+}
+
+// answer reads a line of which every key was typed after the prompt was shown.
+// Other lines wait for [editor.request].
+func (e *editor) answer(ctx context.Context, prompt string) (string, error) {
+	const restOfPaste = 30 * time.Millisecond
+	restore, err := e.takeOver(restOfPaste)
+	if err != nil {
+		return "", err
+	}
+	defer restore()
+	for {
+		for i := range e.waiting {
+			e.waiting[i].unprompted = true
+		}
+		// A line that is half typed stays, so that its end cannot pass for an answer.
+		for end := e.lineEnd(); end > 0; end = e.lineEnd() {
+			e.deferred, e.waiting = append(e.deferred, e.waiting[:end]...), e.waiting[end:]
+		}
+		in := e.begin(ctx, prompt)
+		line, err := in.readLine()
+		if err != nil || !slices.ContainsFunc(in.taken, func(k key) bool { return k.unprompted }) {
+			return line, err
+		}
+		e.deferred = append(e.deferred, new(decoder).decode([]byte(line+enter))...)
+		fmt.Fprint(e.screen, "That was pasted, or begun before the question, so it is no answer.\r\n")
+		if err := e.drain(restOfPaste); err != nil {
+			return "", err
+		}
+	}
+}
+
+// lineEnd returns how many of the waiting keys make up a line, or zero.
+func (e *editor) lineEnd() int {
+	return 1 + slices.IndexFunc(e.waiting, func(k key) bool { return k.text == enter || k.text == ctrlD })
+}
+
+// discard drops what was typed ahead, and reports whether there was any.
+func (e *editor) discard() bool {
+	some := len(e.waiting)+len(e.deferred) > 0
+	e.waiting, e.deferred = nil, nil
+	return some
+}
+
+// takeOver has the terminal pass on each key, and takes in those that have come so far.
+func (e *editor) takeOver(quiet time.Duration) (restore func(), err error) {
+	fd := int(e.keyboard.file.Fd())
+	before, err := term.MakeRaw(fd)
+	if err != nil {
+		return nil, err
+	}
+	marksPastes := func(on bool) {
+		if os.Getenv("TERM") != "dumb" {
+			term.NewTerminal(e.screen, "").SetBracketedPasteMode(on)
+		}
+	}
+	restore = func() {
+		marksPastes(false)
+		_ = term.Restore(fd, before) // it fails only if the terminal is gone
+	}
+	marksPastes(true)
+	if err := e.drain(quiet); err != nil {
+		restore()
+		return nil, err
+	}
+	return restore, nil
+}
+
+// drain takes in keys until none has come for a while.
+func (e *editor) drain(quiet time.Duration) error {
+	for {
+		typed, err := e.keyboard.read(quiet)
+		if len(typed) == 0 {
+			return err
+		}
+		// Linux keeps a Ctrl-D that was typed during a task as a zero.
+		e.waiting = append(e.waiting, e.decoder.decode(bytes.ReplaceAll(typed, []byte{0}, []byte(ctrlD)))...)
+	}
+}
+
+// An entry is one line on its way in. It feeds package term a key at a time,
+// so that nothing beyond the line's end is taken.
+type entry struct {
+	*editor
+	ctx   context.Context
+	term  *term.Terminal
+	taken []key
+}
+
+func (e *editor) begin(ctx context.Context, prompt string) *entry {
+	in := &entry{editor: e, ctx: ctx}
+	in.term = term.NewTerminal(in, prompt)
+	return in
+}
+
+func (in *entry) readLine() (string, error) {
+	line, err := in.term.ReadLine()
+	switch {
+	case errors.Is(err, errInterrupted):
+		in.discard()
+		fmt.Fprint(in.screen, "^C\r\n")
+	case err != nil:
+		fmt.Fprint(in.screen, "\r\n")
+	case utf8.RuneCountInString(line) >= maxLine:
+		return "", errTooLong
+	}
+	return line, err
+}
+
+func (in *entry) Write(b []byte) (int, error) { return in.screen.Write(b) }
+
+func (in *entry) Read(b []byte) (int, error) {
+	const betweenLooks = 200 * time.Millisecond // at whether the chat has been ended
+	for len(in.waiting) == 0 {
+		if in.ctx.Err() != nil {
+			return 0, context.Cause(in.ctx)
+		}
+		typed, err := in.keyboard.read(betweenLooks)
+		if err != nil {
+			return 0, io.EOF // the terminal has been closed
+		}
+		in.waiting = in.decoder.decode(typed)
+	}
+	if width, height, err := term.GetSize(int(in.screen.Fd())); err == nil && width > 0 {
+		_ = in.term.SetSize(width, height)
+	}
+	next := in.waiting[0]
+	if in.waiting, in.taken = in.waiting[1:], append(in.taken, next); next.text != ctrlC {
+		return copy(b, next.text), nil
+	}
+	if len(in.taken) > 1 {
+		// The next prompt must begin below the line, wherever in it the cursor was.
+		in.waiting, in.taken = []key{next}, nil
+		return copy(b, "\x05"), nil
+	}
+	return 0, errInterrupted
+}
