@@ -2,6 +2,7 @@ package guard
 
 import (
 	"errors"
+	"maps"
 	"net/url"
 	"path"
 	"slices"
@@ -46,23 +47,25 @@ func partsOf(address string) (parts []words) {
 	if err != nil {
 		return nil
 	}
-	route := u.Path
+	route := strings.Split(u.Path, "/")
 	if strings.Contains(u.Fragment, "/") {
-		route += "/" + u.Fragment
+		route = append(route, strings.Split(u.Fragment, "/")...)
 	}
-	for key, values := range u.Query() {
+	query := u.Query()
+	for _, key := range slices.Sorted(maps.Keys(query)) {
+		values := query[key]
 		switch key = strings.ToLower(key); key {
 		case "action", "do", "op", "cmd", "step", "route", "page", "view", "controller", "wc-ajax":
-			route += "/" + strings.Join(values, "/")
+			route = append(route, strings.Split(strings.Join(values, "/"), "/")...)
 		case "order", "cart": // a way to sort, and a number
 		default:
 			if wordsOfIdentifier(key).has(ordering) {
-				route += "/" + key
+				route = append(route, key)
 			}
 		}
 	}
 	var last words
-	for segment := range strings.SplitSeq(route, "/") {
+	for _, segment := range route {
 		w := wordsOfIdentifier(strings.TrimSuffix(segment, path.Ext(segment)))
 		if last.has(ordered) {
 			parts = append(parts, last+w[1:]) // as in /orders/new

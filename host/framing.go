@@ -117,7 +117,7 @@ func (a *Agent) holdToRules(ctx context.Context, done sdk.Done) (fault string, e
 // answerWithRows makes the host's own rows the answer, if they went to no file, so that none can be made up.
 func (a *Agent) answerWithRows() {
 	s, r := a.session, &a.result
-	if s.mode.has(config.RuleRows) && s.output.Path == "" && len(s.output.Rows.Rows) > 0 {
+	if s.answersWithRows() && len(s.output.Rows.Rows) > 0 {
 		if r.Answer != "" {
 			r.Evidence = append(r.Evidence, strings.Split(r.Answer, "\n")...)
 		}

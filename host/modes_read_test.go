@@ -109,9 +109,9 @@ func TestCopilotAsksTheSelectionThenThePageThenMemory(t *testing.T) {
 func TestAHigherToolGoesOnAfterEachPause(t *testing.T) {
 	site := testkit.Serve(t, bridgePages)
 	opts := inMode(t, "research")
-	opts.Confirm = nil
+	opts.Confirm, opts.Guard.ApprovalRequiredTools = nil, []string{"search_site"}
 	r := runTask(t, host.Task{Goal: `find "market", search this site for "elm", open the first result, read the first paragraph`, URL: site.URL}, opts)
-	for _, tool := range []string{"fill", "press"} {
+	for _, tool := range []string{"search_site", "fill", "press"} {
 		if r.Pending == nil || r.Pending.Tool != tool {
 			t.Fatalf("got %+v, and no pause at %s", r, tool)
 		}
@@ -150,6 +150,9 @@ func TestScraperFollowsPages(t *testing.T) {
 		"/more":   `<ul id=l></ul><button onclick="grow(); this.disabled = n > 5">Load more</button>` + more,
 		"/scroll": `<ul id=l style="padding-bottom: 2000px"></ul>` + more + `<script>onscroll = () => n < 4 && grow()</script>`,
 		"/prose":  `<article><h2>A</h2><p>One <a class=ref href=/x>more</a> word goes here.</p></article><article><h2>B</h2><p>Two.</p></article>`,
+		"/flat":   "<ul>" + strings.Repeat("<li><a href=/x>Menu</a>", 40) + `</ul><h2>Sencha</h2><p>Price: $4.50<p>Grassy.<h2>Assam</h2><p>Malty.`,
+		"/bare":   `<ul><li>Sencha – $4.50<li>Assam, $3.20</ul>`,
+		"/ticks":  `<table style="margin-bottom: 2000px"><tr><th>Name<th>Rate<tr><td>Oat<td id=r>1</table><script>onscroll = () => r.textContent++</script>`,
 		"/broken": `<table><tr><th>Name<tr><td>Oat</table><a href=/gone>Next</a>`,
 	})
 	for _, tc := range []struct {
@@ -165,6 +168,9 @@ func TestScraperFollowsPages(t *testing.T) {
 		{"/more", `scrape the list with the columns "size"`, "a.csv", nil, "size\n1\n2\n3\n4\n5\n6\n", ""},
 		{"/scroll", "scrape", "a.csv", nil, "name,size\nN1,1\nN2,2\nN3,3\nN4,4\n", ""},
 		{"/prose", "extract the items", "a.csv", []string{"name", "text"}, "name,text\nA,One more word goes here.\nB,Two.\n", ""},
+		{"/flat", "scrape", "a.csv", nil, "name,price,text\nSencha,$4.50,Grassy.\nAssam,N/A,Malty.\n", ""},
+		{"/bare", "scrape", "a.csv", nil, "name,price\nSencha,$4.50\nAssam,$3.20\n", ""},
+		{"/ticks", "scrape", "a.csv", nil, "Name,Rate\nOat,1\n", ""},
 		{"/broken", "scrape", "a.csv", nil, "Name\nOat\n", "HTTP status 404; the 1 rows so far are in"},
 	} {
 		t.Run(tc.page+" "+tc.goal, func(t *testing.T) {

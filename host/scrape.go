@@ -24,10 +24,12 @@ type scraping struct {
 	Pages   int             `json:"pages"`
 	Rows    int             `json:"rows"`
 	// Last holds a hash of each row of the latest page, and Seen one of each page.
-	Last     []uint64 `json:"last"`
-	Seen     []uint64 `json:"seen"`
-	Dropped  []string `json:"dropped,omitempty"`
-	Scrolled bool     `json:"scrolled,omitempty"`
+	Last    []uint64 `json:"last"`
+	Seen    []uint64 `json:"seen"`
+	Dropped []string `json:"dropped,omitempty"`
+	// Scrolled reports that the page was only scrolled since, and Top is a hash of its first cell.
+	Top      uint64 `json:"top"`
+	Scrolled bool   `json:"scrolled,omitempty"`
 }
 
 func hashOf(value any) uint64 {
@@ -68,7 +70,13 @@ func (s *Session) scrape(ctx context.Context, m *move) ([]string, error) {
 		}
 		if end != "" {
 			at := m.errand.Scrape
-			return s.describeRows(fmt.Sprintf("%d rows from %d pages; %s.", at.Rows, at.Pages, end), at.Dropped), nil
+			lines := s.describeRows(fmt.Sprintf("%d rows from %d pages; %s.", at.Rows, at.Pages, end), at.Dropped)
+			if s.answersWithRows() { // then a person would not hear this
+				said, err := s.screen(ctx, strings.Join(lines, "\n"))
+				m.notices = strings.Split(said, "\n")
+				return lines, err
+			}
+			return lines, nil
 		}
 	}
 }
@@ -87,6 +95,13 @@ func (s *Session) scrapePage(ctx context.Context, m *move) (end string, err erro
 	rows.Rows = slices.DeleteFunc(rows.Rows, func(row []string) bool { return strings.Join(row, "") == "" }) // spacers
 	known := len(at.Last)
 	fresh := at.fresh(rows)
+	if len(rows.Rows) > 0 {
+		top := hashOf(rows.Rows[0][0])
+		if at.Scrolled && top == at.Top { // the same list, even if its figures tick
+			fresh = rows.Rows[min(known, len(rows.Rows)):]
+		}
+		at.Top = top
+	}
 	switch {
 	case len(fresh) == 0 && at.Scrolled:
 		return "there is no next page", nil
@@ -168,8 +183,13 @@ func (s *Session) keepsSchema() bool {
 	return s.mode.has(config.RuleRows) || len(s.config.Task.Columns) > 0 && s.output.Path != "" || s.output.Marks && s.output.Path != ""
 }
 
+// answersWithRows reports whether a run is under way whose answer will be its rows.
+func (s *Session) answersWithRows() bool {
+	return s.clock != nil && s.mode.has(config.RuleRows) && s.output.Path == ""
+}
+
 func (s *Session) rowsKept() string {
-	if s.output.Path == "" && s.clock != nil && s.mode.has(config.RuleRows) {
+	if s.answersWithRows() {
 		return "in the answer"
 	} else if s.output.Path == "" {
 		return "in no file; name one with --output"
@@ -191,7 +211,7 @@ func (s *Session) describeRows(head string, dropped []string) []string {
 	if s.output.Path != "" {
 		return append(lines, fmt.Sprintf("%s now has %d rows.", s.output.Path, len(all.Rows)))
 	}
-	if s.clock == nil || !s.mode.has(config.RuleRows) { // or else they are the run's answer
+	if !s.answersWithRows() {
 		lines = append(lines, strings.Split(strings.TrimSpace(s.output.JSON()), "\n")...)
 	}
 	return lines

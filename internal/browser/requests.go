@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"net/http"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
@@ -44,7 +45,7 @@ func (t *tab) requestPaused(s wire.Session, e requestEvent) {
 	switch {
 	case refusal != nil:
 		// What a page only fetches may be its own doing, and no fault of the action.
-		if e.Request.Method != "GET" || isDocument && e.FrameID == t.main.id {
+		if e.Request.Method != http.MethodGet || isDocument && e.FrameID == t.main.id {
 			t.c.action.blocked = refusal
 		}
 		t.c.notice("blocked a request: %v", refusal)

@@ -69,7 +69,7 @@ func (r *Reader) pricesIn(i int) []placedPrice {
 		n, _ := slices.BinarySearchFunc(r.prices, node, func(p placedPrice, node int) int { return p.from - node })
 		return n
 	}
-	return r.prices[at(i):at(r.page.End(i))]
+	return r.prices[at(i):at(r.end(i))]
 }
 
 // groups returns the nodes under i that could be cards, by their path.
@@ -77,8 +77,10 @@ func (r *Reader) groups(i int) map[uint32][]int {
 	groups := map[uint32][]int{}
 	for j, end := i+1, r.page.End(i); j < end; j++ {
 		switch n := &r.page.Nodes[j]; {
-		case r.aside[j] && !r.aside[i], isTable(n), n.Role == "heading", n.Tag == "pre":
+		case r.aside[j] && !r.aside[i], isTable(n), n.Tag == "pre":
 			j = r.page.End(j) - 1
+		case n.Role == "heading":
+			groups[r.paths[j]], j = append(groups[r.paths[j]], j), r.page.End(j)-1
 		case n.Role != "text" && !n.Is(sdk.Unseen):
 			groups[r.paths[j]] = append(groups[r.paths[j]], j)
 		}
@@ -99,12 +101,7 @@ func (r *Reader) Cards(i int, wanted func(card int) bool) (shape Shape, cards []
 		members = r.alike(members, s)
 		score, fitting := 0, 0
 		for _, card := range members {
-			kinds, texts := r.parts(card)
-			richness := min(max(len(kinds), min(texts, 2)), 4)
-			if role := r.page.Nodes[card].Role; richness > 1 || role == "listitem" || role == "article" {
-				score += richness * richness
-			}
-			if wanted == nil || wanted(card) {
+			if score += r.worth(card); wanted == nil || wanted(card) {
 				fitting++
 			}
 		}
@@ -113,6 +110,35 @@ func (r *Reader) Cards(i int, wanted func(card int) bool) (shape Shape, cards []
 		}
 	}
 	return shape, cards
+}
+
+// worth grows with the kinds of things that a card says. A menu of bare links
+// counts for little, however long it is.
+func (r *Reader) worth(card int) int {
+	const unit = 25
+	kinds, texts := r.parts(card)
+	switch richness, role := min(max(len(kinds), min(texts, 2)), 4), r.page.Nodes[card].Role; {
+	case richness > 1:
+		return unit * richness * richness
+	case role != "listitem" && role != "article":
+		return 0
+	case r.link(card) != "":
+		return 1
+	}
+	return unit
+}
+
+// end returns the index after a card. One that is only a heading has what follows it, up to the next of its rank.
+func (r *Reader) end(card int) int {
+	p, n := r.page, &r.page.Nodes[card]
+	end := p.End(card)
+	for n.Role == "heading" && end < len(p.Nodes) && p.Nodes[end].Parent == n.Parent {
+		if next := &p.Nodes[end]; next.Role == "heading" && next.Attr("level") <= n.Attr("level") || r.aside[end] {
+			break
+		}
+		end = p.End(end)
+	}
+	return end
 }
 
 func (r *Reader) shapeOf(members []int) Shape {
@@ -180,7 +206,7 @@ func tableOf(records []record) (t Table) {
 
 // link returns the first link in node i, or the one around it.
 func (r *Reader) link(i int) string {
-	for _, n := range r.page.Nodes[i:r.page.End(i)] {
+	for _, n := range r.page.Nodes[i:r.end(i)] {
 		if href := n.Attr("href"); strings.HasPrefix(href, "http") {
 			return href
 		}

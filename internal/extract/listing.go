@@ -59,7 +59,7 @@ var (
 // holds the links that the page marks as next, and read counts the pages so far.
 func (r *Reader) Next(l Listing, related []sdk.Ref, read int) *sdk.Node {
 	inRow := make([]bool, len(r.page.Nodes))
-	for _, card := range r.Like(l.Shape) {
+	for _, card := range r.Like(l.Shape) { // but the pager may follow a card that is only a heading
 		for i, end := card, r.page.End(card); i < end; i++ {
 			inRow[i] = true
 		}

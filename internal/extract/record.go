@@ -49,7 +49,7 @@ type segment struct {
 // segments returns the texts in node i, without those of its buttons and fields.
 func (r *Reader) segments(i int) (all []segment) {
 	p := r.page
-	for j, end := i+1, p.End(i); j < end; j++ {
+	for j, end := i+1, r.end(i); j < end; j++ {
 		n := &p.Nodes[j]
 		switch {
 		case n.Role == "button" || n.Tag == "select" || n.Is(sdk.Editable) || r.aside[j] && !r.aside[i]:
@@ -120,17 +120,20 @@ func (r *Reader) record(card int) (fields record) {
 		own := slices.DeleteFunc(slices.Clone(prices), func(price placedPrice) bool { return price.to < s.first || price.from > s.last })
 		rest := value
 		for _, price := range own {
-			if rest = strings.Replace(rest, price.Text, "", 1); parts != nil && !strings.Contains(name, priceField) {
+			switch rest = strings.Replace(rest, price.Text, "", 1); {
+			case parts != nil && !strings.Contains(name, priceField):
 				own = nil // as in "Shipping: $4"
-			} else if price.Struck {
+			case price.Struck:
 				fields.add(oldPriceField, price.Text)
-			} else if fields.get(priceField) == "" {
+			case fields.get(priceField) == "":
 				fields.add(priceField, price.Text)
-			} else if fields.get(priceField) != price.Text {
+			case fields.get(priceField) != price.Text:
 				own = nil
 			}
 		}
 		switch {
+		case k == 0 && title < 0 && name == "" && len(own) > 0 && word.MatchString(rest): // as in "Sencha, $4.50"
+			fields.add(nameField, strings.Trim(strings.Join(strings.Fields(rest), " "), " ,:|·–—-"))
 		case len(own) > 0 && (!word.MatchString(rest) || strings.Contains(name, priceField)), loneCurrency.MatchString(value):
 		case name == "" && rated.MatchString(value):
 			fields.add("rating", value)
@@ -140,7 +143,7 @@ func (r *Reader) record(card int) (fields record) {
 			fields.add(cmp.Or(name, textField), value)
 		}
 	}
-	for _, n := range p.Nodes[card:p.End(card)] {
+	for _, n := range p.Nodes[card:r.end(card)] {
 		if n.Role != "text" && !n.Is(sdk.Interactive|sdk.Unseen) && len(n.Name) < 40 && rated.MatchString(n.Name) && fields.get("rating") == "" {
 			fields.add("rating", n.Name) // stars that are drawn
 		}

@@ -54,7 +54,7 @@ func (r *Reader) productRows(main int) (all []Product) {
 		for k, row := range rows[len(rows)-len(t.Rows):] {
 			fields := record{{nameField, t.Rows[k][named]}, {urlField, r.link(row)}}
 			for c, cell := range t.Rows[k] {
-				if c != named {
+				if c != named && !strings.HasPrefix(t.Columns[c], "column ") { // one with no header holds buttons
 					fields.add(strings.ToLower(t.Columns[c]), cell)
 				}
 			}
@@ -160,7 +160,7 @@ func (r *Reader) cartNodes() (from, to int) {
 		case n.Is(sdk.Unseen | sdk.Inert):
 		case slices.Contains([]string{"dialog", "region", "complementary"}, n.Role) && guard.NamesCart(n.Name):
 			return i, p.End(i)
-		case n.Role == "heading" && r.link(i) == "" && guard.NamesCart(p.Text(i)):
+		case n.Role == "heading" && !r.isLinked(i) && guard.NamesCart(p.Text(i)):
 			around := n.Parent
 			for around > 0 && p.Text(around) == p.Text(i) {
 				around = p.Nodes[around].Parent
@@ -177,6 +177,12 @@ func (r *Reader) cartNodes() (from, to int) {
 		return r.main(), p.End(r.main())
 	}
 	return 0, 0
+}
+
+func (r *Reader) isLinked(heading int) bool {
+	p := r.page
+	isLink := func(n sdk.Node) bool { return n.Role == "link" }
+	return isLink(p.Nodes[p.Nodes[heading].Parent]) || slices.ContainsFunc(p.Nodes[heading:p.End(heading)], isLink)
 }
 
 // WayToCart returns the link or button that shows the cart, or nil.

@@ -79,14 +79,14 @@ func inLatin(name string) (string, bool) {
 // lookAlikes holds each host that the page is at, or leads to, against the names that it shows.
 func (r *report) lookAlikes(p *sdk.Page, here *url.URL) {
 	sites, hosts := []string{siteOf(here.Hostname())}, []string{here.Hostname()}
-	names := p.Title
+	names := []string{p.Title}
 	for _, host := range hostsIn(p.Title + "\n" + p.Text(0)) {
 		sites = append(sites, siteOf(host))
 	}
 	found := len(r.lines)
 	for i, n := range p.Nodes {
 		if n.Role == "heading" {
-			names += " " + p.Text(i)
+			names = append(names, p.Text(i))
 		}
 		to, err := url.Parse(n.Attr("href") + n.Attr("action"))
 		if err != nil || to.Host == "" {
@@ -108,10 +108,10 @@ func (r *report) lookAlikes(p *sdk.Page, here *url.URL) {
 	slices.Sort(hosts)
 	hosts = slices.Compact(hosts)
 	slices.Sort(sites)
-	sites, words := slices.Compact(sites), strings.FieldsFunc(strings.ToLower(names), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	slices.Sort(words)
+	sites, words := slices.Compact(sites), strings.FieldsFunc(strings.ToLower(strings.Join(names, " ")), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words = slices.Compact(slices.Sorted(slices.Values(words)))
 	for _, host := range hosts[:min(len(hosts), maxHosts)] {
-		r.judgeHost(host, sites[:min(len(sites), maxHosts)], slices.Compact(slices.Clone(words)))
+		r.judgeHost(host, sites[:min(len(sites), maxHosts)], words)
 	}
 	if len(r.lines) == found {
 		r.note("None among %d hosts of the page, its links, forms and frames.", min(len(hosts), maxHosts))
