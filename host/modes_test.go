@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/host"
@@ -158,7 +157,7 @@ func TestDeveloperMode(t *testing.T) {
 console.log("sum", sum)</pre><h2>Waiting</h2><pre>setTimeout(() => console.log(await_), 20); var await_ = {late: true}</pre></main>`,
 	})
 	opts := inMode(t, "developer")
-	opts.Guard.Allow, opts.Browser.ActionTimeout = []string{"127.0.0.1"}, 2*time.Second
+	opts.Guard.Allow = []string{"127.0.0.1"} // the session may reach the other server
 	s := openOn(t, site.URL, opts)
 	wantAnswer(t, runGoal(t, s, "What does flushSync do?"), `"Writes pending pages to disk."`, `under "quill.flushSync()"`, "Deprecated since 3.2")
 	wantAnswer(t, runGoal(t, s, "run the first snippet, run the snippet under Waiting"), `console "sum 6"`, `console "{\"late\":true}"`)
