@@ -44,6 +44,7 @@ lint:
 	.tools/golangci-lint/golangci-lint run --allow-parallel-runners
 	node .tools/typescript/bin/tsc -p internal/browser/script
 	node .tools/typescript/bin/tsc -p internal/front/study/miniwob
+	node .tools/typescript/bin/tsc -p internal/front/ui/page
 	.tools/python-lint/bin/ruff check --quiet --no-cache scripts bench/model
 	PYTHONPATH=.tools/python-lint python3 -m mypy --cache-dir=.tools/mypy-cache --disallow-untyped-defs --ignore-missing-imports --no-site-packages scripts/*.py bench/model/*.py
 	shellcheck scripts/*.sh bench/run.sh bench/model/run.sh bench/study/run.sh
@@ -52,10 +53,10 @@ lint:
 	done
 	$(RUST) rustfmt --edition 2024 --check internal/scaffold/templates/rust/*/src/lib.rs
 
-# One package at a time: browsers that fight over two cores miss their deadlines.
+# Two packages at a time: more browsers than that, on a small machine, miss their deadlines.
 test: lint kits
 	@scripts/setup.sh chromium todomvc swagger python miniwob registry temporal
-	go test -p 1 ./...
+	go test -p 2 -timeout 20m ./...
 	$(MAKE) race
 
 # The unit tests that are not Go's.
