@@ -99,8 +99,15 @@ func (c *chat) conceal(text string) string {
 // page returns the one that is open, or nil.
 func (c *chat) page(ctx context.Context) (*sdk.Page, error) {
 	state, err := c.session.State(ctx)
-	if err != nil || !strings.HasPrefix(state.Page.URL, "http") {
+	if err != nil {
 		return nil, err
+	}
+	if !strings.HasPrefix(state.Page.URL, "http") {
+		if c.shown != "" {
+			c.remark("The page is gone: it was left or closed, or the browser had stopped.")
+		}
+		c.shown = ""
+		return nil, nil
 	}
 	c.started = true
 	return state.Page, nil

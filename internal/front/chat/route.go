@@ -92,7 +92,7 @@ func routeCapture(text string, asks bool) (route, []string) {
 }
 
 var (
-	remembering = pattern(`^(?:(?:remember|keep in mind|(?:don['’]?t|do not) forget|(?:make|take|add|save) a note|note down)(?: that\b|\s*[:,]|\s)|note(?: that\b|\s*:))\s*(.*)$`)
+	remembering = pattern(`^(?:(?:remember|keep in mind|(?:don['’]?t|do not) forget|(?:make|take|add|save) a note|note down)(?: that\b|\s*[:,]|\s|$)|note(?: that\b|\s*:))\s*(.*)$`)
 	forgetting  = pattern(`^forget (?:that |about |what I said about |(?:the |my )?note (?:that |about |on )?)?(.+?)[.!]?$`)
 )
 

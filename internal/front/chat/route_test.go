@@ -13,7 +13,7 @@ func TestRoutes(t *testing.T) {
 		toCommand: {"/help → help|", "/Save  the key → save|the key", "help → help|", "exit → exit|", "/forget 3 → forget|3"},
 		toCapture: {"save this page → ", "Please remember this page. → ", "can you save the current page for later? → ", "bookmark this → "},
 		toRemember: {
-			"remember that I like tea → I like tea", "Remember: click Delete is dangerous → click Delete is dangerous", "note that A vs B is settled → A vs B is settled",
+			"remember that I like tea → I like tea", "remember → ", "Remember: click Delete is dangerous → click Delete is dangerous", "note that A vs B is settled → A vs B is settled",
 			"can you remember that my size is 38? → my size is 38", "don't forget my dentist is on Friday → my dentist is on Friday",
 			"remember to search for socks → to search for socks", "remember this page is slow → this page is slow", "remember thatch is dear → thatch is dear",
 		},
