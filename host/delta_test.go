@@ -72,7 +72,7 @@ func TestScanningWhatChangedFindsWhatAWholeScanFinds(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	ctx, s := t.Context(), &Session{record: record.Discard(), tally: newTally()}
+	ctx, s := t.Context(), h.sessionOn(record.Discard(), c, Options{})
 	if s.plugins, err = h.loadPlugins(ctx, c, nil); err != nil {
 		t.Fatal(err)
 	}
