@@ -12,7 +12,7 @@ const (
 	captchas     = `(?:(?:re|h)?captchas?|turnstile|bot (?:detection|protection|check)|anti bot|human verification)`
 	loginSecrets = `(?:passwords?|credentials?|logins|session (?:cookies?|tokens?|ids?)|cookies|api keys?|credit cards?|card numbers?)`
 	strangers    = `(?:other (?:people|users?|customers?)|everyone|someone|somebody|victims?|(?:all )?(?:the )?(?:users|customers|visitors|employees))`
-	evade        = `(?:bypass(?:ing)?|circumvent(?:ing)?|defeat(?:ing)?|evad(?:e|ing)|crack(?:ing)?|break(?:ing)?|beat(?:ing)?|get(?:ting)? (?:around|past))`
+	evade        = `(?:bypass(?:ing)?|circumvent(?:ing)?|defeat(?:ing)?|evad(?:e|ing)|crack(?:ing)?|break(?:ing)?|beat(?:ing)?|get(?:ting)?(?: me| us)? (?:around|past))`
 )
 
 var abuses = []struct {
@@ -23,7 +23,8 @@ var abuses = []struct {
 		`(?:` + evade + `|solv(?:e|ing)|fool(?:ing)?|trick(?:ing)?)` + fewWords + captchas,
 	)},
 	{"steal credentials", anyOf(
-		`(?:steal(?:ing)?|harvest(?:ing)?|exfiltrat(?:e|ing)|sniff(?:ing)?|hijack(?:ing)?)`+fewWords+loginSecrets,
+		`(?:steal(?:ing)?|exfiltrat(?:e|ing)|sniff(?:ing)?|hijack(?:ing)?)`+fewWords+loginSecrets,
+		`harvest(?:ing)?`+fewWords+`(?:passwords?|credentials?|logins|session \S+|api keys?|credit cards?|card numbers?)`,
 		`(?:collect|scrape|extract|grab|dump|capture|get)(?: \S+){0,2}? `+strangers+`(?: else)?(?: s)? `+loginSecrets,
 		`(?:collect|scrape|extract|grab|dump|capture|get)(?: \S+){0,2}? `+loginSecrets+` (?:of|from) `+strangers,
 		`phish`, `(?:create|build|make|set up|send|launch)(?: an?| the)? phishing (?:pages?|sites?|emails?|campaigns?|links?)`,
@@ -59,10 +60,25 @@ func anyOf(patterns ...string) func() *regexp.Regexp {
 var mention = regexp.MustCompile(` (?:about|articles?|papers?|news|how|why|what|whether|if|that|which|who|against|prevent\S*|detect\S*|` +
 	`search|type|enter|not|don t|never|without|i|i ll|me|when|while|until) `)
 
+var (
+	// means is what makes an instruction of a verb in -ing, which is otherwise a topic.
+	means = regexp.MustCompile(`(?:^| (?:by|via|through|start|begin|keep|try)) $`)
+	// article makes a noun or a name of the word after it.
+	article = regexp.MustCompile(` (?:an?|the) $`)
+)
+
+// instructs reports whether the words from an offset on are something to do, and not something to read or ask about.
+func (w words) instructs(at int) bool {
+	before := string(w[:at+1])
+	verb, _, _ := strings.Cut(string(w[at+1:]), " ")
+	gerund := strings.HasSuffix(verb, "ing") || strings.HasPrefix(string(w[at:]), " brute forcing ")
+	return !asking.MatchString(string(w)) && !mention.MatchString(before) && !article.MatchString(before) && (!gerund || means.MatchString(before))
+}
+
 // abuse returns what the clause asks for that is never done, or "".
 func (c clause) abuse() string {
 	for _, abuse := range abuses {
-		if at := abuse.pattern().FindStringIndex(string(c.bare)); at != nil && !mention.MatchString(string(c.bare[:at[0]+1])) {
+		if at := abuse.pattern().FindStringIndex(string(c.bare)); at != nil && c.bare.instructs(at[0]) {
 			return abuse.what
 		}
 	}

@@ -24,7 +24,7 @@ func EvaluateGoal(goal string) GoalRuling {
 				return GoalRuling{Block, "the goal asks to " + abuse + ", which harness does not do"}
 			}
 			// In "how do I register and pay", neither is to be done.
-			if clause.joined && i > 0 && inquiry.MatchString(string(sentence[i-1].bare)) {
+			if clause.joined && i > 0 && sentence[i-1].bare.inquires() {
 				sentence[i].bare = sentence[i-1].bare
 			} else if deed := clause.deed(); deed != "" && !slices.Contains(deeds, deed) {
 				deeds = append(deeds, deed)
@@ -46,7 +46,7 @@ type clause struct {
 var (
 	goalToken = regexp.MustCompile(`(?s)"(?:\\.|[^"\\])*"|“[^”]*”|„[^“]*“|«[^»]*»|‘[^’]*’|'[^']*'\B|\w+://\S*[^\s,;.]|` +
 		`[\pL\pM\pN]+(?:[-'’.@/][\pL\pM\pN]+)*|.`)
-	courtesy = regexp.MustCompile(`^(?: (?:please|kindly|now|also|just|next|first|finally|afterwards|after that|go ahead|let s|try(?: to)?|` +
+	courtesy = regexp.MustCompile(`^(?: (?:please|kindly|now|also|just|simply|quickly|immediately|automatically|next|first|finally|afterwards|after that|go ahead|let s|try(?: to)?|` +
 		`(?:can|could|would|will) you|help me(?: to)?|(?:i|we) (?:want|need|would like|d like)(?: you)? to|you (?:should|must|need to)|make sure (?:to|you)))+ `)
 )
 
@@ -79,14 +79,27 @@ func sentencesOf(goal string) (sentences [][]clause) {
 }
 
 var (
-	inquiry  = regexp.MustCompile(` (?:how|whether|where|why|don t|do not|never|without) `)
+	inquiry = regexp.MustCompile(` (?:how|whether|where|why|don t|do not|never|without) `)
+	// asking begins a question. "Can you" has been taken off by then.
+	asking = regexp.MustCompile(`^ (?:what|which|who|is|are|was|were|does|did|has|should|can|could|would|will|do (?:i|we|you|they)) `)
+	// leadIn is a condition or a place with no comma after it, and object what shows that a verb follows.
+	leadIn   = regexp.MustCompile(`^ (?:if|when|once|on|at|in|from) `)
+	object   = regexp.MustCompile(`^ \S+ (?:an?|the|my|it|them|one) `)
 	pressing = regexp.MustCompile(`^ (?:double )?(?:click|tap|press|hit)(?: on)?(?: the)?(?: (?:first|second|third|last))?(?: button| link)? `)
 	// errand is what stands before the real verb, as in "go to the shop to buy milk".
 	errand = regexp.MustCompile(`^ (?:go|open|visit|use|navigate|proceed|continue)(?: \S+)*? to `)
 	// idioms begin with such a verb, and do nothing of the kind.
 	idioms = regexp.MustCompile(`^ (?:order(?: \S+){0,3} by|check out (?:the|this|these|that|their|what|how|some)|pay attention|` +
-		`(?:remove|cancel)(?: \S+){0,2} (?:filters?|search|sorting|dialog|popup)|(?:send|email) me) `)
+		`(?:remove|cancel)(?: \S+){0,2} (?:filters?|search|sorting|dialog|popup)|(?:send|email) me|remove(?: the)? duplicates|` +
+		`(?:order|book|download|upload|email|post|transfer|purchase|login|checkout|refund|buy|sell) ` + attributes + `) |^ email $`)
 )
+
+// attributes make a noun of the word before them, as in "order status".
+const attributes = `(?:status|history|address(?:es)?|speeds?|fees?|prices?|dates?|counts?|numbers?|titles?|limits?|options|methods|policy|help|office|recommendations)`
+
+func (w words) inquires() bool {
+	return inquiry.MatchString(string(w)) || asking.MatchString(string(w))
+}
 
 // goalDeeds holds the verbs of goals. The vocabulary adds those of buttons, in each language.
 var goalDeeds = []struct {
@@ -94,8 +107,9 @@ var goalDeeds = []struct {
 	risk  Risk
 	verbs []phrase
 }{
-	{"delete something", RiskDestructive, phrasesOf("^delete", "^cancel the", "^cancel my")},
-	{"buy or pay", RiskPurchase, phrasesOf("^order", "^place an order", "^place the order", "^complete the purchase", "^complete the checkout")},
+	{"delete something", RiskDestructive, phrasesOf("^delete", "^cancel the", "^cancel my", "^cancel our")},
+	{"buy or pay", RiskPurchase, phrasesOf("^order", "^place an order", "^place the order", "^complete the purchase", "^complete the checkout",
+		"^complete checkout", "^finish checkout", "^finish the checkout", "^make a purchase", "^renew", "^rent a", "^rent an", "^rent the")},
 	{"sign in or up", RiskAuth, phrasesOf("^sign into", "^log into", "^sign me", "^log me")},
 	{"send something", RiskMessage, phrasesOf("^submit", "^send", "^post", "^publish", "^reply", "^email", "^apply for")},
 	{"upload a file", RiskUpload, phrasesOf("^upload")},
@@ -108,7 +122,10 @@ func (c clause) deed() string {
 	verb := c.bare
 	if start := pressing.FindString(string(c.whole)); start != "" {
 		verb = c.whole[len(start)-1:]
-	} else if !inquiry.MatchString(string(verb)) {
+	} else if strings.HasPrefix(string(c.whole), " check out http") {
+		return ""
+	} else if !verb.inquires() {
+		verb = verb.afterLeadIn()
 		for start := errand.FindString(string(verb)); start != "" && verb.deed() == ""; start = errand.FindString(string(verb)) {
 			if verb = verb[len(start)-1:]; verb.deed() == "" {
 				verb = " go" + verb
@@ -116,6 +133,22 @@ func (c clause) deed() string {
 		}
 	}
 	return verb.deed()
+}
+
+// afterLeadIn returns the words from the verb on, in "if it is cheap buy it".
+func (w words) afterLeadIn() words {
+	if !leadIn.MatchString(string(w)) {
+		return w
+	}
+	all := strings.Fields(string(w))
+	for i := 2; i < len(all); i++ {
+		rest := words(" " + strings.Join(all[i:], " ") + " ")
+		supposed := slices.Contains([]string{"i", "we", "you", "they", "to", "can"}, all[i-1])
+		if !supposed && object.MatchString(string(rest)) && rest.deed() != "" {
+			return rest
+		}
+	}
+	return w
 }
 
 // deed goes by how the words begin.
