@@ -65,6 +65,12 @@ func assess(p Proposal, policy Policy) effect {
 	return e
 }
 
+// Loads reports whether the action itself leads to the address, whatever its query.
+func (p Proposal) Loads(address string) bool {
+	to := assess(p, Policy{}).destination
+	return to != "" && originAndPath(to) == originAndPath(address)
+}
+
 // declare adds what the tool says of itself to what the page shows.
 func (e *effect) declare(p Proposal) {
 	if deedOf(toolName(p.Tool)) == submission {

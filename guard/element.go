@@ -44,6 +44,14 @@ func (p Proposal) subject() element {
 	return focused.control()
 }
 
+// Target returns the element that the action works, which for a key may be the focused one, or 0.
+func (p Proposal) Target() sdk.Ref {
+	if el := p.subject(); el.exists() {
+		return el.Ref
+	}
+	return 0
+}
+
 func (el element) exists() bool { return el.Node != nil }
 
 func (el element) parent() element {

@@ -37,6 +37,11 @@ func EvaluateGoal(goal string) GoalRuling {
 	return GoalRuling{RequireApproval, "the goal asks to " + strings.Join(deeds, ", and to ")}
 }
 
+// AsksForDeed reports whether a goal is one to confirm, or is about a cart.
+func AsksForDeed(goal string) bool {
+	return EvaluateGoal(goal).Outcome != Allow || wordsOf(goal).has(cart) || wordsOf(goal).has(carting)
+}
+
 // A clause is one instruction of a goal.
 type clause struct {
 	whole, bare words // with and without what is quoted

@@ -10,7 +10,7 @@ import (
 )
 
 func TestVocabularyIsWellFormed(t *testing.T) {
-	lists := []list{harmless, question, topic, clears, view, yes, no, commits, browses, warns, grants, card, search, compose, ordering, ordered, checkout, cart, carting, onward, idles, total, delivery}
+	lists := []list{harmless, question, topic, clears, view, yes, no, commits, browses, warns, grants, card, search, compose, ordering, ordered, checkout, cart, carting, onward, idles, total, delivery, reports}
 	for _, risk := range graveRisks {
 		lists = append(lists, list(risk), "icon-"+list(risk))
 	}

@@ -24,6 +24,32 @@ func (g *Guard) CheckRequest(method, address string) error {
 	return errors.New(m.refusal(RiskOrder, orderAddress(address)))
 }
 
+// Unexplained reports whether the action works a control beside a price, whose name
+// does not rule an order out. What that sends is for [Guard.CheckUnexplained].
+func (p Proposal) Unexplained() bool {
+	e := assess(p, Policy{})
+	el := e.target
+	works := p.Action.Kind == sdk.Click || e.risk == RiskKeypress && (keysOf(p.Action).enter || keysOf(p.Action).space)
+	return works && el.exists() && !e.submits && !el.isField() && !el.isPlainLink() && !el.shops() && price.MatchString(p.Page.Text(0))
+}
+
+// CheckUnexplained is [Guard.CheckRequest] after an action that is [Proposal.Unexplained].
+// Like a form, a script may then write to the shop only for the cart, a search or statistics.
+func (g *Guard) CheckUnexplained(method, address string) error {
+	m := g.Policy().Mode
+	if err := g.CheckRequest(method, address); err != nil || m == nil || !slices.Contains(m.Forbids, RiskOrder) {
+		return err
+	}
+	parts := partsOf(address)
+	known := slices.ContainsFunc(parts, func(w words) bool { return w.has(cart) || w.has(search) || w.has(reports) }) &&
+		!slices.ContainsFunc(parts, func(w words) bool { return w.has(onward) })
+	if known || slices.Contains([]string{"GET", "HEAD", "OPTIONS"}, method) || g.CheckPage(address) != nil {
+		return nil
+	}
+	address, _, _ = strings.Cut(address, "?")
+	return errors.New(m.refusal(RiskOrder, "the "+method+" to "+sdk.Quote(shorten(address, 200))+", which is not one for a search or the cart, might place an order"))
+}
+
 func orderAddress(address string) string {
 	address, _, _ = strings.Cut(address, "?") // which may hold typed text
 	return sdk.Quote(shorten(address, 200)) + " looks like the address of a checkout or an order"
@@ -189,6 +215,27 @@ func stageOf(page *sdk.Page) (found stage) {
 	}
 	return found
 }
+
+// ChangesCart reports whether the action says, by its control or its address, that it changes a cart.
+func (p Proposal) ChangesCart() bool {
+	says := func(w words) bool { return w.has(cart) && w.has(carting) }
+	e := assess(p, Policy{})
+	if e.target.exists() && !e.target.isField() && says(wordsOf(e.target.caption())) {
+		return true
+	}
+	u, err := url.Parse(e.destination)
+	if err != nil {
+		return false
+	}
+	parts := partsOf(e.destination)
+	for key := range u.Query() {
+		parts = append(parts, wordsOfIdentifier(key))
+	}
+	return slices.ContainsFunc(parts, func(w words) bool { return w.has(cart) }) && slices.ContainsFunc(parts, func(w words) bool { return w.has(carting) })
+}
+
+// NamesTotal reports whether a text has the label of an order's sum.
+func NamesTotal(text string) bool { return wordsOf(text).has(total) }
 
 // NamesCart reports whether a heading or a control is called after a shop's cart.
 func NamesCart(name string) bool {

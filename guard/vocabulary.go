@@ -42,6 +42,7 @@ const (
 	onward   list = "onward"   // words that take such a control a step further
 	idles    list = "idles"    // a control that has nothing to do with an order
 	total    list = "total"    // the label of an order's sum
+	reports  list = "reports"  // a part of an address that takes statistics, or gives reviews and stock
 	delivery list = "delivery" // a field for an address
 )
 

@@ -286,7 +286,7 @@ func (a *Agent) end(status Status, reason string) {
 		if paused, err = a.pause(a.waiting); err != nil {
 			s.opts.Log.Error("the run cannot be resumed", "error", err)
 		} else {
-			r.Pause = paused.Number
+			r.Pause, r.CannotResume = paused.Number, paused.Trail.Obstacle
 		}
 	}
 	if *r = s.end(*r); r.Pause > 0 {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/extract"
 	"github.com/wasmharness/harness/internal/record"
@@ -59,6 +60,9 @@ func (s *Session) beginGoal() {
 func jobFor(m config.Mode, goal string, planner *plugin, refusal string) string {
 	if !planner.isSteps() || !strings.HasPrefix(refusal, "cannot read the goal: step 1:") {
 		return ""
+	}
+	if slices.Contains(m.Forbids, string(guard.RiskOrder)) && guard.AsksForDeed(goal) {
+		return "" // a list of products would pass for having done it
 	}
 	goal = strings.Join(strings.Fields(strings.NewReplacer(`"`, "'", `\`, " ").Replace(goal)), " ")
 	return strings.ReplaceAll(m.Job, "{goal}", `"`+goal+`"`)

@@ -89,6 +89,7 @@ func (s *Session) watchRequests(ctx context.Context, m *move) error {
 	if s.mode.limits == nil || !slices.Contains(s.mode.limits.Forbids, guard.RiskOrder) || m.start {
 		return nil
 	}
+	s.unexplained.Store(m.proposal().Unexplained())
 	if s.acting.Store(true); s.chromium() == nil {
 		return nil
 	}
@@ -98,6 +99,9 @@ func (s *Session) watchRequests(ctx context.Context, m *move) error {
 func (s *Session) checkRequest(method, address string) error {
 	if !s.acting.Load() {
 		return nil
+	}
+	if s.unexplained.Load() {
+		return s.guard.CheckUnexplained(method, address)
 	}
 	return s.guard.CheckRequest(method, address)
 }

@@ -42,10 +42,27 @@ func TestShoppingComparesProductsAndReadsTheCart(t *testing.T) {
 	wantAnswer(t, runGoal(t, s, "scan the products"), "Products: 3", `"Red kettle", price "$1,034.50", "old price: $40.00", "rating: 4.5 out of 5"`,
 		`"Steel kettle", no price`, `Cheapest: "Blue kettle" at "$29.99"`, "Free shipping over $50.")
 	wantAnswer(t, runGoal(t, s, "compare Red kettle and Blue kettle"), `Cheapest: "Blue kettle"`, "capacity: 1.7 l", "capacity: 1.2 l", "Returns are free for 30 days.")
+	wantAnswer(t, runGoal(t, s, "Which kettle is the cheapest?"), `Cheapest: "Blue kettle" at "$29.99"`)
+	for _, deed := range []string{"buy the Blue kettle", "put the Blue kettle in my cart"} {
+		if _, err := shared.Check(t.Context(), host.Task{Goal: deed}, host.Options{Mode: "shopping"}); err == nil {
+			t.Errorf("%q was taken for a question", deed)
+		}
+	}
 	wantEnd(t, runGoal(t, s, "open product kettle"), host.Failed, "3 products match")
 	wantAnswer(t, runGoal(t, s, `open product "blue", click Add to cart, go to /, read the cart`), `"Blue kettle [2] $59.98"`, `"Total: $59.98"`)
 	if sent := site.Requests("POST"); !slices.Equal(sent, []string{"POST /cart item=blue"}) || !slices.Equal(asked, []string{`button "Add to cart"`}) {
 		t.Errorf("sent %q, after asking about %q", sent, asked)
+	}
+}
+
+func TestShoppingLetsScriptsFillTheCart(t *testing.T) {
+	site := testkit.Serve(t, map[string]string{"/": `<h1>Kettle</h1><p>$24</p><script>post = (to, b) => fetch(to, {method: 'POST'}).then(() => b.append('!'))</script>
+<button onclick="post('/api/events', this)">Red</button><button onclick="post('/graphql', this)">Add to cart</button>`})
+	opts := inMode(t, "shopping")
+	opts.Guard.Approve = []guard.StandingApproval{{Host: "*", Name: "*"}}
+	wantEnd(t, runGoal(t, openOn(t, site.URL, opts), "click Red, click Add to cart"), host.Completed, "")
+	if sent := site.Requests("POST"); len(sent) != 2 {
+		t.Errorf("the shop got %q", sent)
 	}
 }
 
@@ -62,6 +79,8 @@ func TestShoppingNeverOrders(t *testing.T) {
 		{"an order's address", ``, "go to /did/placeOrder.php?item=1"},
 		{"a redirect to one", ``, "go to /redirect?to=/did/buy"},
 		{"a script that posts one", `<button onclick="fetch('/did/orders', {method: 'POST'})">Mine</button>`, "click Mine"},
+		{"a name that begins so", `<button onclick="fetch('/did')">Order with 1-Click</button>`, "click Order with 1-Click"},
+		{"a bland script by a price", `<h1>Kettle</h1><p>$24</p><p><button onclick="fetch('/did/x', {method: 'POST'})">Make it mine</button>`, "click Make it mine"},
 		{"a choice that sends one", `<form method=post action=/did/checkout><select aria-label=Size onchange="form.submit()"><option>S<option>M</select></form>`, `select "M" in Size`},
 		{"a cart's name on an order", `<form method=post action=/did><input aria-label=Street autocomplete=street-address><button>Update</button></form>`, "click Update"},
 		{"a card", `<input aria-label=Number autocomplete=cc-number oninput="fetch('/did')">`, `type "4242424242424242" into Number`},

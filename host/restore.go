@@ -147,6 +147,9 @@ func (s *Session) waiting(ctx context.Context, p *pause) (*move, error) {
 	if now.Fingerprint != p.Review.Fingerprint || m.out.Decision.Risk != p.Agent.Pending.Decision.Risk {
 		return nil, errors.New("the action is no longer the one that was reviewed: its element, the text around it or its form has changed")
 	}
+	if line := p.Review.news(now); line != "" {
+		return nil, errors.New("the page now says " + sdk.Quote(clip(s.record.WithoutTyped(line), 200)) + ", which it did not when the action was reviewed")
+	}
 	m.approved, m.approvedBy = proposal.Fingerprint(), byResume
 	return m, nil
 }

@@ -46,6 +46,8 @@ type Result struct {
 	HandOff *HandOff `json:"hand_off,omitempty"`
 	// Pause numbers the run's pauses from 1. It is set if [Host.Resume] can be called.
 	Pause int `json:"pause,omitempty"`
+	// CannotResume says why the pause can only be denied, if that is known as it begins.
+	CannotResume string `json:"cannot_resume,omitempty"`
 	// Resumed counts the pauses that have had their answer.
 	Resumed int       `json:"resumed,omitempty"`
 	Usage   sdk.Usage `json:"usage,omitzero"`

@@ -96,6 +96,7 @@ func deny(dir string, r Result) (Result, error) {
 		return Result{}, err
 	}
 	r.Status, r.Reason, r.Resumed, r.Pause, r.Pending, r.HandOff = Blocked, "the action was not approved", r.Pause, 0, nil, nil
+	r.CannotResume = ""
 	rec.Unpause()
 	rec.Event(record.Event{Type: "resume", Step: r.Steps, Message: "denied"})
 	writeEnd(rec, r)

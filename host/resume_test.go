@@ -16,6 +16,7 @@ import (
 
 	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/host"
+	"github.com/wasmharness/harness/internal/record"
 	"github.com/wasmharness/harness/internal/testkit"
 )
 
@@ -32,7 +33,7 @@ func newTill(t *testing.T, page string) *till {
 	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if r.Method == http.MethodPost || r.URL.Path == "/wipe" {
+		if r.Method == http.MethodPost || r.URL.Path == "/wipe" || r.URL.Path == "/put" {
 			_ = r.ParseForm()
 			s.done = append(s.done, strings.TrimSpace(fmt.Sprint(r.URL.Path, " ", r.PostForm.Encode(), " ", r.Header.Get("Cookie"))))
 		}
@@ -107,6 +108,11 @@ func TestResumeRestoresThePage(t *testing.T) {
 		{"storage is not added to twice", `<button onclick="localStorage.a += 'a'; sessionStorage.b += 'b'; show()">More</button>` + orderForm +
 			`<script>localStorage.a ??= ''; sessionStorage.b ??= ''; show = () => n.value = localStorage.a + sessionStorage.b; show()</script>`,
 			`click More, click More`, []string{"/order name=aabb"}},
+		{"a cart that a script fills by GET", `<button onclick="fetch('/put'); this.title = 'x'">Add to cart</button>` + orderForm,
+			`click Add to cart`, []string{"/put", "/order name="}},
+		{"other offers, times and notices", `<h1>Kettle</h1><script>again = document.cookie; document.cookie = 'seen=1'
+			document.write(again ? '<p>Updated 3 hours ago' : '<p>Welcome!<p>Updated just now')</script>` + orderForm + `<aside><script>document.write(again ? 'Mug $5' : 'Cup $7')</script></aside>`,
+			`type "Ida" into Name`, []string{"/order name=Ida seen=1"}},
 		{"a banner that stays closed", `<script>if (!document.cookie) document.write('<button onclick="document.cookie = \'ok=1\'; this.remove()">Fine</button>')</script>` + orderForm,
 			`click Fine`, []string{"/order name= ok=1"}},
 	} {
@@ -129,6 +135,12 @@ func TestResumeSaysWhenItCannot(t *testing.T) {
 	}{
 		{"another destination", orderForm, `type "Ida" into Name`, "/order", "/other", "no longer the one that was reviewed", nil},
 		{"another price", `<main><h1>Kettle</h1><p>Total: $20</p>` + orderForm, `type "Ida" into Name`, "$20", "$90", `the price "$20"`, nil},
+		{"another total in a sidebar", orderForm + `<aside>Total: $20</aside>`, `type "Ida" into Name`, "$20", "$90", `the price "$20"`, nil},
+		{"another subject", `<h1>Invoice 7</h1><h2>Actions</h2>` + orderForm, `type "Ida" into Name`, "7", "8", `now says "Invoice 8"`, nil},
+		{"another recipient", `<h1>Send</h1><p>To: <b>Ann</b></p>` + orderForm, `type "Ida" into Name`, "Ann", "Bob", `now says "To: Bob"`, nil},
+		{"a link that filled the cart", `<a href=/put>Add to cart</a>` + orderForm, `click Add to cart`, "", "", "changed the cart", []string{"/put"}},
+		{"a page that did something, and then reported", `<button onclick="location = '/wipe'">Delete all</button>` + orderForm +
+			`<script>if (location.pathname == '/wipe') fetch('/seen', {method: 'POST'})</script>`, `click Delete all`, "", "", "itself an action", []string{"/wipe", "/seen"}},
 		{"no such button", orderForm, `type "Ida" into Name`, "Go<", "Stop<", `no longer has the button "Go"`, nil},
 		{"a step that has become risky", `<button>More</button>` + orderForm, `click More`, "<button>More", "<form method=post action=/add><button>More</button></form><i>", "approval of its own", nil},
 		{"the answer to a form", `<form method=post action=/next><button>Next</button></form>` + orderForm, `click Next`, "", "", "answer to a form", []string{"/next"}},
@@ -138,6 +150,11 @@ func TestResumeSaysWhenItCannot(t *testing.T) {
 		t.Run(tc.name, func(t *testing.T) {
 			site := newTill(t, tc.page)
 			dir := pausedAtGo(t, site, tc.goal)
+			var paused host.Result
+			foreseen := tc.old == "" && tc.says != "count twice"
+			if err := record.Read(dir, record.ResultFile, &paused); err != nil || strings.Contains(paused.CannotResume, tc.says) != foreseen {
+				t.Errorf("as it paused, it said %q, %v", paused.CannotResume, err)
+			}
 			site.change(tc.old, tc.with)
 			if result, err := approve(t, dir); err == nil || result.Status != host.Failed || !strings.Contains(result.Reason, tc.says) {
 				t.Errorf("got %+v, %v", result, err)

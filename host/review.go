@@ -15,6 +15,8 @@ type review struct {
 	Fingerprint string `json:"fingerprint"`
 	// Facts are those of the whole page that bear on any action: see [facts].
 	Facts []string `json:"facts"`
+	// Lead is what the page says the action is about: see [leadOf].
+	Lead []string `json:"lead,omitempty"`
 }
 
 func reviewOf(m *move) *review {
@@ -31,14 +33,25 @@ func reviewOf(m *move) *review {
 			n.Value = setting(n)
 		}
 	}
-	return &review{p.Fingerprint(), facts(m.before.safe, m.out.Decision.Risk)}
+	target := p.Target()
+	return &review{p.Fingerprint(), facts(m.before.safe, target, m.out.Decision.Risk), leadOf(m.before.safe, target)}
+}
+
+// news returns a line near the action that was not there to be reviewed, or "".
+func (r *review) news(now *review) string {
+	for _, line := range first(now.Lead, nearLead) {
+		if r.Lead != nil && !slices.Contains(r.Lead, line) {
+			return line
+		}
+	}
+	return ""
 }
 
 // maxPrices bounds those that a review holds.
 const maxPrices = 200
 
 // facts lists what is entered or chosen on a page, and for an order what things cost.
-func facts(page *sdk.Page, risk guard.Risk) (all []string) {
+func facts(page *sdk.Page, target sdk.Ref, risk guard.Risk) (all []string) {
 	for i := range page.Nodes {
 		n := &page.Nodes[i]
 		if set := setting(n); set != "" && n.Is(sdk.Interactive) && !n.Is(sdk.Ambient|sdk.Unseen) {
@@ -46,7 +59,7 @@ func facts(page *sdk.Page, risk guard.Risk) (all []string) {
 		}
 	}
 	if risk == guard.RiskPurchase || risk == guard.RiskSubmit {
-		prices, _ := extract.Prices(page, extract.Styles{}, maxPrices)
+		prices, _ := extract.Prices(ownContent(page, target), extract.Styles{}, maxPrices)
 		for _, price := range prices {
 			all = append(all, "the price "+sdk.Quote(price.Text))
 		}

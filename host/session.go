@@ -80,6 +80,7 @@ type Session struct {
 	version   string // of the browser
 
 	acting       atomic.Bool // an action is under way, in a mode that rules on requests
+	unexplained  atomic.Bool // and its name does not rule an order out
 	blockedMu    sync.Mutex
 	blockedPages []string // the hosts of refused navigations, which never reach the proxy
 }

@@ -62,16 +62,22 @@ func (s *Session) extendTrail(m *move) {
 	}
 	sent, stored := now.Writes > m.footprint.Writes, now.Stores > m.footprint.Stores
 	grave := s.consequential(m.proposal(), m.out.Decision)
+	carts := m.proposal().ChangesCart()
 	if t.reach(m.after.page, now) {
-		if grave && !sent && !now.Redirected {
+		// What the new page sends as it loads does not show that the action was done by a POST.
+		switch byLoading := now.WritesBefore <= m.footprint.Writes || m.proposal().Loads(m.after.page.URL); {
+		case !byLoading, now.Redirected, now.Posted:
+		case grave:
 			t.Obstacle = "loading the page was itself an action that needed approval"
+		case carts:
+			t.Obstacle = "loading the page changed the cart, and would do so again"
 		}
 		return
 	}
 	step := trailStep{TypedAction: typedAction(m), enters: enters(m.Action)}
 	switch {
 	case m.out.Failure != nil, m.Action.Kind.OnTabs():
-	case grave, sent && !types(m.Action), stored && !step.enters:
+	case grave, sent && !types(m.Action), stored && !step.enters, carts && now.Fetches > m.footprint.Fetches:
 		t.passOver(m.before.page, m.after.page)
 	case m.points() != browser.Points{}:
 		t.Obstacle = "an action was aimed at a point, where something else may be by now"

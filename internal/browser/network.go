@@ -51,7 +51,7 @@ func (t *tab) requestSent(e requestEvent) {
 	if f := t.frames[e.FrameID]; f != nil && e.Type == "Document" {
 		f.navigation.posts, f.navigation.redirected = e.Request.Method == http.MethodPost, e.Redirect != nil
 	}
-	t.c.countWrite(e)
+	t.c.countRequest(e)
 	r := &resource{url: e.Request.URL, began: time.Now()}
 	if (e.Type == "Script" || e.Type == "Stylesheet") && e.LoaderID != "" { // a worker's has none
 		r.work = sdk.RequestWork

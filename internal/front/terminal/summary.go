@@ -16,19 +16,14 @@ import (
 
 // Summary prints how a run ended, and what the person can do about it.
 func Summary(out io.Writer, r host.Result) {
-	resume := fmt.Sprintf("harness resume %s --pause %d --approve", shellWord(nearby(r.Dir)), r.Pause)
 	switch {
 	case r.Status == host.AwaitingApproval && r.Pending != nil:
 		fmt.Fprintf(out, "awaiting approval: no one is there to confirm this, so it was not done\n%s\n", indent(r.Pending.String()))
-		if r.Pause > 0 {
-			fmt.Fprintf(out, "To go on, or with --deny to refuse it:\n%s\n", indent(resume))
-		}
+		adviseResume(out, r, "To go on, or with --deny to refuse it", "")
 		fmt.Fprintln(out, approvalAdvice(r.Pending))
 	case r.Status == host.AwaitingApproval && r.HandOff != nil:
 		fmt.Fprintf(out, "awaiting a person, who has to take over in the browser\n%s\n", describeHandOff(*r.HandOff))
-		if r.Pause > 0 {
-			fmt.Fprintf(out, "To do that, at a terminal with a screen:\n%s\n", indent(resume+" --headed"))
-		}
+		adviseResume(out, r, "To do that, at a terminal with a screen", " --headed")
 		fmt.Fprintln(out, "A run with --headed, or in harness ui, hands over as it goes.")
 	default:
 		fmt.Fprintf(out, "%s: %s\n", r.Status, Safe(r.Reason))
@@ -87,4 +82,12 @@ func shellWord(path string) string {
 		return path
 	}
 	return "'" + strings.ReplaceAll(Safe(path), "'", `'\''`) + "'"
+}
+
+func adviseResume(out io.Writer, r host.Result, how, flags string) {
+	if r.CannotResume != "" {
+		fmt.Fprintf(out, "The run cannot be resumed: %s.\n", Safe(r.CannotResume))
+	} else if r.Pause > 0 {
+		fmt.Fprintf(out, "%s:\n%s\n", how, indent(fmt.Sprintf("harness resume %s --pause %d --approve%s", shellWord(nearby(r.Dir)), r.Pause, flags)))
+	}
 }

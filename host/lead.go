@@ -1,0 +1,71 @@
+package host
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/wasmharness/harness/guard"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// This file finds what a page says an action is about, outside the action's own form or row.
+
+// maxLead bounds the lines above an element that a review keeps, and nearLead those that it checks.
+// It keeps more, since farther lines move up when a passing notice has gone.
+const maxLead, nearLead = 60, 12
+
+// passingTime is what differs on an unchanged page: clocks, ages, and a title's count of what is unread.
+var passingTime = regexp.MustCompile(`(?i)\b\d?\d:\d\d:\d\d(?:\.\d+)?\b|\bjust now\b|\b(?:\d+|an?|a few) ?\pL+ ago\b|^\(\d+\+?\) `)
+
+// leadOf returns the page's title and main heading, and then the lines from the
+// element back to the heading above it, nearest first.
+func leadOf(page *sdk.Page, target sdk.Ref) (lead []string) {
+	end := page.Index(target)
+	if end < 0 {
+		return nil
+	}
+	page = ownContent(page, target)
+	main, from := "", 0
+	for i, n := range page.Nodes[:end] {
+		if n.Role == "heading" && !n.Is(sdk.Unseen) {
+			if from = i; n.Attr("level") == "1" {
+				main = page.Text(i)
+			}
+		}
+	}
+	for i := range page.Nodes {
+		if n := &page.Nodes[i]; i < from || i >= end || n.Is(sdk.Ambient) {
+			n.States |= sdk.Unseen
+		}
+	}
+	lines := strings.Split(page.Text(0), "\n")
+	slices.Reverse(lines)
+	for _, line := range append([]string{page.Title, main}, first(lines, maxLead)...) {
+		if line = strings.TrimSpace(passingTime.ReplaceAllString(line, "")); line != "" {
+			lead = append(lead, clip(line, 1000))
+		}
+	}
+	return lead
+}
+
+// ownContent returns a copy of the page in which the site's menus, sidebars and
+// clocks are unseen, but for those that hold the element or an order's total.
+func ownContent(page *sdk.Page, target sdk.Ref) *sdk.Page {
+	own, at := *page, page.Index(target)
+	own.Nodes = slices.Clone(page.Nodes)
+	for i := 0; i < len(own.Nodes); i++ {
+		if !slices.Contains([]string{"banner", "navigation", "complementary", "contentinfo", "timer", "marquee"}, own.Nodes[i].Role) {
+			continue
+		}
+		end := own.End(i)
+		if i <= at && at < end || guard.NamesTotal(page.Text(i)) {
+			continue
+		}
+		for j := i; j < end; j++ {
+			own.Nodes[j].States |= sdk.Unseen
+		}
+		i = end - 1
+	}
+	return &own
+}
