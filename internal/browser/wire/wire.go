@@ -83,11 +83,11 @@ func (c *Conn) read() {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	close(c.done) // first, so that whoever gets ErrClosed finds the browser gone
 	for _, call := range c.calls {
 		call.finish(nil, ErrClosed)
 	}
 	c.calls, c.closed = nil, true
-	close(c.done)
 }
 
 func (c *call) finish(result []byte, err error) {
