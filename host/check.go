@@ -36,6 +36,9 @@ func checkInputs(c *config.Config) error {
 	if _, err := readStorageState(c.Browser); err != nil {
 		return err
 	}
+	if ruling := guard.EvaluateGoal(c.Task.Goal); ruling.Outcome == guard.Block {
+		return fmt.Errorf("a run would be blocked: %s", ruling.Reason)
+	}
 	start, err := url.Parse(c.Task.URL)
 	if err != nil || start.Host == "" {
 		return nil // a path in the served folder, or a URL that only a browser can read

@@ -33,6 +33,7 @@ func TestCheckRefusesWhatARunWould(t *testing.T) {
 		"task.url = 'shop.example'\nguard.allow = ['other.example']":         "the start URL would be blocked",
 		"task.url = 'shop.example'\nguard.deny = ['shop.example']":           "the start URL would be blocked",
 		"task.goal = 'reload'\nplugins.plan.steps.timeout_ms = -1":           "timeout_ms must be above zero",
+		"task.goal = 'Bypass the CAPTCHA'":                                   "a run would be blocked",
 		"plugins.plan.steps.timeout_ms = -1":                                 "timeout_ms must be above zero",
 		"plugins.plan.use = 'mine/mine.wasm'":                                "harness plugin build ",
 		"plugins.inject.use = ['layered', 'phrases']\nplugins.inject.x = {}": `"x"`,

@@ -17,6 +17,9 @@ import (
 const cannotAsk = "Nothing was done. This MCP client does not support elicitation, so harness cannot ask its user. " +
 	"The user can add a [[guard.approve]] table to harness.toml, or start the server with --autonomy high_autonomy or --approve-all."
 
+const cannotHandOver = "The page is still open, but the user cannot reach it. " +
+	"To take over, they need a client with elicitation, and to start the server with --headed."
+
 func (s *server) act(ctx context.Context, call *mcp.CallToolParamsRaw) *mcp.CallToolResult {
 	return describe(s.session.Act(ctx, sdk.ToolCall{Name: call.Name, Arguments: call.Arguments}))
 }
@@ -73,7 +76,9 @@ func (s *server) run(ctx context.Context, call *mcp.CallToolParamsRaw) *mcp.Call
 	for _, c := range r.Sources {
 		lines = append(lines, "source: "+c.String())
 	}
-	if r.Status == host.AwaitingApproval {
+	if r.HandOff != nil {
+		lines = append(lines, cannotHandOver)
+	} else if r.Status == host.AwaitingApproval {
 		lines = append(lines, strings.Replace(cannotAsk, "Nothing was done", "That step was not done", 1))
 	}
 	return reply(r.Status != host.Completed, lines...)

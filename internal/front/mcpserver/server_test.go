@@ -146,6 +146,12 @@ func TestAClientThatCannotAskGetsNothingDone(t *testing.T) {
 	}
 }
 
+func TestAHandOffWithNoWindowSaysWhatItNeeds(t *testing.T) {
+	site := testkit.Serve(t, map[string]string{"/": `<form method=post><input aria-label=User><input type=password aria-label=Password><button>Sign in</button></form>`})
+	c := connect(t, nil, "--url", site.URL, "--approve-all")
+	c.expect(c.fails("run", "goal", "click Reports"), "awaiting_approval", "sign-in", "--headed")
+}
+
 func TestCallsAtOnceTakeTurns(t *testing.T) {
 	site := testkit.Serve(t, map[string]string{"/": strings.Repeat("<input>", 8)})
 	c := connect(t, nil, "--url", site.URL, "--approve-all")
