@@ -118,7 +118,8 @@ func TestStudyOutlivesAWorkerAndItsCoordinator(t *testing.T) {
 	first := temporal.fleet(t, nil, "run", file, "--out", out, "--seeds", "1")
 	first.says("No worker is polling")
 	must(t, os.Rename(project, project+".away"))
-	victim, survivor := temporal.fleet(t, nil, "worker", "--parallel", "1"), temporal.fleet(t, nil, "worker", "--parallel", "1", "--env", "FLEET_KEY")
+	worker := []string{"worker", "--parallel", "1", "--env", "FLEET_KEY"} // alike, since either may survive
+	victim, survivor := temporal.fleet(t, nil, worker...), temporal.fleet(t, nil, worker...)
 	await(t, "a worker at the gate", g.holds)
 	const atGate = "gate, seed 1: playing"
 	if !strings.Contains(victim.output(), atGate) {
