@@ -5,6 +5,8 @@ WASM  := GOOS=wasip1 GOARCH=wasm
 CRATES := sdk/rust sdk/testdata/mirror/rust examples/plugins/personal-data examples/plugins/stock-extism
 # The same as in internal/testkit, so that Rust's dependencies are compiled once.
 RUST  := PATH="$(CURDIR)/.tools/rust/bin:$$PATH" CARGO_NET_OFFLINE=true CARGO_TARGET_DIR="$${XDG_CACHE_HOME:-$$HOME/.cache}/harness-dev/cargo-target"
+# Property tests draw the same cases each time. To draw new ones: make test RAPID_SEED=0
+export RAPID_SEED ?= 1
 
 .PHONY: run build fleet plugins generate lint test kits race bench real-model study release
 

@@ -47,7 +47,7 @@ func benchmarkTurn(b *testing.B, s *Session, before, after *sdk.Page, action sdk
 			})
 		}
 		timed(sdk.Inject, func(*plugin) error {
-			_, err := s.scan(ctx, &sight{page: before}, after)
+			_, err := s.scan(ctx, &sight{page: before, findings: make(findings, 1)}, after)
 			return err
 		})
 		timed(sdk.Verify, func(p *plugin) error {

@@ -42,6 +42,7 @@ const (
 	globalSection    = 6
 	startSection     = 8
 	codeSection      = 10
+	dataSection      = 11
 	dataCountSection = 12
 )
 
@@ -55,7 +56,7 @@ const (
 )
 
 // Rewrite adds the metering. It only appends types, functions and a global,
-// so every index in the module keeps its meaning.
+// so every index that the code uses keeps its meaning.
 func Rewrite(code []byte) (*Module, error) {
 	if !bytes.HasPrefix(code, []byte(header)) {
 		return nil, ErrNotWasm
@@ -83,6 +84,10 @@ func Rewrite(code []byte) (*Module, error) {
 	sections[functionSection] = extend(sections[functionSection], appendIndex(nil, types), appendIndex(nil, types+1))
 	sections[globalSection] = extend(sections[globalSection], fuelGlobal)
 	sections[codeSection] = extend(sections[codeSection], fuel.checkpointBody(), fuel.burnBody())
+	// Code that names a segment is valid only with a count of them.
+	if sections[dataSection] != nil && sections[dataCountSection] == nil {
+		sections[dataSection] = joinSegments(sections[dataSection])
+	}
 
 	m.Code = append(make([]byte, 0, len(code)+len(sections[codeSection])/4), header...)
 	for _, id := range sectionOrder {
@@ -108,7 +113,7 @@ func (m *Module) split(data []byte) (sections map[byte][]byte, err error) {
 			}
 		case twice || bytes.IndexByte(sectionOrder, id) < 0:
 			return nil, fmt.Errorf("section %d is repeated or not supported", id)
-		case id != startSection && id != dataCountSection && uint64(count(body)) > uint64(len(body)):
+		case id != startSection && id != dataCountSection && overcounts(body):
 			return nil, errCutShort // wazero would allocate for them all
 		default:
 			sections[id] = body
@@ -160,6 +165,12 @@ func entries(section []byte) (*reader, uint32) {
 func count(section []byte) uint32 {
 	_, n := entries(section)
 	return n
+}
+
+// overcounts reports whether a list claims more entries than it has bytes for.
+func overcounts(section []byte) bool {
+	r, n := entries(section)
+	return r.err != nil || uint64(n) > uint64(len(section)-r.at)
 }
 
 // extend adds entries to a section that is a list.

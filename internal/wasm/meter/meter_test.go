@@ -117,6 +117,7 @@ func TestRefusals(t *testing.T) {
 		// wazero allocates by these counts before it reads what they count.
 		{"more exports than bytes", header + "\x07\x05" + huge, "corrupt"},
 		{"more data than bytes", header + "\x0b\x05" + huge, "corrupt"},
+		{"two functions in no bytes", header + "\x03\x02\x82\x00", "corrupt"},
 		{"billions of locals", header + "\x0a\x0a\x01\x08\x01" + huge + "\x7f\x0b", "locals"},
 	}
 	for _, tt := range tests {
