@@ -17,7 +17,7 @@ const mostControls = 60
 func (m *matcher) controls(goal string) []int {
 	type target struct{ name, href string }
 	var hits []int
-	goal, seen, scores := sdk.Fold(goal), map[target]bool{}, map[int]float64{}
+	goal, seen, scores := sdk.Fold(goal), map[target]bool{}, make([]float64, len(m.found))
 	for i, own := range m.found {
 		n := m.Node(i)
 		if own == 0 || !n.Is(sdk.Interactive) {
@@ -44,7 +44,7 @@ func (m *matcher) controls(goal string) []int {
 func (m *matcher) coverage(name string) float64 {
 	words, found := 0.0, 0.0
 	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return !inWord(r) }) {
-		if termsIn(word, m.terms) != 0 {
+		if m.termsIn(word) != 0 {
 			words, found = words+1, found+1
 		} else if !isFiller(word) && strings.ContainsFunc(word, unicode.IsLetter) {
 			words++

@@ -267,13 +267,27 @@ func TestPartsLoseNothing(t *testing.T) {
 	})
 }
 
-func BenchmarkCompact(b *testing.B) {
+func TestTheSieveLosesNoTerm(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		words := rapid.StringOf(rapid.RuneFrom([]rune("bBcs7éÉ茶 \u00ad")))
+		terms, text := termsOf(words.Draw(t, "goal")), words.Draw(t, "text")
+		found := newSieve(terms).termsIn(text)
+		for bit, term := range terms {
+			if got, want := found>>bit&1 == 1, indexTerm(sdk.Fold(text), term) >= 0; got != want {
+				t.Errorf("%q in %q: got %v, want %v", term, text, got, want)
+			}
+		}
+	})
+}
+
+func BenchmarkRelevant(b *testing.B) {
 	for _, nodes := range []int{200, 5000, 50000} {
 		req := request(article(nodes/10), 4000)
+		req.Goal = `click link 7 in "Section 7", type "lamp" into Search, press Enter`
 		b.Run(strconv.Itoa(nodes), func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				compact(req)
+				relevant(req)
 			}
 		})
 	}

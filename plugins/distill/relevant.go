@@ -44,7 +44,7 @@ func byGoal(goal string) ranking {
 // A matcher knows which of a goal's terms each line has.
 type matcher struct {
 	*draft
-	terms   []string
+	*sieve
 	weights []float64 // by term: the rarer, the more
 	found   []uint32  // by line
 	// heading and title are, by line, the heading above it, and that or the term that it defines; or -1.
@@ -52,7 +52,7 @@ type matcher struct {
 }
 
 func newMatcher(d *draft, terms []string) *matcher {
-	m := &matcher{draft: d, terms: terms, weights: make([]float64, len(terms))}
+	m := &matcher{draft: d, sieve: newSieve(terms), weights: make([]float64, len(terms))}
 	if len(terms) == 0 {
 		return m
 	}
@@ -60,7 +60,7 @@ func newMatcher(d *draft, terms []string) *matcher {
 	counts := make([]float64, len(terms))
 	heading, title, titleEnd := -1, -1, 0
 	for i := range d.Lines {
-		m.found[i] = termsIn(sdk.Fold(m.wordsOf(i)), terms)
+		m.found[i] = m.termsIn(m.wordsOf(i))
 		for rest := m.found[i]; rest != 0; rest &= rest - 1 {
 			counts[bits.TrailingZeros32(rest)]++
 		}

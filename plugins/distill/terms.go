@@ -1,6 +1,7 @@
 package distill
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode"
@@ -59,14 +60,57 @@ func stem(word string) string {
 	return word
 }
 
-// termsIn returns a bit for each term that the folded text has.
-func termsIn(text string, terms []string) (found uint32) {
+// A sieve finds terms in a text. Folding and searching are slow in WebAssembly, so
+// one pass first tells which terms have their first three bytes there.
+type sieve struct {
+	terms []string
+	fits  [3][256]uint32 // by place and byte, the terms that have it there, or that have ended
+}
+
+func newSieve(terms []string) *sieve {
+	s := &sieve{terms: terms}
 	for bit, term := range terms {
-		if indexTerm(text, term) >= 0 {
+		for place := range s.fits {
+			fits := &s.fits[place]
+			if place >= len(term) {
+				for c := range fits {
+					fits[c] |= 1 << bit
+				}
+				continue
+			}
+			c := term[place]
+			if fits[c] |= 1 << bit; 'a' <= c && c <= 'z' {
+				fits[c-'a'+'A'] |= 1 << bit
+			}
+		}
+	}
+	return s
+}
+
+// termsIn returns a bit for each term that the text has, once it is folded.
+func (s *sieve) termsIn(text string) (found uint32) {
+	likely, ascii := s.sift(text)
+	if likely == 0 && ascii {
+		return 0
+	}
+	if text = sdk.Fold(text); !ascii {
+		likely, _ = s.sift(text)
+	}
+	for ; likely != 0; likely &= likely - 1 {
+		if bit := bits.TrailingZeros32(likely); indexTerm(text, s.terms[bit]) >= 0 {
 			found |= 1 << bit
 		}
 	}
 	return found
+}
+
+func (s *sieve) sift(text string) (likely uint32, ascii bool) {
+	var one, two uint32 // the terms of which so many bytes have just been seen
+	var all byte
+	for _, c := range []byte(text) {
+		one, two, likely, all = s.fits[0][c], one&s.fits[1][c], likely|two&s.fits[2][c], all|c
+	}
+	return likely | (two|one&s.fits[1][' '])&s.fits[2][' '], all < utf8.RuneSelf
 }
 
 func indexTerm(text, term string) int {
