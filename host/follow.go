@@ -32,7 +32,7 @@ func (s *Session) follow(ctx context.Context, m *move) (err error) {
 
 	activity, blocked := s.backend.TakeActivity()
 	if blocked != nil && m.out.Failure == nil {
-		m.out.Failure = fail(sdk.Blocked, "the action was done, but the page that it leads to was not opened: %v", blocked)
+		m.out.Failure = fail(sdk.Blocked, "the action was sent, but what it led to was not opened: %v", blocked)
 	}
 	if err := s.screenAsides(ctx, m, activity.Notices); err != nil {
 		return err

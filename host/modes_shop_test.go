@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"strconv"
 	"testing"
 
@@ -52,6 +53,15 @@ func TestShoppingComparesProductsAndReadsTheCart(t *testing.T) {
 	wantAnswer(t, runGoal(t, s, `open product "blue", click Add to cart, go to /, read the cart`), `"Blue kettle [2] $59.98"`, `"Total: $59.98"`)
 	if sent := site.Requests("POST"); !slices.Equal(sent, []string{"POST /cart item=blue"}) || !slices.Equal(asked, []string{`button "Add to cart"`}) {
 		t.Errorf("sent %q, after asking about %q", sent, asked)
+	}
+}
+
+func TestShoppingSaysWhenAListingGoesOn(t *testing.T) {
+	site := testkit.Serve(t, map[string]string{"/": shopPages["/"] + `<a href=/last>Next page</a>`, "/last": shopPages["/"]})
+	s := openOn(t, site.URL, inMode(t, "shopping"))
+	wantAnswer(t, runGoal(t, s, "scan the products"), `"Next page" leads to more`)
+	if last := runGoal(t, s, "click Next page, scan the products").Answer; !strings.Contains(last, "Cheapest") || strings.Contains(last, "leads to more") {
+		t.Errorf("on the last page it said %q", last)
 	}
 }
 

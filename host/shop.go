@@ -25,6 +25,10 @@ func (s *Session) products(ctx context.Context) ([]extract.Product, error) {
 	if err != nil {
 		return nil, err
 	}
+	return productsOf(r)
+}
+
+func productsOf(r *extract.Reader) ([]extract.Product, error) {
 	if all := r.Products(); len(all) > 0 {
 		return all, nil
 	}
@@ -32,7 +36,11 @@ func (s *Session) products(ctx context.Context) ([]extract.Product, error) {
 }
 
 func (s *Session) scanShop(ctx context.Context, _ *move) ([]string, error) {
-	all, err := s.products(ctx)
+	r, _, err := s.repeats(ctx, false)
+	if err != nil {
+		return nil, err
+	}
+	all, err := productsOf(r)
 	if err != nil {
 		return nil, err
 	}
@@ -44,6 +52,9 @@ func (s *Session) scanShop(ctx context.Context, _ *move) ([]string, error) {
 		lines = append(lines, fmt.Sprintf("[%d more are left out.]", len(all)-maxProducts))
 	}
 	lines = append(lines, cheapest(all)...)
+	if more := r.MoreProducts(); more != nil && len(all) > 1 {
+		lines = append(lines, "[That is of this page alone; "+sdk.Quote(clip(more.Name, 60))+" leads to more.]")
+	}
 	listed := strings.Join(lines, "\n")
 	for _, text := range termsOf(s.sight.safe) {
 		if !strings.Contains(listed, text) {

@@ -23,7 +23,7 @@ type Product struct {
 // Products returns those that the page lists, in cards or a table, or else the one that it is about.
 func (r *Reader) Products() (all []Product) {
 	main := r.main()
-	_, cards := r.Cards(main, func(card int) bool { return len(r.pricesIn(card)) > 0 && r.record(card).get(nameField) != "" })
+	_, cards := r.productCards()
 	for _, card := range cards {
 		all = append(all, r.product(card, r.record(card)))
 	}
@@ -35,6 +35,16 @@ func (r *Reader) Products() (all []Product) {
 		return append([]Product{own}, all...)
 	}
 	return slices.DeleteFunc(all, func(p Product) bool { return p.Name == "" })
+}
+
+func (r *Reader) productCards() (Shape, []int) {
+	return r.Cards(r.main(), func(card int) bool { return len(r.pricesIn(card)) > 0 && r.record(card).get(nameField) != "" })
+}
+
+// MoreProducts returns a control that leads to another page of them, or nil.
+func (r *Reader) MoreProducts() *sdk.Node {
+	shape, _ := r.productCards()
+	return r.Next(Listing{Shape: shape}, nil, 1)
 }
 
 // hasOwnPrice reports whether a price stands alone before the node, as none in a banner's sentence does.
