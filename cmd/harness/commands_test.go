@@ -36,7 +36,8 @@ func TestInstall(t *testing.T) {
 		{"go", "-C", clone, "install", "./cmd/harness"},
 	} {
 		cmd := exec.Command(args[0], args[1:]...)
-		cmd.Env = append(os.Environ(), "GOBIN="+bin)
+		// Built as a release is, so that the build cache serves a clone in any folder.
+		cmd.Env = append(os.Environ(), "GOBIN="+bin, "GOFLAGS=-trimpath", "CGO_ENABLED=0")
 		if out, err := cmd.CombinedOutput(); err != nil {
 			t.Fatalf("%q: %v\n%s", args, err, out)
 		}
