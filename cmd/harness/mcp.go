@@ -10,7 +10,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
 	"github.com/wasmharness/harness/host"
@@ -75,7 +74,7 @@ func (f *mcpFlags) run(cmd *cobra.Command, _ []string) error {
 	defer session.Close()
 	// Loading the plugins leaves more garbage than a whole session does.
 	go debug.FreeOSMemory()
-	return mcpserver.Serve(cmd.Context(), &mcp.StdioTransport{}, session, mcpserver.Options{HasModel: opts.Model != nil, HasOutput: task.Output != ""})
+	return mcpserver.Serve(cmd.Context(), mcpserver.Stdio(), session, mcpserver.Options{HasModel: opts.Model != nil, HasOutput: task.Output != ""})
 }
 
 func serveBody(ctx context.Context, h *host.Host, task host.Task, opts host.Options) error {
@@ -89,7 +88,7 @@ func serveBody(ctx context.Context, h *host.Host, task host.Task, opts host.Opti
 		defer opening.Unlock()
 		return h.NewSession(ctx, task, opts)
 	})
-	err := mcpserver.ServeBody(ctx, &mcp.StdioTransport{}, body)
+	err := mcpserver.ServeBody(ctx, mcpserver.Stdio(), body)
 	return errors.Join(err, body.Close())
 }
 

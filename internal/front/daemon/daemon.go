@@ -3,18 +3,16 @@ package daemon
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
 	"net"
 	"sync"
 	"time"
 
 	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/host"
+	"github.com/wasmharness/harness/internal/lines"
 )
 
 // Options says what clients may do.
@@ -75,12 +73,9 @@ func (s *server) converse(ctx context.Context, conn net.Conn) {
 		_ = conn.SetReadDeadline(time.Now().Add(tokenLimit))
 	}
 	for {
-		line, err := readLine(in)
-		if err != nil && !errors.Is(err, errLongLine) {
+		line, err := lines.Next(in, maxLine)
+		if err != nil && !errors.Is(err, lines.ErrTooLong) {
 			return
-		}
-		if err == nil && len(line) == 0 {
-			continue
 		}
 		req, err := parse(line, err)
 		if err == nil && s.opts.Token != "" {
@@ -96,29 +91,6 @@ func (s *server) converse(ctx context.Context, conn net.Conn) {
 		_ = conn.SetWriteDeadline(time.Now().Add(writeLimit))
 		if out.Encode(replyTo(req, result, err)) != nil || !trusted {
 			return
-		}
-	}
-}
-
-var errLongLine = fmt.Errorf("the line is longer than %d bytes", maxLine)
-
-// readLine returns the next line without the space around it. It reads one that
-// is too long to its end, and keeps none of it.
-func readLine(in *bufio.Reader) ([]byte, error) {
-	var line []byte
-	for size := 0; ; {
-		part, err := in.ReadSlice('\n')
-		if size += len(bytes.TrimSuffix(part, []byte("\n"))); size <= maxLine {
-			line = append(line, part...)
-		}
-		switch {
-		case errors.Is(err, bufio.ErrBufferFull):
-		case err != nil && (size == 0 || !errors.Is(err, io.EOF)):
-			return nil, err
-		case size > maxLine:
-			return nil, errLongLine
-		default:
-			return bytes.TrimSpace(line), nil
 		}
 	}
 }
