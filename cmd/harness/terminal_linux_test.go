@@ -95,6 +95,18 @@ func TestConfirmation(t *testing.T) {
 	}
 }
 
+func TestWhatIsTypedAheadIsNoAnswer(t *testing.T) {
+	site := restaurant(t)
+	s := newUser(t).sit("run", booking, "--url", site.URL, "--autonomy", "high_autonomy")
+	fmt.Fprint(s.keyboard, "y\ny")
+	s.await("Allow this? [y/N]")
+	fmt.Fprint(s.keyboard, "\n")
+	s.end(exitBlocked)
+	if got := site.Requests("POST"); got != nil {
+		t.Errorf("sent: %q", got)
+	}
+}
+
 func TestNoQuestionGoesUnseen(t *testing.T) {
 	u := newUser(t)
 	u.program = "sh"

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 
 	"github.com/wasmharness/harness/guard"
@@ -24,16 +25,18 @@ type Person struct {
 	Sitting string
 }
 
-// NewPerson returns one who types into in.
-func NewPerson(in io.Reader, out io.Writer) Person {
-	lines := bufio.NewReader(in)
+// NewPerson returns one who types into a terminal. What they typed before a question is no answer to it.
+func NewPerson(in *os.File, out io.Writer) Person {
 	return Person{Out: out, Ask: func(ctx context.Context, prompt string) (string, error) {
+		if discardTyped(in.Fd()) != nil {
+			return "", io.EOF // the terminal has been closed
+		}
 		fmt.Fprint(out, prompt)
 		defer fmt.Fprintln(out)
 		answer := make(chan string, 1)
 		go func() {
 			defer close(answer)
-			if line, err := lines.ReadString('\n'); err == nil {
+			if line, err := bufio.NewReader(in).ReadString('\n'); err == nil {
 				answer <- line
 			}
 		}()

@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"context"
 	"strings"
 	"testing"
 
@@ -23,7 +24,11 @@ func TestAnswers(t *testing.T) {
 		{"s", guard.Scope{}, host.No},
 	} {
 		var out strings.Builder
-		got, err := NewPerson(strings.NewReader(test.typed+"\n"), &out).Confirm(t.Context(), host.Confirmation{Tool: "click", Scope: test.scope})
+		person := Person{Out: &out, Ask: func(_ context.Context, prompt string) (string, error) {
+			out.WriteString(prompt)
+			return test.typed + "\n", nil
+		}}
+		got, err := person.Confirm(t.Context(), host.Confirmation{Tool: "click", Scope: test.scope})
 		offered := strings.Contains(out.String(), "uploads on https://shop.example") && strings.Contains(out.String(), "[s]ite")
 		if got != test.want || err != nil || offered != (test.scope == scope) {
 			t.Errorf("%q: got %d, %v, want %d, after\n%s", test.typed, got, err, test.want, &out)
