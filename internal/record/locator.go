@@ -34,14 +34,21 @@ func (l *Locator) Find(p *sdk.Page) int {
 	if len(all) == 1 && l.Of <= 1 {
 		return all[0]
 	}
-	fits := slices.DeleteFunc(slices.Clone(all), func(i int) bool { return Within(p, i, l.Of > 1) != l.Within })
+	at, _ := l.Among(p, all)
+	return at
+}
+
+// Among returns the namesake that has the locator's surroundings, or -1. If
+// several have them it goes by their order, which is not certain.
+func (l *Locator) Among(p *sdk.Page, namesakes []int) (at int, certain bool) {
+	fits := slices.DeleteFunc(slices.Clone(namesakes), func(i int) bool { return Within(p, i, l.Of > 1) != l.Within })
 	switch {
 	case len(fits) == 1:
-		return fits[0]
-	case len(all) == l.Of && l.Nth < l.Of && slices.Contains(fits, all[l.Nth]):
-		return all[l.Nth]
+		return fits[0], true
+	case len(namesakes) == l.Of && l.Nth >= 0 && l.Nth < l.Of && slices.Contains(fits, namesakes[l.Nth]):
+		return namesakes[l.Nth], false
 	}
-	return -1
+	return -1, false
 }
 
 // Locate describes an element, or returns nil if the page has none with the ref.

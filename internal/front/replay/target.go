@@ -61,12 +61,8 @@ func (r *run) find(l *record.Locator) (at int, certain bool, problem string) {
 		}
 		return all[l.Nth], true, ""
 	}
-	same := slices.DeleteFunc(slices.Clone(all), func(i int) bool { return record.Within(page, i, l.Of > 1) != l.Within })
-	switch {
-	case len(same) == 1:
-		return same[0], true, ""
-	case len(all) == l.Of && l.Nth >= 0 && l.Nth < len(all) && slices.Contains(same, all[l.Nth]):
-		return all[l.Nth], false, ""
+	if at, certain := l.Among(page, all); at >= 0 {
+		return at, certain, ""
 	}
 	// Counts, prices and times change: "Cart (3)" is "Cart (4)".
 	var alike []int
