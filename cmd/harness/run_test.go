@@ -99,6 +99,8 @@ func TestRunRefuses(t *testing.T) {
 		{"", []string{"reload", "--alow", "example.com"}, []string{"did you mean --allow?"}},
 		{"", []string{"reload", "--bogus"}, []string{"unknown flag: --bogus", "harness run --help"}},
 		{"", []string{"reload", "--autonomy", "full"}, []string{`"high_autonomy"`}},
+		{"[task]\nmode = \"research\"", []string{"reload", "--mode", "shoping"}, []string{`--mode cannot be "shoping"`, `did you mean "shopping"?`}},
+		{"", []string{"reload", "--backend", "firefox"}, []string{`--backend cannot be "firefox"`}},
 		{"", []string{"reload", "--plugin", "plan"}, []string{"ROLE=NAME"}},
 		{"", []string{"reload", "--plugin", "plann=steps"}, []string{`did you mean "plan"?`}},
 		{"", []string{"reload", "--plugin", "plan=stepz"}, []string{`did you mean "steps"?`}},

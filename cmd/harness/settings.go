@@ -77,7 +77,21 @@ func (s *settings) load() (*config.Config, error) {
 }
 
 func (s *settings) override(c *config.Config) error {
-	c.Task.Goal, c.Task.URL = cmp.Or(s.goal, c.Task.Goal), cmp.Or(s.url, c.Task.URL)
+	set := func(field *string, value, name, table, key string) {
+		if value != "" {
+			*field = value
+			c.GivenAs(name, table, key)
+		}
+	}
+	set(&c.Task.URL, s.url, "the URL", "task", "url")
+	set(&c.Task.Mode, s.mode, "--mode", "task", "mode")
+	set(&c.Task.Selection, s.selection, "--selection", "task", "selection")
+	set(&c.Task.Output, s.output, "--output", "task", "output")
+	set(&c.Browser.Backend, s.backend, "--backend", "browser", "backend")
+	set(&c.Browser.StorageState, s.storageState, "--storage-state", "browser", "storage_state")
+	set(&c.Browser.SaveStorageState, s.saveStorageState, "--save-storage-state", "browser", "save_storage_state")
+	set(&c.Log.Level, s.logLevel, "--log-level", "log", "level")
+	set(&c.Task.Goal, s.goal, "the goal", "task", "goal")
 	if _, whole := config.CompleteURL(s.url); whole {
 		c.Task.Serve = ""
 	}
@@ -87,14 +101,8 @@ func (s *settings) override(c *config.Config) error {
 	if s.columns != nil {
 		c.Task.Columns = s.columns
 	}
-	c.Task.Mode, c.Task.Selection = cmp.Or(s.mode, c.Task.Mode), cmp.Or(s.selection, c.Task.Selection)
 	c.Guard.Autonomy = cmp.Or(guard.Autonomy(s.autonomy), c.Guard.Autonomy)
-	c.Browser.Backend = cmp.Or(s.backend, c.Browser.Backend)
 	c.Browser.Headed = c.Browser.Headed || s.headed
-	c.Task.Output = cmp.Or(s.output, c.Task.Output)
-	c.Browser.StorageState = cmp.Or(s.storageState, c.Browser.StorageState)
-	c.Browser.SaveStorageState = cmp.Or(s.saveStorageState, c.Browser.SaveStorageState)
-	c.Log.Level = cmp.Or(s.logLevel, c.Log.Level)
 
 	uses := map[sdk.Role]config.Use{}
 	for _, flag := range s.plugins {

@@ -33,7 +33,8 @@ type Config struct {
 	Arms  map[string]Arm `json:"arms,omitempty" toml:"arms,omitempty"`
 	Tasks []StudyTask    `json:"tasks,omitempty" toml:"tasks,omitempty"`
 
-	source *source // nil if there is no file
+	source *source           // nil if there is no file
+	names  map[string]string // see [Config.GivenAs]
 }
 
 // Task is what to do, and where.

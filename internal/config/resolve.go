@@ -20,7 +20,7 @@ import (
 // and fills in every default. Call it once the flags are applied; a second call
 // changes nothing. An empty allowlist stays empty. Its error is an [*Error].
 func (c *Config) Resolve() error {
-	r := resolver{source: c.source}
+	r := resolver{source: c.source, names: c.names}
 	r.task(path{"task"}, &c.Task)
 	r.modes(c)
 	r.search(&c.Search)
@@ -53,6 +53,14 @@ func (c *Config) Resolve() error {
 	return r.err
 }
 
+// GivenAs has [Config.Resolve] call a key by the name under which its value was given, such as a flag's.
+func (c *Config) GivenAs(name, table, key string) {
+	if c.names == nil {
+		c.names = map[string]string{}
+	}
+	c.names[path{table, key}.id()] = name
+}
+
 // CheckTools refuses a name in tools, denied_tools or approval_required_tools
 // that is not among the known ones, since a misspelt denial denies nothing. It
 // is apart from Resolve because each front end has its own tools.
@@ -79,6 +87,7 @@ func (c *Config) CheckTools(known []string) error {
 // A resolver keeps the first mistake, so that its callers check once.
 type resolver struct {
 	source *source
+	names  map[string]string
 	err    error
 }
 
@@ -90,7 +99,7 @@ func (r *resolver) report(err *Error) {
 
 // refuse reports a value, with a problem that reads on from the key's name.
 func (r *resolver) refuse(p path, value any, problem, fix string) {
-	r.report(r.source.badValue(p, value, p.String()+" "+problem, fix))
+	r.report(r.source.badValue(p, value, cmp.Or(r.names[p.id()], p.String())+" "+problem, fix))
 }
 
 func (r *resolver) number(p path, n *int, fallback, limit int) {
