@@ -45,10 +45,19 @@ type Confirmation struct {
 	URL      string         `json:"url"`
 	Title    string         `json:"title"`
 	Decision guard.Decision `json:"decision"`
+	// Request is what will be sent, with its secrets masked, if that is known.
+	Request *guard.Request `json:"request,omitempty"`
 	// Scope is what [ForSite] would cover. If it is zero, do not offer that.
 	Scope guard.Scope `json:"scope,omitzero"`
 
 	unmasked *Confirmation
+	binding  string
+}
+
+// Same reports whether two confirmations of one session ask for the very same
+// thing, so that a person's answer to one holds for the other.
+func (c Confirmation) Same(other Confirmation) bool {
+	return c.binding != "" && c.binding == other.binding
 }
 
 // Unmasked returns the confirmation with the page's private text, which is
@@ -135,6 +144,7 @@ func (s *Session) authorize(ctx context.Context, m *move, p guard.Proposal) (ask
 	scope := s.guard.Scope(p)
 	asking := confirmation(m.Tool, p, unmasked, scope)
 	asking.Element += m.describePoints()
+	asking.binding = p.Fingerprint() + m.describePoints()
 	m.pending = new(s.private.outOfConfirmation(asking))
 	answer, err := No, ErrNoOneToAsk
 	if s.opts.Confirm != nil {

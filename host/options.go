@@ -47,6 +47,8 @@ type Options struct {
 	// Confirm is asked about each action that needs approval, unless a standing
 	// approval covers it. If it is nil, a run stops there as [AwaitingApproval].
 	Confirm Confirmer
+	// Approver says in the record who answers Confirm, such as "the person at the terminal".
+	Approver string
 	// ConfirmGoal is asked before a goal that would send, buy, sign in, delete,
 	// download or book. If it is nil, or returns [ErrNoOneToAsk], the run goes on.
 	ConfirmGoal func(context.Context, guard.GoalRuling) (bool, error)

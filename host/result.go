@@ -32,6 +32,8 @@ type Result struct {
 	Steps int `json:"steps"`
 	// BlockedHosts are those that the run was kept from.
 	BlockedHosts []string `json:"blocked_hosts"`
+	// Writes are the requests that may have changed something on a server, or that were kept from it.
+	Writes []sdk.Write `json:"writes"`
 	// Dir is the run's record.
 	Dir string `json:"dir"`
 

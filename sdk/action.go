@@ -80,6 +80,8 @@ type Step struct {
 	// Output is what the tool returned, or what the action changed. It is
 	// page text. The host empties it in all but the latest few steps.
 	Output string `json:"output,omitempty"`
+	// Writes are those that descend from the call, however late they came.
+	Writes []Write `json:"writes,omitempty"`
 }
 
 // A Failure is the typed reason why a tool call failed.

@@ -176,6 +176,8 @@ type Activity struct {
 	InvalidForm bool `json:"invalid_form,omitempty"`
 	// Notices are things such as a dialog, a popup or a download.
 	Notices []string `json:"notices,omitempty"`
+	// Writes are the action's own, as they stand when the page has come to rest.
+	Writes []Write `json:"writes,omitempty"`
 }
 
 // VerifyReply is the answer to a [VerifyRequest].
@@ -207,6 +209,8 @@ type JudgeRequest struct {
 	Goal    string `json:"goal"`
 	Done    Done   `json:"done"`
 	History []Step `json:"history,omitempty"`
+	// Writes are all that the run has sent or tried to, the page's own among them.
+	Writes []Write `json:"writes,omitempty"`
 	// URL, Title and View describe the final page. They are page text.
 	URL   string `json:"url,omitempty"`
 	Title string `json:"title,omitempty"`

@@ -20,6 +20,11 @@ type Event struct {
 	Failure  *sdk.Failure    `json:"failure,omitempty"`
 	Effect   sdk.Effect      `json:"effect,omitempty"`
 	Message  string          `json:"message,omitempty"`
+	// Write is for the type "write". A later event with the same WriteID replaces it.
+	Write   *sdk.Write `json:"write,omitempty"`
+	WriteID int        `json:"write_id,omitempty"`
+	// ApprovedBy is for the type "approval", whose Message names the write that it is for, if any.
+	ApprovedBy string `json:"approved_by,omitempty"`
 	// File is a capture or a screenshot, by its path within the record.
 	File string `json:"file,omitempty"`
 }
