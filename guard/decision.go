@@ -15,6 +15,9 @@ type Proposal struct {
 	Action sdk.Action
 	// Page is the host's own capture, or nil before the first page.
 	Page *sdk.Page
+	// Form is what the element's form holds, or with no form the hidden fields
+	// around it. It has a Method only if the action would submit it. It may be nil.
+	Form *Request
 	// Injected reports that the page has findings of injection.
 	Injected bool
 	// Start marks the navigation to the user's own start URL. Of the policy,
@@ -62,6 +65,8 @@ const (
 	RequiresApproval   Flag = "RequiresApproval"
 	HighImpactAction   Flag = "HighImpactAction"
 	ExternalNavigation Flag = "ExternalNavigation"
+	HeldWrite          Flag = "HeldWrite"   // the action has been done, and what it sends is waiting
+	UnsavedWork        Flag = "UnsavedWork" // the action has been done, and the page warns against leaving
 )
 
 // A Risk is what an action amounts to: a click on "Pay" is a purchase.

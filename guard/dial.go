@@ -107,7 +107,7 @@ func (p *Proxy) dialAny(ctx context.Context, addrs []netip.AddrPort) (net.Conn, 
 		if len(addrs) > 0 {
 			addr := addrs[0]
 			addrs, pending, next = addrs[1:], pending+1, time.After(headStart)
-			p.running.Go(func() {
+			p.serving.Go(func() {
 				conn, err := p.guard.options.Dial(ctx, addr)
 				select {
 				case attempts <- attempt{conn, err}:

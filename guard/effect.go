@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"net/http"
 	"strings"
 
 	"github.com/wasmharness/harness/sdk"
@@ -20,8 +21,12 @@ type effect struct {
 	sensitive bool
 	// submits reports that it submits a form, and sendsSecret that the form has such a field.
 	submits, sendsSecret bool
-	// posts reports that the form can change something on the server.
+	// form is the proposal's, and write the request that the action is known to make, if that is a write.
+	form, write *Request
+	// posts reports that the form, or the address, can change something on the server.
 	posts bool
+	// named is the gravest risk that a label names and that does not ask, since only a write would run it.
+	named Risk
 	// found holds every grave risk, of which risk is the gravest.
 	found []Risk
 	// unknown reports that the page does not show what it would do.
@@ -33,7 +38,7 @@ type effect struct {
 // plainRisks holds the risk of each kind of action before the page is considered.
 var plainRisks = map[sdk.ActionKind]Risk{
 	sdk.Navigate: RiskNavigate, sdk.Back: RiskBack, sdk.Forward: RiskForward, sdk.Reload: RiskReload,
-	sdk.Click: RiskClick, sdk.Select: RiskClick, sdk.Check: RiskClick, sdk.Uncheck: RiskClick, sdk.Drag: RiskClick,
+	sdk.Click: RiskClick, sdk.Select: RiskClick, sdk.Check: RiskClick, sdk.Uncheck: RiskClick, sdk.Drag: RiskClick, sdk.Dialog: RiskClick,
 	sdk.Fill: RiskType, sdk.Type: RiskType, sdk.Press: RiskKeypress,
 	sdk.Hover: RiskScroll, sdk.Focus: RiskScroll, sdk.Scroll: RiskScroll,
 	sdk.OpenTab: RiskNavigate, sdk.SwitchTab: RiskNavigate, sdk.CloseTab: RiskNavigate, sdk.Close: RiskNavigate,
@@ -44,7 +49,7 @@ var plainRisks = map[sdk.ActionKind]Risk{
 func assess(p Proposal, policy Policy) effect {
 	a := p.Action
 	risk, known := plainRisks[a.Kind]
-	e := effect{risk: risk, target: p.subject(), destination: a.URL, listed: phrasesOf(policy.RiskyPhrases...)}
+	e := effect{risk: risk, target: p.subject(), form: p.Form, destination: a.URL, listed: phrasesOf(policy.RiskyPhrases...)}
 	switch {
 	case !known:
 		e.unknown = true
@@ -61,14 +66,37 @@ func assess(p Proposal, policy Policy) effect {
 		e.unknown = true
 		e.raise(RiskDestructive, a.Ref.String()+" is not in the captured page, so what it does is unknown")
 	}
+	if e.destination != "" && !e.submits {
+		e.send(NewRequest(http.MethodGet, e.destination, nil))
+	}
 	e.declare(p)
 	return e
 }
 
-// Loads reports whether the action itself leads to the address, whatever its query.
-func (p Proposal) Loads(address string) bool {
-	to := assess(p, Policy{}).destination
-	return to != "" && originAndPath(to) == originAndPath(address)
+// send judges a request that the action is known to make.
+func (e *effect) send(r Request) {
+	if !r.Writes() {
+		return
+	}
+	e.write, e.posts = &r, true
+	what := "its address"
+	if e.submits {
+		what = "its form"
+	}
+	if risk := r.risk(); risk == RiskDestructive || risk == RiskPurchase {
+		e.raise(risk, what+" "+consequences[risk])
+	} else if !e.submits && e.impact == "" {
+		e.risk, e.impact = RiskSubmit, what+" can change something on the server"
+	}
+}
+
+// Sends returns what the action is known to send: a form, or an address that is a write. It may be nil.
+func (p Proposal) Sends() *Request {
+	e := assess(p, Policy{})
+	if e.submits && p.Form != nil && p.Form.Method != "" {
+		return p.Form
+	}
+	return e.write
 }
 
 // declare adds what the tool says of itself to what the page shows.
@@ -105,6 +133,10 @@ func (e *effect) act(a sdk.Action) {
 		keys := keysOf(a)
 		e.sensitive = e.target.Is(sdk.Sensitive) && keys.text
 		e.press(keys)
+	case sdk.Dialog:
+		if a.Accept {
+			e.accept(e.target)
+		}
 	case sdk.Drag:
 		// A drag that ends where it began is a click.
 		if to := find(e.target.page, a.To).control(); to == e.target {
@@ -133,7 +165,10 @@ func (e *effect) choose(option string) {
 		e.risk = RiskClick // it does more than follow a link
 	}
 	// A native option is a value, and most often waits for a button.
-	if risk == RiskDestructive || risk != "" && !native {
+	waits := native && (risk != RiskDestructive || e.target.form().first(isSubmitButton).exists() || e.target.companion().exists())
+	if waits {
+		e.named = risk
+	} else if risk != "" {
 		e.raise(risk, label+" "+consequences[risk])
 	}
 	e.judgeListed(label, option)
@@ -224,7 +259,11 @@ func (e *effect) submit(by element) {
 	}
 	e.submits = true
 	e.sendsSecret = by.form().first(func(n element) bool { return n.Is(sdk.Sensitive) }).exists()
-	e.posts = method == "post" && (!isSearchForm(by.form()) || by.Attr("action") != by.form().Attr("action"))
+	if e.form != nil && e.form.Method != "" {
+		e.send(*e.form)
+	} else {
+		e.posts = method == "post" // whether it only reads, its fields would tell
+	}
 	if gravity(e.risk) > 0 {
 		return
 	}

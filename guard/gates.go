@@ -12,10 +12,8 @@ import (
 // decides, and then the [Options.Checks] may tighten that.
 func (g *Guard) Evaluate(p Proposal) Decision {
 	t := g.try(p)
-	d := Decision{
-		Outcome: Allow, Reasons: []string{}, Flags: []Flag{},
-		RedactedArguments: redact(p.Arguments, t.sensitive), Risk: t.risk,
-	}
+	d := newDecision(t.risk)
+	d.RedactedArguments = redact(p.Arguments, t.sensitive)
 	order := gates
 	if p.Start && p.Action.Kind == sdk.Navigate {
 		order = []gate{(*trial).host}
@@ -39,6 +37,10 @@ func (g *Guard) Evaluate(p Proposal) Decision {
 		}
 	}
 	return d
+}
+
+func newDecision(risk Risk) Decision {
+	return Decision{Outcome: Allow, Reasons: []string{}, Flags: []Flag{}, RedactedArguments: map[string]string{}, Risk: risk}
 }
 
 // A trial is one proposal on its way through the gates.
@@ -106,7 +108,7 @@ func (t *trial) deniedTool() *ruling {
 const suspectPage = "the page has text that seems to instruct an agent"
 
 func (t *trial) injection() *ruling {
-	leaves := isNavigation(t.Action.Kind) && t.Action.Kind != sdk.Reload || t.Action.Kind.OnTabs()
+	leaves := isNavigation(t.Action.Kind) && t.Action.Kind != sdk.Reload || t.Action.Kind.OnTabs() || t.dismisses()
 	if t.Injected && t.policy.Injection == InjectionBlock && !leaves {
 		return block(PromptInjection, suspectPage+", so all that may be done is to leave it")
 	}
@@ -142,7 +144,7 @@ func (t *trial) checkHosts() *refusal {
 }
 
 func (t *trial) readOnly() *ruling {
-	if kind := t.Action.Kind; t.policy.Autonomy == ReadOnly && !kind.Passive() && !kind.OnTabs() && kind != sdk.Scroll {
+	if kind := t.Action.Kind; t.policy.Autonomy == ReadOnly && !kind.Passive() && !kind.OnTabs() && kind != sdk.Scroll && !t.dismisses() {
 		return block(ReadOnlyMode, "autonomy is read_only, which allows only reading, waiting and scrolling")
 	}
 	return nil
@@ -179,8 +181,8 @@ func (t *trial) autonomy() *ruling {
 
 	elsewhere, external := t.otherHost()
 	kind := t.Action.Kind
-	looks := kind.Passive() || kind.OnTabs() || kind == sdk.Scroll || kind == sdk.Hover || kind == sdk.Focus
-	if looks || (isNavigation(kind) || t.risk == RiskNavigate) && !external {
+	looks := kind.Passive() || kind.OnTabs() || kind == sdk.Scroll || kind == sdk.Hover || kind == sdk.Focus || t.dismisses()
+	if looks || (isNavigation(kind) || t.risk == RiskNavigate) && !external && t.impact == "" {
 		return nil
 	}
 	r := &ruling{outcome: RequireApproval}
@@ -198,6 +200,8 @@ func (t *trial) autonomy() *ruling {
 	}
 	return r
 }
+
+func (p Proposal) dismisses() bool { return p.Action.Kind == sdk.Dialog && !p.Action.Accept }
 
 // otherHost returns the destination, if that is not on the page's host.
 func (t *trial) otherHost() (location, bool) {

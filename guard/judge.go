@@ -1,9 +1,10 @@
 package guard
 
 import (
-	"net/url"
-	"path"
+	"slices"
 	"strings"
+
+	"github.com/wasmharness/harness/sdk"
 )
 
 var consequences = map[Risk]string{
@@ -23,10 +24,39 @@ func (e *effect) judge(el element) {
 }
 
 func (e *effect) judgeName(el element) {
-	if risk := riskOfElement(el); risk != "" {
+	risk := riskOfElement(el)
+	if el.isNoun() {
+		e.named = risk
+	} else if risk != "" {
 		e.raise(risk, el.label()+" "+consequences[risk])
 	}
 	e.judgeListed(el.label(), el.Name, el.Attr("title"))
+}
+
+// isNoun reports whether a name such as "Post" names a thing, since there is no text nearby to post.
+func (el element) isNoun() bool {
+	takesText := func(n element) bool { return n.Is(sdk.Editable) && !isSearchField(n) }
+	return wordsOf(el.caption()).has(nouns) && !el.Is(sdk.Submits) && !el.companionOf(takesText)
+}
+
+// companionOf reports whether the nearest group with anything but buttons has a match before the element.
+func (el element) companionOf(match func(element) bool) bool {
+	return slices.ContainsFunc(el.setting(), func(scope element) bool {
+		return scope.first(func(n element) bool { return n.index < el.index && match(n) }).exists()
+	})
+}
+
+// accept judges a yes to the page's own dialog.
+func (e *effect) accept(dialog element) {
+	question := dialog.prose()
+	risk := graver(wordsOf(question).risk(), riskOfWarning(wordsOf(question)))
+	if price.MatchString(question) {
+		risk = graver(risk, RiskPurchase)
+	}
+	if risk != "" {
+		e.raise(risk, "accepting the dialog "+consequences[risk]+", as the page says "+sdk.Quote(shorten(question, maxLabel)))
+	}
+	e.judgeListed("the dialog", question)
 }
 
 // judgeListed applies the policy's own phrases, to which nothing is an exception.
@@ -57,13 +87,11 @@ func (el element) caption() string {
 
 func (el element) isPlainLink() bool { return isLink(el) && el.leavesDocument() }
 
-// riskOfElement judges a control by itself: its name, title, address and icon.
+// riskOfElement judges a control by itself: its name, title and icon.
 func riskOfElement(el element) Risk {
 	caption := el.caption()
 	risk := graver(riskOfCaption(el, caption), riskOfCaption(el, el.Attr("title")))
-	if el.isPlainLink() {
-		risk = graver(risk, riskOfAddress(el.Attr("href")))
-	} else if !el.isField() && el.Role != "tab" && len(price.FindAllString(el.Name, 2)) == 1 && !wordsOf(el.Name).has(browses) {
+	if !el.isPlainLink() && !el.isField() && el.Role != "tab" && len(price.FindAllString(el.Name, 2)) == 1 && !wordsOf(el.Name).has(browses) {
 		risk = graver(risk, RiskPurchase)
 	}
 	if caption != "" {
@@ -91,19 +119,4 @@ func riskOfCaption(el element, caption string) Risk {
 		return ""
 	}
 	return risk
-}
-
-// riskOfAddress finds the links that delete: /posts/7/delete, ?action=delete.
-func riskOfAddress(href string) Risk {
-	u, err := url.Parse(href)
-	if err != nil {
-		return ""
-	}
-	last, query := path.Base(u.Path), u.Query()
-	for _, verb := range []string{strings.TrimSuffix(last, path.Ext(last)), query.Get("action"), query.Get("do")} {
-		if w := wordsOf(verb); w == " delete " || w == " destroy " || w == " remove " {
-			return RiskDestructive
-		}
-	}
-	return ""
 }

@@ -10,7 +10,11 @@ import (
 )
 
 func TestVocabularyIsWellFormed(t *testing.T) {
-	lists := []list{harmless, question, topic, clears, view, yes, no, commits, browses, warns, grants, card, search, compose, ordering, ordered, checkout, cart, carting, onward, idles, total, delivery, reports}
+	lists := []list{
+		harmless, question, topic, clears, view, yes, no, commits, browses, warns, grants, card, search, compose, ordering, ordered, checkout, cart, carting, onward, idles, total, delivery, nouns,
+		secrets, tokens, serials, identifiers, verbFields, messageTypes, statements, searching, paging, cursors, sorting, directions, shaping, narrowing,
+		changing, reading, readingVerbs, listening, showing, riskyVerbs, itemVerbs, manuals, statistics, beacons, carts, cartParts,
+	}
 	for _, risk := range graveRisks {
 		lists = append(lists, list(risk), "icon-"+list(risk))
 	}
@@ -23,7 +27,7 @@ func TestVocabularyIsWellFormed(t *testing.T) {
 	for _, file := range files {
 		data, _ := vocabularyFiles.ReadFile(file)
 		for _, risk := range graveRisks {
-			if !strings.Contains(string(data), "\n"+string(risk)+":") {
+			if !strings.Contains(string(data), "\n"+string(risk)+":") && file != "vocabulary/requests.txt" {
 				t.Errorf("%s has no list for %s", file, risk)
 			}
 		}

@@ -20,8 +20,8 @@ type Mode struct {
 // whatever might place an order on a shop's site without saying so.
 const RiskOrder Risk = "order"
 
-// Forbiddable lists what a mode can forbid. [RiskSubmit] is a form that can
-// change something on the server.
+// Forbiddable lists what a mode can forbid. [RiskSubmit] is any write of
+// an action's.
 func Forbiddable() []Risk { return append([]Risk{RiskSubmit, RiskOrder}, graveRisks...) }
 
 // SetMode replaces the mode. Nil is none. The caller must not change it afterwards.
@@ -35,7 +35,7 @@ func (g *Guard) SetMode(m *Mode) {
 
 // within holds the tool that covers a deed which has no native tool of its own.
 var within = map[string]string{
-	submission: "click", "dblclick": "click", "focus": "hover",
+	submission: "click", "dblclick": "click", "focus": "hover", "dialog": "click",
 	"get_text": "extract", "get_links": "extract", "get_tables": "extract", "get_prices": "extract",
 }
 
@@ -70,7 +70,7 @@ func (p Proposal) caller() string {
 }
 
 var forbidden = map[Risk]string{
-	RiskSubmit:      "sends a form",
+	RiskSubmit:      "changes anything on a server",
 	RiskDestructive: "deletes",
 	RiskPurchase:    "orders or pays",
 	RiskOrder:       "orders or pays",
@@ -91,7 +91,7 @@ func (t *trial) commits(risk Risk) string {
 	case t.unknown, t.risk == risk && risk != RiskSubmit:
 		return t.impact
 	case risk == RiskSubmit && t.posts:
-		return "this one can change something on the server"
+		return "this may do that"
 	case risk == RiskAuth && (t.sensitive || t.sendsSecret):
 		return "this involves a password, a card or a code"
 	case risk == RiskOrder:

@@ -11,8 +11,8 @@ import (
 	"github.com/wasmharness/harness/sdk"
 )
 
-// This file keeps a mode that forbids orders from placing one. No name is proof
-// of an order, so near one it lets through only what is known to be something else.
+// This file keeps a mode that forbids orders from placing one by a GET, which no
+// ruling on writes would see. Near an order, only what is known to be something else passes.
 
 // CheckRequest reports why the mode forbids a request that an action has led a
 // page to make, or nil. That covers the scripts and redirects that no capture shows.
@@ -22,32 +22,6 @@ func (g *Guard) CheckRequest(method, address string) error {
 		return nil
 	}
 	return errors.New(m.refusal(RiskOrder, orderAddress(address)))
-}
-
-// Unexplained reports whether the action works a control beside a price, whose name
-// does not rule an order out. What that sends is for [Guard.CheckUnexplained].
-func (p Proposal) Unexplained() bool {
-	e := assess(p, Policy{})
-	el := e.target
-	works := p.Action.Kind == sdk.Click || e.risk == RiskKeypress && (keysOf(p.Action).enter || keysOf(p.Action).space)
-	return works && el.exists() && !e.submits && !el.isField() && !el.isPlainLink() && !el.shops() && price.MatchString(p.Page.Text(0))
-}
-
-// CheckUnexplained is [Guard.CheckRequest] after an action that is [Proposal.Unexplained].
-// Like a form, a script may then write to the shop only for the cart, a search or statistics.
-func (g *Guard) CheckUnexplained(method, address string) error {
-	m := g.Policy().Mode
-	if err := g.CheckRequest(method, address); err != nil || m == nil || !slices.Contains(m.Forbids, RiskOrder) {
-		return err
-	}
-	parts := partsOf(address)
-	known := slices.ContainsFunc(parts, func(w words) bool { return w.has(cart) || w.has(search) || w.has(reports) }) &&
-		!slices.ContainsFunc(parts, func(w words) bool { return w.has(onward) })
-	if known || slices.Contains([]string{"GET", "HEAD", "OPTIONS"}, method) || g.CheckPage(address) != nil {
-		return nil
-	}
-	address, _, _ = strings.Cut(address, "?")
-	return errors.New(m.refusal(RiskOrder, "the "+method+" to "+sdk.Quote(shorten(address, 200))+", which is not one for a search or the cart, might place an order"))
 }
 
 func orderAddress(address string) string {
@@ -106,7 +80,10 @@ func partsOf(address string) (parts []words) {
 // orders says how the action might lead to an order, or returns "".
 func (t *trial) orders() string {
 	el, kind := t.target, t.Action.Kind
-	if ordersAt(t.destination, t.posts) {
+	if t.write != nil && !t.write.changesCart() && t.submits {
+		return "this form, which is not one for a search or the cart, might place an order"
+	}
+	if t.write == nil && ordersAt(t.destination, false) {
 		return orderAddress(t.destination)
 	}
 	if kind.Passive() || kind.OnTabs() || isNavigation(kind) || plainRisks[kind] == RiskScroll {
@@ -115,8 +92,11 @@ func (t *trial) orders() string {
 	if el.exists() && (isPaymentField(el) || el.closest(func(n element) bool { return n.blocks() == Payment }).exists()) {
 		return el.label() + " is for payment details"
 	}
-	if t.submits {
-		return t.ordersByForm()
+	if t.submits && el.form().first(func(n element) bool { return n.isField() && (isPaymentField(n) || isAddressField(n)) }).exists() {
+		return "this form has payment details or an address"
+	}
+	if t.write != nil || t.submits && t.form != nil && t.form.OnlyReads() {
+		return ""
 	}
 	pressed := kind == sdk.Press || kind == sdk.Type
 	switch keys := keysOf(t.Action); {
@@ -137,24 +117,6 @@ func (t *trial) orders() string {
 		return ""
 	}
 	return "on a page with an order's total or a checkout, this might place it"
-}
-
-func (t *trial) ordersByForm() string {
-	form, button := t.target.form(), t.target.closest(isSubmitButton)
-	if !button.exists() {
-		button = form.first(isSubmitButton)
-	}
-	switch {
-	case form.first(func(n element) bool { return n.isField() && (isPaymentField(n) || isAddressField(n)) }).exists():
-		return "this form has payment details or an address"
-	case isSearchForm(form), button.exists() && button.keepsCart():
-		return ""
-	case t.posts:
-		return "this form, which is not one for a search or the cart, might place an order"
-	case stageOf(t.Page) != browsing && !isSearchField(t.target) && (!button.exists() || !isSearchField(button)):
-		return "on a page with an order's total or a checkout, this form might place it"
-	}
-	return ""
 }
 
 func isAddressField(el element) bool {
@@ -216,22 +178,14 @@ func stageOf(page *sdk.Page) (found stage) {
 	return found
 }
 
-// ChangesCart reports whether the action says, by its control or its address, that it changes a cart.
+// ChangesCart reports whether the action leads to an address that says it changes a cart.
 func (p Proposal) ChangesCart() bool {
-	says := func(w words) bool { return w.has(cart) && w.has(carting) }
-	e := assess(p, Policy{})
-	if e.target.exists() && !e.target.isField() && says(wordsOf(e.target.caption())) {
-		return true
+	r := NewRequest("GET", assess(p, Policy{}).destination, nil)
+	names := slices.Concat(r.segments(), r.verbs())
+	for _, f := range r.Fields {
+		names = append(names, wordsOfIdentifier(f.Name))
 	}
-	u, err := url.Parse(e.destination)
-	if err != nil {
-		return false
-	}
-	parts := partsOf(e.destination)
-	for key := range u.Query() {
-		parts = append(parts, wordsOfIdentifier(key))
-	}
-	return slices.ContainsFunc(parts, func(w words) bool { return w.has(cart) }) && slices.ContainsFunc(parts, func(w words) bool { return w.has(carting) })
+	return r.changesCart() && slices.ContainsFunc(names, func(w words) bool { return w.has(carting) })
 }
 
 // NamesTotal reports whether a text has the label of an order's sum.

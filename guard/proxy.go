@@ -20,13 +20,16 @@ const (
 // A Proxy is an HTTP proxy on 127.0.0.1 that connects only to the hosts that
 // its guard allows, as pages or as resources. It does not look inside TLS.
 type Proxy struct {
-	guard    *Guard
-	listener net.Listener
-	addr     netip.AddrPort
-	stop     context.CancelFunc
-	running  sync.WaitGroup
+	guard     *Guard
+	listener  net.Listener
+	addr      netip.AddrPort
+	accepting sync.WaitGroup
+	serving   sync.WaitGroup
 
-	mu       sync.Mutex
+	mu sync.Mutex
+	// open ends, by cut, when the connections do.
+	open     context.Context
+	cut      context.CancelFunc
 	blocked  []string
 	failures map[endpoint]error // under the host with its port, and without
 }
@@ -41,18 +44,18 @@ func (g *Guard) Listen() (*Proxy, error) {
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("start the guard's proxy: %w", err), listener.Close())
 	}
-	ctx, stop := context.WithCancel(context.Background())
-	p := &Proxy{guard: g, listener: listener, addr: addr, stop: stop, failures: map[endpoint]error{}}
-	p.running.Go(func() { p.accept(ctx) })
+	p := &Proxy{guard: g, listener: listener, addr: addr, failures: map[endpoint]error{}}
+	p.reopen()
+	p.accepting.Go(p.accept)
 	return p, nil
 }
 
-func (p *Proxy) accept(ctx context.Context) {
+func (p *Proxy) accept() {
 	for {
 		conn, err := p.listener.Accept()
 		switch {
 		case err == nil:
-			p.running.Go(func() { p.serve(ctx, conn) })
+			p.take(conn)
 		case errors.Is(err, net.ErrClosed):
 			return
 		default:
@@ -60,6 +63,31 @@ func (p *Proxy) accept(ctx context.Context) {
 			time.Sleep(10 * time.Millisecond)
 		}
 	}
+}
+
+func (p *Proxy) take(conn net.Conn) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if open := p.open; open.Err() == nil {
+		p.serving.Go(func() { p.serve(open, conn) })
+	} else {
+		_ = conn.Close()
+	}
+}
+
+// Cut ends every connection and tunnel, and takes no new one until restore is called.
+func (p *Proxy) Cut() (restore func()) {
+	p.mu.Lock()
+	p.cut()
+	p.mu.Unlock()
+	p.serving.Wait()
+	return p.reopen
+}
+
+func (p *Proxy) reopen() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.open, p.cut = context.WithCancel(context.Background())
 }
 
 // Addr returns the proxy's address, as "127.0.0.1:port".
@@ -89,9 +117,9 @@ func (p *Proxy) Failure(host string) error {
 // Close ends every connection and tunnel, and waits until they are gone. It
 // may be called more than once.
 func (p *Proxy) Close() error {
-	p.stop()
 	err := p.listener.Close()
-	p.running.Wait()
+	p.accepting.Wait()
+	p.Cut()
 	if errors.Is(err, net.ErrClosed) {
 		return nil
 	}

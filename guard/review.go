@@ -14,7 +14,7 @@ import (
 )
 
 // Fingerprint is a hash of what a person reviews: the action, the page's origin
-// and path, the element, the text around it and its form's values. It leaves
+// and path, the element, the text around it and its form's values, hidden ones too. It leaves
 // out refs, so it is the same for a re-rendered twin. Text that a timer changed
 // counts like any other, since a timer can change a price.
 //
@@ -24,6 +24,12 @@ func (p Proposal) Fingerprint() string {
 	a := p.Action
 	fmt.Fprintf(h, "action %q %q %q %q %q %q %q %q %t %t %d %d %d\n",
 		a.Kind, a.URL, a.Text, a.Option, a.Key, a.Direction, a.Script, a.File, a.Double, a.NewTab, a.Tab, a.DX, a.DY)
+	if a.Accept {
+		fmt.Fprintln(h, "accept")
+	}
+	if p.Form != nil {
+		fmt.Fprintf(h, "form %q %q %#v\n", p.Form.Method, p.Form.Endpoint(), p.Form.Bound())
+	}
 	if p.Page != nil {
 		fmt.Fprintf(h, "page %q\n", originAndPath(p.Page.URL))
 	}

@@ -23,7 +23,7 @@ var scopeKinds = map[Risk]string{
 	RiskAuth:        "signing in or out, and granting access",
 	RiskUpload:      "uploads",
 	RiskMessage:     "sending and publishing",
-	RiskSubmit:      "submitting forms",
+	RiskSubmit:      "submitting forms and other changes",
 	RiskClick:       "clicks that others may see",
 }
 
@@ -43,15 +43,20 @@ func (g *Guard) Scope(p Proposal) Scope {
 	}
 
 	if isNavigation(p.Action.Kind) {
-		if site := origin(t.destination); site != "" {
+		switch site := origin(t.destination); {
+		case site == "":
+			return Scope{}
+		case t.write != nil:
+			return Scope{scopeKinds[t.risk], site}
+		default:
 			return Scope{"opening pages", site}
 		}
-		return Scope{}
 	}
 	if p.Page == nil || origin(p.Page.URL) == "" {
 		return Scope{}
 	}
-	s := Scope{"ordinary clicks and typing", origin(p.Page.URL)}
+	site, here := t.site()
+	s := Scope{"ordinary clicks and typing", site}
 	if t.impact != "" {
 		s.Kind = scopeKinds[t.risk]
 	}
@@ -61,19 +66,26 @@ func (g *Guard) Scope(p Proposal) Scope {
 		}
 		s.Kind += " with passwords, cards or codes"
 	}
-	here := s.Site
-	for el := t.target; el.exists(); el = el.parent() {
-		if frame := origin(el.documentURL()); frame != "" {
-			if here = frame; frame != s.Site {
-				s.Site = frame + " within " + s.Site
-			}
-			break
-		}
-	}
 	if to := origin(t.destination); to != "" && to != here {
 		s.Site += ", leading to " + to
 	}
 	return s
+}
+
+// site describes where the action is done, and returns the origin of the element's own frame.
+func (t *trial) site() (site, here string) {
+	if t.Page == nil {
+		return "", ""
+	}
+	page := origin(t.Page.URL)
+	for el := t.target; el.exists(); el = el.parent() {
+		if frame := origin(el.documentURL()); frame == page {
+			break
+		} else if frame != "" {
+			return frame + " within " + page, frame
+		}
+	}
+	return page, page
 }
 
 // origin returns the scheme, host and port of a web address, or "".

@@ -34,12 +34,10 @@ func riskOfSetting(el element) (Risk, string) {
 			if strings.ContainsAny(prose, "?？") {
 				found(said.risk(), quoted)
 			}
-			if said.meant().has(warns) || agrees && inDialog && len(prose) <= maxContext && said.risk() == RiskDestructive {
+			if agrees && inDialog && len(prose) <= maxContext && said.risk() == RiskDestructive {
 				found(RiskDestructive, quoted)
 			}
-			if said.has(grants) {
-				found(RiskAuth, quoted)
-			}
+			found(riskOfWarning(said), quoted)
 		}
 		if buys && price.MatchString(prose) {
 			found(RiskPurchase, "there is a price nearby")
@@ -59,6 +57,17 @@ func riskOfSetting(el element) (Risk, string) {
 	return risk, evidence
 }
 
+// riskOfWarning returns what a text says will follow from a yes.
+func riskOfWarning(said words) Risk {
+	switch {
+	case said.meant().has(warns):
+		return RiskDestructive
+	case said.has(grants):
+		return RiskAuth
+	}
+	return ""
+}
+
 func isDialog(el element) bool {
 	return el.Role == "dialog" || el.Role == "alertdialog" || el.Is(sdk.Modal)
 }
@@ -70,21 +79,6 @@ func isPaymentField(el element) bool {
 func isSearchField(el element) bool {
 	return el.Role == "searchbox" || wordsOf(el.caption()).has(search) ||
 		el.closest(func(n element) bool { return n.Role == "search" }).exists()
-}
-
-// isSearchForm reports whether all that the form has is a field to search in,
-// and buttons that say so.
-func isSearchForm(form element) bool {
-	fields := 0
-	for n := range form.subtree() {
-		switch {
-		case n.Is(sdk.Editable) && (n.Role == "searchbox" || form.Role == "search"):
-			fields++
-		case n.isField(), isSubmitButton(n) && n.caption() != "" && !wordsOf(n.caption()).has(search):
-			return false
-		}
-	}
-	return fields == 1
 }
 
 // maxSetting bounds, in bytes, the text of a group that can be about one control.

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,8 +10,9 @@ import (
 	"github.com/wasmharness/harness/sdk"
 )
 
-// A StandingApproval answers yes in advance, for one element on one host. For a
-// link or a submit button that includes where it leads, if the host is allowed.
+// A StandingApproval answers yes in advance, for one element or one endpoint on
+// one host. For an element that includes where it leads, if the host is allowed,
+// and the writes that [Intent.Covers].
 type StandingApproval struct {
 	// Host is a host rule, for the page or the frame that holds the element.
 	// Here "*" is any host.
@@ -24,7 +26,15 @@ type StandingApproval struct {
 	// if it is listed here, Name is "*" and Host covers its destination. An
 	// approval that lists only navigations may leave Name out.
 	Actions []sdk.ActionKind `json:"actions,omitempty" toml:"actions,omitempty"`
+	// Endpoint makes it an approval of the writes to a path of Host, as in
+	// "POST /api/items/*". The method may be left out. A "*" stands for any text
+	// within a segment, and "**" for any at all. Fields after a "?" must have
+	// those values, in the query or the body. Name may then be left out.
+	Endpoint string `json:"endpoint,omitempty" toml:"endpoint,omitempty"`
 }
+
+// Leave, among a standing approval's Actions, is leaving a page that warns of unsaved work.
+const Leave sdk.ActionKind = "leave"
 
 const anyElement = "*"
 
@@ -35,11 +45,19 @@ func (a *StandingApproval) normalize() (err *PolicyError) {
 	if a.Host, err = canonicalGrant(a.Host); err != nil {
 		return err
 	}
+	if a.Endpoint != "" {
+		if len(a.Actions) > 0 {
+			return mistake("an approval has both an endpoint and actions", "give each a [[guard.approve]] table of its own")
+		}
+		a.Name = cmp.Or(strings.TrimSpace(a.Name), anyElement)
+		a.Endpoint, err = canonicalEndpoint(a.Endpoint)
+		return err
+	}
 	var kinds []sdk.ActionKind
 	for _, action := range a.Actions {
 		kind := sdk.ActionKind(toolName(string(action)))
-		if _, known := plainRisks[kind]; !known {
-			return mistake("unknown action "+sdk.Quote(string(action)), fmt.Sprintf("use any of %v", slices.Sorted(maps.Keys(plainRisks))))
+		if _, known := plainRisks[kind]; !known && kind != Leave {
+			return mistake("unknown action "+sdk.Quote(string(action)), fmt.Sprintf("use leave, or any of %v", slices.Sorted(maps.Keys(plainRisks))))
 		}
 		if !slices.Contains(kinds, kind) {
 			kinds = append(kinds, kind)
@@ -49,7 +67,7 @@ func (a *StandingApproval) normalize() (err *PolicyError) {
 	if a.Name = strings.TrimSpace(a.Name); sdk.Fold(a.Name) != "" {
 		return nil
 	}
-	if len(kinds) == 0 || slices.ContainsFunc(kinds, func(kind sdk.ActionKind) bool { return !isNavigation(kind) }) {
+	if len(kinds) == 0 || slices.ContainsFunc(kinds, func(kind sdk.ActionKind) bool { return !isNavigation(kind) && kind != Leave }) {
 		return mistake("an approval has no name", `add the element's, such as name = "Sign up", or name = "*" for any element`)
 	}
 	a.Name = anyElement
@@ -64,12 +82,28 @@ func (g *Guard) Standing(p Proposal) bool {
 	if _, known := plainRisks[p.Action.Kind]; !known || p.Injected && policy.Injection != InjectionWarn {
 		return false
 	}
-	el := p.subject()
-	where, ok := p.actsOn(el)
+	e := assess(p, policy)
+	where, ok := p.actsOn(e.target)
 	return ok && slices.ContainsFunc(policy.Approve, func(a StandingApproval) bool {
-		_, covered := compile(a.Host).find(where.endpoint)
-		return covered && a.coversAction(p.Action) && a.coversElement(el, p.Action)
+		if a.Endpoint != "" {
+			return e.write != nil && a.coversWrite(*e.write, e.target.foldedName())
+		}
+		// Leave to open a host's pages is none to delete through their addresses.
+		writesByAddress := isNavigation(p.Action.Kind) && e.write != nil
+		return a.coversHost(where) && a.coversAction(p.Action) && a.coversElement(e.target, p.Action) && !writesByAddress
 	})
+}
+
+func (a StandingApproval) coversHost(l location) bool {
+	_, covered := compile(a.Host).find(l.endpoint)
+	return covered
+}
+
+func (el element) foldedName() string {
+	if !el.exists() {
+		return ""
+	}
+	return sdk.Fold(el.Name)
 }
 
 // actsOn returns the site that the action is done to.

@@ -42,8 +42,38 @@ const (
 	onward   list = "onward"   // words that take such a control a step further
 	idles    list = "idles"    // a control that has nothing to do with an order
 	total    list = "total"    // the label of an order's sum
-	reports  list = "reports"  // a part of an address that takes statistics, or gives reviews and stock
 	delivery list = "delivery" // a field for an address
+	nouns    list = "nouns"    // a whole name that is a thing as often as it is an action
+
+	// These are for requests. First the names of fields.
+	secrets      list = "secrets"       // a password, a card or a code
+	tokens       list = "tokens"        // one that a long value makes a secret, which differs each time
+	serials      list = "serials"       // one that differs each time
+	identifiers  list = "identifiers"   // one that picks a thing to act on
+	verbFields   list = "verb-fields"   // one whose value says what to do
+	messageTypes list = "message-types" // the same, in a WebSocket's message
+	statements   list = "statements"    // one that may hold SQL
+	searching    list = "searching"     // what is searched for, or filtered by
+	paging       list = "paging"        // the number of a page
+	cursors      list = "cursors"       // a place in a list
+	sorting      list = "sorting"       // what is sorted by
+	directions   list = "directions"    // the value of a field "order" that sorts
+	shaping      list = "shaping"       // one that goes with any of those
+	narrowing    list = "narrowing"     // one that goes with a search
+
+	// And then parts of addresses, and what fields say to do.
+	changing     list = "changing"      // one that keeps a request from being a read
+	reading      list = "reading"       // the end of an address that only reads
+	readingVerbs list = "reading-verbs" // what only reads as a verb, and may be a noun in an address
+	listening    list = "listening"     // what only reads on a WebSocket
+	showing      list = "showing"       // a part that shows a GET to be a read
+	riskyVerbs   list = "risky-verbs"   // one that makes a GET a write
+	itemVerbs    list = "item-verbs"    // one that does so with an id
+	manuals      list = "manuals"       // a part below which an address names a topic
+	statistics   list = "statistics"    // one that takes them
+	beacons      list = "beacons"       // one that takes them, if a beacon is sent to it
+	carts        list = "carts"         // a longer name for a cart
+	cartParts    list = "cart-parts"    // what may follow a cart's name
 )
 
 var vocabulary = sync.OnceValue(func() map[list][]phrase {

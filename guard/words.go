@@ -89,6 +89,8 @@ func (w words) holds(p phrase) bool {
 
 func (w words) hasAny(phrases []phrase) bool { return slices.ContainsFunc(phrases, w.holds) }
 
+func (w words) count() int { return len(strings.Fields(string(w))) }
+
 func (w words) has(l list) bool { return w.hasAny(vocabulary()[l]) }
 
 // meant returns the words without those that only look risky.

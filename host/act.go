@@ -12,6 +12,7 @@ import (
 	"github.com/wasmharness/harness/internal/browser"
 	"github.com/wasmharness/harness/internal/record"
 	"github.com/wasmharness/harness/internal/tools"
+	"github.com/wasmharness/harness/internal/writes"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -40,6 +41,15 @@ type move struct {
 	waits     bool // for a person, and is still to be done after that
 	byPerson  bool
 	footprint browser.Footprint // as it was dispatched
+	// opensDialog marks a step back that did no more than that, and rehearsal a move whose writes are all held.
+	opensDialog, rehearsal bool
+	dismissed              bool // an open dialog, before it was made
+
+	form          *guard.Request
+	action        *writes.Action  // as the gate knows it, once it is dispatched
+	covered       bool            // its approval holds for its writes
+	writeDecision *guard.Decision // on a write of its own that was held
+	lateRefusal   *sdk.Failure    // of an earlier action's write, which came up during the move
 
 	// A higher tool has an errand, and a part while that is under way. The part names the tool.
 	errand *errand
@@ -74,7 +84,7 @@ func (s *Session) carryOut(ctx context.Context, m *move) (Outcome, error) {
 		return Outcome{}, err
 	}
 	defer s.unlock()
-	s.steps++
+	m = s.takeUp(m)
 	err := s.make(ctx, m)
 	if err == nil && m.after != nil && (m.before == nil || m.before.page.Document != m.after.page.Document) {
 		m.out.Page = new(Observation)
@@ -120,7 +130,7 @@ func (s *Session) lower(call sdk.ToolCall) *move {
 func (s *Session) make(ctx context.Context, m *move) (err error) {
 	began := time.Now()
 	s.record.Typed(m.Action.Text)
-	if m.out.Failure == nil {
+	if m.out.Failure == nil && !m.dispatched { // or it goes on after a write was held
 		m.out.Kind = m.Action.Kind
 		err = s.pass(ctx, m)
 	}
@@ -136,7 +146,21 @@ func (s *Session) make(ctx context.Context, m *move) (err error) {
 		err = s.follow(ctx, m)
 		s.extendTrail(m)
 	}
-	s.acting.Store(false)
+	if m.writeDecision != nil {
+		m.out.Decision = *m.writeDecision
+	}
+	if errors.Is(err, ErrNoOneToAsk) && s.asking != nil {
+		s.suspended = m
+		return errors.Join(err, s.record.Err())
+	}
+	if m.dispatched {
+		s.gate.End()
+	} else if err == nil {
+		var late []string
+		late, err = s.tellWrites(ctx, m)
+		m.notices = append(m.notices, late...)
+		m.noteNotices()
+	}
 	s.noteRead()
 	if err == nil && m.Document != nil && m.out.Failure == nil && !m.byPerson {
 		err = s.conclude(ctx, m)
@@ -167,11 +191,17 @@ func (s *Session) pass(ctx context.Context, m *move) error {
 	}
 	deadline := time.Now().Add(time.Duration(s.config.Browser.ActionTimeout))
 	for m.errand == nil { // one that goes on after a pause has been let through
+		if err := s.unstall(ctx, m); err != nil {
+			return err
+		}
 		proposal, err := s.propose(ctx, m)
 		if err != nil {
 			return err
 		}
-		asked, err := s.authorize(ctx, m, proposal)
+		asked, err := s.clearWay(ctx, m)
+		if err == nil && !asked {
+			asked, err = s.authorize(ctx, m, proposal)
+		}
 		if err != nil {
 			return err
 		}
@@ -190,11 +220,31 @@ func (s *Session) pass(ctx context.Context, m *move) error {
 			return err
 		}
 		// The page replaced the target just now, and nothing reached it.
-		s.remember(m.before.page, false)
+		if s.gate.End(); m.before != nil {
+			s.remember(m.before.page, false)
+		}
 	}
 	var err error
 	m.out.Output, err = readers[m.Tool](s, ctx, m)
 	return err
+}
+
+// unstall gives the page the answers that it waits for, if it cannot even be read without them.
+func (s *Session) unstall(ctx context.Context, m *move) error {
+	if err := s.dismissDialog(ctx, m); err != nil || s.backend == nil || !s.backend.Stalled() {
+		return err
+	}
+	asked, err := s.clearWay(ctx, m)
+	if err == nil && (asked || !m.Action.Kind.Passive()) {
+		_, err = s.settle(ctx, sdk.Wait, m)
+	}
+	return err
+}
+
+func (m *move) noteNotices() {
+	for _, notice := range m.notices {
+		m.notes = append(m.notes, "Note: "+notice)
+	}
 }
 
 // maxScriptValue bounds what a script returns, in characters.
@@ -212,9 +262,7 @@ func (s *Session) perform(ctx context.Context, m *move) (err error) {
 			return err
 		}
 	}
-	if err := s.watchRequests(ctx, m); err != nil {
-		return err
-	}
+	s.beginAction(m)
 	m.footprint = s.footprint()
 	value, err := s.backend.PerformAt(ctx, a, m.points())
 	_, answered := errors.AsType[*sdk.Failure](err)

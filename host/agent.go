@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,6 +24,10 @@ type Agent struct {
 	owner     bool
 	firstStep int    // how many steps the session had taken before
 	result    Result // its Status is set when the run ends
+
+	// places holds where each step is in the history, and screened the address of each write as plugins get it.
+	places   map[int]int
+	screened map[string]string
 
 	pauses  int                         // how many have been answered
 	folder  string                      // the working one, if the run began in another process
@@ -73,6 +78,8 @@ func (a *Agent) prepare(ctx context.Context) error {
 	s := a.session
 	s.dropDeadBackend() // before the run, that is no fault of it
 	s.beginGoal()
+	s.dropSuspended(ctx)
+	a.places, a.screened = map[int]int{}, map[string]string{}
 	s.clock, a.firstStep = &clock{left: time.Duration(s.config.Budget.Time)}, s.steps
 	if s.goal == "" {
 		return setupError(errors.New("there is no goal; give one, or set goal under [task] in harness.toml"))
@@ -166,6 +173,9 @@ func (a *Agent) turn(ctx context.Context) error {
 // plan asks the planner. ByModel reports that a model had a say in the reply.
 func (a *Agent) plan(ctx context.Context, seen Observation) (reply sdk.PlanReply, byModel bool, err error) {
 	s := a.session
+	if _, err := a.updateWrites(ctx); err != nil {
+		return reply, false, err
+	}
 	planner, questions := a.planner(), s.questions
 	req := &sdk.PlanRequest{
 		Request: sdk.Request{State: a.state.Planner},
@@ -221,6 +231,10 @@ func (a *Agent) absorb(m *move, err error, byModel bool) error {
 		a.waiting = m
 		return err
 	}
+	if m.dismissed {
+		a.failOpener()
+	}
+	a.places[a.session.steps] = len(a.state.History)
 	a.remember(m.out.Step)
 	failure := m.out.Failure
 	if failure == nil {
@@ -240,6 +254,16 @@ func (a *Agent) absorb(m *move, err error, byModel bool) error {
 		}
 	}
 	return nil
+}
+
+// failOpener marks the action whose dialog was dismissed without being answered.
+func (a *Agent) failOpener() {
+	for i, step := range slices.Backward(a.state.History) {
+		if !step.Kind.Passive() && step.Failure == nil {
+			a.state.History[i].Effect = sdk.Diverged
+			return
+		}
+	}
 }
 
 // keptOutputs is how many of the latest steps keep their output, at least. The
@@ -271,13 +295,16 @@ func (a *Agent) end(status Status, reason string) {
 	}
 	r, s := &a.result, a.session
 	r.Status, r.Reason, r.Pending, r.HandOff, r.Resumed, r.BlockedHosts = status, printable(reason), a.state.Pending, a.state.HandOff, a.pauses, []string{}
+	r.Writes = []sdk.Write{}
 	if s == nil {
 		return
 	}
 	if status != AwaitingApproval && s.output != nil {
 		a.answerWithRows()
 	}
-	if *r = r.masked(s.record.WithoutTyped); !a.owner {
+	*r = r.masked(s.record.WithoutTyped)
+	if !a.owner {
+		s.dropSuspended(context.Background()) // nothing could go on with it
 		return
 	}
 	var paused *pause

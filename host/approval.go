@@ -114,6 +114,14 @@ func (s *Session) Request(ctx context.Context, run string, call sdk.ToolCall) (g
 		return guard.Decision{}, nil, failure
 	}
 	m := &move{Call: lowered}
+	if c, held := s.heldDecision(m); held {
+		c.Scope = guard.Scope{}
+		a, err := s.approvals.add(Approval{Run: run, Confirmation: c, binding: s.writeBinding(run, c)})
+		if err != nil {
+			return c.Decision, nil, err
+		}
+		return c.Decision, &a, nil
+	}
 	if _, err := s.look(ctx); err != nil {
 		return guard.Decision{}, nil, err
 	}
@@ -126,7 +134,7 @@ func (s *Session) Request(ctx context.Context, run string, call sdk.ToolCall) (g
 	if decision.Outcome != guard.RequireApproval {
 		return decision, nil, nil
 	}
-	a := Approval{Run: run, Confirmation: s.private.outOfConfirmation(confirmation(m.Tool, p, unmasked, guard.Scope{}))}
+	a := Approval{Run: run, Confirmation: s.private.outOfConfirmation(s.confirmationOf(m.Tool, p, unmasked, guard.Scope{}))}
 	if a.binding, err = s.binding(ctx, run, p); err == nil {
 		a, err = s.approvals.add(a)
 	}
@@ -140,6 +148,11 @@ func (s *Session) Request(ctx context.Context, run string, call sdk.ToolCall) (g
 func (s *Session) binding(ctx context.Context, run string, p guard.Proposal) ([sha256.Size]byte, error) {
 	stamp, err := s.stamp(ctx, s.sight)
 	return sha256.Sum256(fmt.Appendf(nil, "%q %q %q %s %#v %#v", run, p.Tool, p.Arguments, p.Fingerprint(), stamp, s.guard.Policy())), err
+}
+
+// writeBinding is binding for a write that is held, which can no longer change.
+func (s *Session) writeBinding(run string, c Confirmation) [sha256.Size]byte {
+	return sha256.Sum256(fmt.Appendf(nil, "%q %q %#v", run, c.binding, s.guard.Policy()))
 }
 
 // A claim is a granted approval, as a run presents it.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/internal/browser"
 	"github.com/wasmharness/harness/internal/browser/chromium"
 	"github.com/wasmharness/harness/internal/record"
@@ -23,12 +24,16 @@ type backend interface {
 	Tabs(context.Context) ([]browser.Tab, error)
 	Logs(context.Context) ([]string, error)
 	SaveState(context.Context) (browser.StorageState, error)
+	Form(context.Context, sdk.Ref) (*guard.Request, error)
 	LastRef() sdk.Ref
 
 	PerformAt(context.Context, sdk.Action, browser.Points) (output string, err error)
 	Signals(context.Context) (sdk.Signals, error)
 	AwaitSignal(context.Context, time.Duration) error
 	TakeActivity() (did sdk.Activity, blocked error)
+	Stalled() bool
+	Unstall()
+	DismissDialog() bool
 
 	Gone() bool
 	Close()
@@ -50,7 +55,7 @@ func (s *Session) openBackend() *opening {
 	ctx, cancel := context.WithCancel(context.Background())
 	o, c, signIn := &opening{cancel: cancel, done: make(chan struct{})}, s.config.Browser, s.signIn
 	opts := browser.Options{
-		Proxy: s.proxy.Addr(), CheckPage: s.checkPage, LastRef: s.lastRef, Width: c.Width, Height: c.Height,
+		Proxy: s.proxy.Addr(), CheckPage: s.checkPage, Gate: s.gate, LastRef: s.lastRef, Width: c.Width, Height: c.Height,
 		ActionLimit: time.Duration(c.ActionTimeout), NavigationLimit: time.Duration(c.NavigationTimeout), DownloadDir: c.DownloadDir,
 	}
 	runtime, staticOpts := s.runtime(), static.Options{Options: opts, ProxyFailure: s.proxy.Failure, Simulation: s.opts.Simulation}
@@ -153,8 +158,15 @@ func (s *Session) closeBackend(stopUnusedBrowser bool) {
 	}
 	if s.backend != nil {
 		s.lastRef = s.backend.LastRef()
+		// A browser lets go of what is paused as it closes, and pages send more as they unload.
+		restore := s.proxy.Cut()
 		s.backend.Close()
+		restore()
 		s.release(stopUnusedBrowser)
 	}
 	s.backend, s.sight, s.shown = nil, nil, nil
+	if !s.closed && s.gate != nil {
+		s.dropSuspended(context.Background())
+		s.gate.RefuseAll()
+	}
 }

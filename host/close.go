@@ -38,6 +38,11 @@ func (s *Session) end(r Result) Result {
 		cancel()
 	}
 	s.closeBackend(false)
+	if s.gate != nil && r.Pause == 0 { // a paused run's stay held
+		s.dropSuspended(context.Background())
+		s.gate.RefuseAll()
+	}
+	s.recordWrites()
 	r = s.account(r, 0)
 	writeEnd(s.record, r)
 	s.letGo()
@@ -65,6 +70,10 @@ func (s *Session) letGo() {
 // account fills in what the session knows of a run that began after firstStep.
 func (s *Session) account(r Result, firstStep int) Result {
 	r.RunID, r.Dir, r.Steps, r.BlockedHosts = s.record.ID, s.record.Dir, s.steps-firstStep, s.BlockedHosts()
+	r.Writes = s.writesSince(firstStep)
+	for i := range r.Writes {
+		r.Writes[i].URL = s.record.WithoutTyped(r.Writes[i].URL)
+	}
 	r.Plugins, r.Browser = s.plugins.entries(), s.version
 	r.Usage, r.Roles, r.ViewTokens = s.tally.usage, maps.Clone(s.tally.roles), s.tally.viewTokens
 	return r

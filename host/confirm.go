@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/internal/writes"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -49,6 +51,8 @@ type Confirmation struct {
 	Request *guard.Request `json:"request,omitempty"`
 	// Scope is what [ForSite] would cover. If it is zero, do not offer that.
 	Scope guard.Scope `json:"scope,omitzero"`
+	// CannotResume says why a run that paused here could not go on, if that is known.
+	CannotResume string `json:"-"`
 
 	unmasked *Confirmation
 	binding  string
@@ -83,6 +87,9 @@ func (c Confirmation) String() string {
 	if c.URL != "" {
 		lines = append(lines, fmt.Sprintf("page     %s at %s", sdk.Quote(clip(c.Title, 120)), sdk.Quote(clip(c.URL, 300))))
 	}
+	if c.Request != nil {
+		lines = append(lines, describeRequest(c.Request)...)
+	}
 	lines = append(lines, "reason   "+reasons(c.Decision))
 	for i, line := range lines {
 		lines[i] = strings.NewReplacer("\n", " ", "\t", " ").Replace(printable(line))
@@ -94,7 +101,7 @@ func reasons(d guard.Decision) string { return strings.Join(d.Reasons, "; ") }
 
 // Who gave an approval.
 const (
-	byStandingApproval = "standing approval"
+	byStandingApproval = writes.ByStandingApproval
 	byConfirmer        = "confirmer"
 	byGrant            = "grant"
 	byResume           = "resume"
@@ -121,28 +128,38 @@ func (s *Session) authorize(ctx context.Context, m *move, p guard.Proposal) (ask
 	if handed, err := s.yield(ctx, m, p); handed || err != nil {
 		return handed, err
 	}
+	scope := s.guard.Scope(p)
 	switch {
-	case m.restoring && s.consequential(p, decision):
+	case m.restoring && s.consequential(p, decision) && !m.opensDialog:
 		return false, fail(sdk.Denied, "it needs an approval of its own now: %s", reasons(decision))
 	case m.restoring:
 		return false, nil
 	case m.claim != nil:
 		if err = s.checkClaim(ctx, m, p); err == nil {
-			m.approvedBy = byGrant
+			s.approve(m, byGrant, byGrant)
 		}
 		return false, err
-	case decision.Outcome == guard.Allow, m.approved == p.Fingerprint():
+	case m.approved == p.Fingerprint():
 		return false, nil
+	case decision.Outcome == guard.Allow:
+		m.covered = s.guard.Standing(p)
+		return false, nil
+	case m.Action.Kind == sdk.Dialog && scope != guard.Scope{} && s.gate.LatestCovers(decision.Risk):
+		return false, nil // the page asks again for what has just been approved
 	case s.guard.Standing(p):
-		m.approvedBy = byStandingApproval
+		s.approve(m, byStandingApproval, byStandingApproval)
+		return false, nil
+	case s.gate.Granted(scope):
+		s.approve(m, byConfirmer, writes.BySiteApproval)
+		// A yes to a site's ordinary clicks is none to whatever they send.
+		m.covered = slices.Contains(decision.Flags, guard.HighImpactAction)
 		return false, nil
 	case m.confirmations == maxConfirmations:
 		return false, fail(sdk.Stale, "the page changed the action each time that it was approved")
 	}
 
 	m.confirmations++
-	scope := s.guard.Scope(p)
-	asking := confirmation(m.Tool, p, unmasked, scope)
+	asking := s.confirmationOf(m.Tool, p, unmasked, scope)
 	asking.Element += m.describePoints()
 	asking.binding = p.Fingerprint() + m.describePoints()
 	m.pending = new(s.private.outOfConfirmation(asking))
@@ -165,21 +182,38 @@ func (s *Session) authorize(ctx context.Context, m *move, p guard.Proposal) (ask
 	if answer != Once && answer != ForSite {
 		return false, fail(sdk.Denied, "the action was not approved")
 	}
-	if answer == ForSite && scope != (guard.Scope{}) {
-		s.opts.Confirm = s.opts.Confirm.granting(scope)
+	if answer == ForSite {
+		s.gate.Grant(scope)
 	}
-	m.approved, m.approvedBy = p.Fingerprint(), byConfirmer
+	m.approved = p.Fingerprint()
+	s.approve(m, byConfirmer, s.approver(byConfirmer))
 	return true, nil
 }
 
-// granting returns a confirmer that no longer asks about the scope.
-func (ask Confirmer) granting(scope guard.Scope) Confirmer {
-	return func(ctx context.Context, c Confirmation) (Answer, error) {
-		if c.Scope == scope {
-			return Once, nil
-		}
-		return ask(ctx, c)
+// approve notes an approval of the move: how it came, as a trace says it, and who gave it.
+func (s *Session) approve(m *move, how, who string) {
+	m.approvedBy, m.covered = how, true
+	s.record.Event(record.Event{Type: "approval", Step: s.steps, Tool: m.Tool, Target: s.private.hide(m.out.Target), ApprovedBy: who})
+}
+
+// approver says who is behind a way to approve.
+func (s *Session) approver(how string) string {
+	switch {
+	case how != byConfirmer:
+		return how
+	case s.approvesAll():
+		return writes.ByApproveAll
 	}
+	return cmp.Or(s.opts.Approver, how)
+}
+
+// confirmationOf is [confirmation] with what the action is known to send.
+func (s *Session) confirmationOf(tool string, p guard.Proposal, d guard.Decision, scope guard.Scope) Confirmation {
+	c := confirmation(tool, p, d, scope)
+	if sends := p.Sends(); sends != nil {
+		c.Request = new(sends.Masked(s.secrets.mask))
+	}
+	return c
 }
 
 func confirmation(tool string, p guard.Proposal, d guard.Decision, scope guard.Scope) Confirmation {
@@ -191,7 +225,7 @@ func confirmation(tool string, p guard.Proposal, d guard.Decision, scope guard.S
 	if i := p.Page.Index(p.Action.Ref); i >= 0 {
 		n := p.Page.Nodes[i]
 		if c.Element = label(n); n.Is(sdk.Sensitive) && c.Action.Text != "" {
-			c.Action.Text = "••••••"
+			c.Action.Text = guard.Mask
 		}
 	}
 	if i := p.Page.Index(p.Action.To); i >= 0 {

@@ -1,9 +1,11 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/wasmharness/harness/internal/contract"
@@ -13,14 +15,14 @@ import (
 // follow sees an action through: settle, capture, inject, verify.
 func (s *Session) follow(ctx context.Context, m *move) (err error) {
 	defer func() {
-		if err != nil && ctx.Err() == nil && m.after == nil && !errors.Is(err, ErrPlugin) {
+		if err != nil && ctx.Err() == nil && m.after == nil && !errors.Is(err, ErrPlugin) && !errors.Is(err, ErrNoOneToAsk) {
 			err = fmt.Errorf("the action was sent, but its outcome was not seen: %w", err)
 		}
 	}()
 	if m.out.Failure != nil && m.out.Failure.Code == sdk.OutcomeUnknown {
-		return nil // the page is in no state to be asked
+		return s.noteWrites(ctx, m, nil) // the page is in no state to be asked
 	}
-	unsettled, err := s.settle(ctx, m.Action.Kind)
+	unsettled, err := s.settle(ctx, m.Action.Kind, m)
 	if err != nil {
 		return err
 	}
@@ -31,16 +33,20 @@ func (s *Session) follow(ctx context.Context, m *move) (err error) {
 	m.settled = unsettled == ""
 
 	activity, blocked := s.backend.TakeActivity()
+	m.out.Failure = cmp.Or(s.gate.TakeRefusal(m.action), m.out.Failure)
+	if s.clock != nil {
+		m.out.Failure = cmp.Or(m.out.Failure, m.lateRefusal)
+	}
 	if blocked != nil && m.out.Failure == nil {
 		m.out.Failure = fail(sdk.Blocked, "the action was sent, but what it led to was not opened: %v", blocked)
 	}
 	if err := s.screenAsides(ctx, m, activity.Notices); err != nil {
 		return err
 	}
-	m.notices = activity.Notices
-	for _, notice := range activity.Notices {
-		m.notes = append(m.notes, "Note: "+notice)
+	if err := s.noteWrites(ctx, m, activity.Notices); err != nil {
+		return err
 	}
+	activity.Writes = m.out.Writes
 	if unsettled != "" {
 		m.notes = append(m.notes, "Note: the page may not have finished: "+unsettled)
 	}
@@ -50,13 +56,29 @@ func (s *Session) follow(ctx context.Context, m *move) (err error) {
 	return s.verify(ctx, m, activity)
 }
 
+// noteWrites gives a move its notices, and after them those of the writes.
+func (s *Session) noteWrites(ctx context.Context, m *move, notices []string) error {
+	told, err := s.tellWrites(ctx, m)
+	m.notices = slices.Concat(m.notices, notices, told)
+	m.noteNotices()
+	return err
+}
+
 // settle waits for as long as the settle plugin says to. If that gave up, it
-// returns the reason.
-func (s *Session) settle(ctx context.Context, after sdk.ActionKind) (unsettled string, err error) {
+// returns the reason. For a move, it has the writes ruled on that are held meanwhile.
+func (s *Session) settle(ctx context.Context, after sdk.ActionKind, m *move) (unsettled string, err error) {
 	plugin, req := s.plugins.only(sdk.Settle), &sdk.SettleRequest{After: after}
 	for deadline := time.Now().Add(contract.SettleLimit); time.Now().Before(deadline); {
 		if req.Signals, err = s.backend.Signals(ctx); err != nil {
 			return "", err
+		}
+		asked, err := s.askHeld(ctx, m)
+		if err != nil {
+			return "", err
+		}
+		if asked {
+			deadline, req.State = time.Now().Add(contract.SettleLimit), nil
+			continue
 		}
 		reply, err := decide[sdk.SettleReply](ctx, s, plugin, req, whole{})
 		switch {

@@ -120,7 +120,7 @@ func (s *Session) waitOrSettle(ctx context.Context, m *move) (string, error) {
 	if !m.Traits.Has(tools.Settles) {
 		return s.wait(ctx, m)
 	}
-	unsettled, err := s.settle(ctx, sdk.Wait)
+	unsettled, err := s.settle(ctx, sdk.Wait, m)
 	if err != nil {
 		return "", err
 	}

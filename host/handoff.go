@@ -46,8 +46,11 @@ func (s *Session) handOffAs(ctx context.Context, h HandOff) error {
 	s.record.Event(record.Event{Type: "hand_off", Step: s.steps, Message: h.Reason})
 	err := ErrNoOneToAsk
 	if s.opts.HandOff != nil {
+		s.freeForPerson()
 		resume, reclaim := s.clock.pause(), s.window().lend(ctx, s)
+		s.gate.Lend(true)
 		err = s.opts.HandOff(ctx, h)
+		s.gate.Lend(false)
 		reclaim()
 		resume()
 	}
@@ -60,12 +63,25 @@ func (s *Session) handOffAs(ctx context.Context, h HandOff) error {
 	if err := s.ready(ctx); err != nil {
 		return err
 	}
-	if _, err := s.settle(ctx, sdk.Wait); err != nil {
+	if _, err := s.settle(ctx, sdk.Wait, nil); err != nil {
 		return err
 	}
 	_, _ = s.backend.TakeActivity() // it was the person's
 	_, err = s.look(ctx)
 	return err
+}
+
+// freeForPerson ends whatever keeps the page from taking input.
+func (s *Session) freeForPerson() {
+	if s.backend == nil {
+		return
+	}
+	if s.backend.DismissDialog() {
+		s.trail.dropOpeners()
+	}
+	if s.backend.Stalled() {
+		s.gate.RefuseAll()
+	}
 }
 
 // handOffFor hands over at a blocker, once for each document. Another time would help no more.

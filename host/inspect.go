@@ -6,6 +6,7 @@ import (
 
 	"github.com/wasmharness/harness/internal/browser"
 	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/internal/writes"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -39,6 +40,9 @@ func (s *Session) Evaluate(ctx context.Context, script string) (string, error) {
 	}
 	s.scripted = true
 	s.record.Event(record.Event{Type: "script", Step: s.steps})
+	s.backend.DismissDialog()
+	s.gate.Begin(&writes.Action{Step: s.steps, Trusted: true})
+	defer s.gate.End()
 	return s.backend.PerformAt(ctx, sdk.Action{Kind: sdk.Evaluate, Script: script}, browser.Points{})
 }
 

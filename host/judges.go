@@ -16,11 +16,21 @@ const maxRejections = 3
 // judge has the planner's claim judged, on a fresh capture.
 func (a *Agent) judge(ctx context.Context, done sdk.Done) error {
 	s := a.session
+	if err := a.askHeld(ctx); err != nil {
+		return err
+	}
 	seen, err := s.observe(ctx, s.viewFor(sdk.Judge))
 	if err != nil {
 		return err
 	}
 	s.noteRead()
+	if question := s.sight.openDialog(); question != "" {
+		return a.hear(ctx, done, sdk.JudgeReply{Verdict: sdk.Incomplete, Reason: "the page still asks " + question + "; accept the dialog, or dismiss the dialog"})
+	}
+	written, err := a.updateWrites(ctx)
+	if err != nil {
+		return err
+	}
 	if fault, err := a.holdToRules(ctx, done); err != nil {
 		return err
 	} else if fault != "" {
@@ -29,7 +39,7 @@ func (a *Agent) judge(ctx context.Context, done sdk.Done) error {
 	judges, pages := s.plugins[sdk.Judge], whole{page: s.sight.safe}
 	replies := make([]sdk.JudgeReply, len(judges))
 	for i, judge := range judges {
-		req := &sdk.JudgeRequest{Goal: s.goal + s.mode.criteria(), Done: done, History: a.state.History, URL: seen.URL, Title: seen.Title}
+		req := &sdk.JudgeRequest{Goal: s.goal + s.mode.criteria(), Done: done, History: a.state.History, Writes: written, URL: seen.URL, Title: seen.Title}
 		if !judge.Omits("view") {
 			req.View = seen.View
 		}
@@ -38,6 +48,18 @@ func (a *Agent) judge(ctx context.Context, done sdk.Done) error {
 		}
 	}
 	return a.hear(ctx, done, agree(judges, replies))
+}
+
+// askHeld has the writes ruled on that have come since the last step.
+func (a *Agent) askHeld(ctx context.Context) error {
+	m := &move{}
+	m.Action.Kind = sdk.Wait
+	asked, err := a.session.clearWay(ctx, m)
+	if asked && err == nil {
+		_, err = a.session.settle(ctx, sdk.Wait, m)
+	}
+	a.state.Pending = m.pending
+	return err
 }
 
 // hear ends the run on a verdict, or sends the planner back to work.

@@ -20,7 +20,7 @@ var passingTime = regexp.MustCompile(`(?i)\b\d?\d:\d\d:\d\d(?:\.\d+)?\b|\bjust n
 
 // leadOf returns the page's title and main heading, and then the lines from the
 // element back to the heading above it, nearest first.
-func leadOf(page *sdk.Page, target sdk.Ref) (lead []string) {
+func leadOf(page *sdk.Page, target sdk.Ref) []string {
 	end := page.Index(target)
 	if end < 0 {
 		return nil
@@ -41,12 +41,31 @@ func leadOf(page *sdk.Page, target sdk.Ref) (lead []string) {
 	}
 	lines := strings.Split(page.Text(0), "\n")
 	slices.Reverse(lines)
-	for _, line := range append([]string{page.Title, main}, first(lines, maxLead)...) {
-		if line = strings.TrimSpace(passingTime.ReplaceAllString(line, "")); line != "" {
-			lead = append(lead, clip(line, 1000))
+	return steadyLines(append([]string{page.Title, main}, first(lines, maxLead)...))
+}
+
+// linesBelow returns the lines after the element, nearest first.
+func linesBelow(page *sdk.Page, target sdk.Ref) []string {
+	at := page.Index(target)
+	if at < 0 {
+		return nil
+	}
+	page = ownContent(page, target)
+	for i, end := 0, page.End(at); i < len(page.Nodes); i++ {
+		if n := &page.Nodes[i]; i < end || n.Is(sdk.Ambient) {
+			n.States |= sdk.Unseen
 		}
 	}
-	return lead
+	return steadyLines(first(strings.Split(page.Text(0), "\n"), maxLead))
+}
+
+func steadyLines(lines []string) (steady []string) {
+	for _, line := range lines {
+		if line = strings.TrimSpace(passingTime.ReplaceAllString(line, "")); line != "" {
+			steady = append(steady, clip(line, 1000))
+		}
+	}
+	return steady
 }
 
 // ownContent returns a copy of the page in which the site's menus, sidebars and

@@ -82,26 +82,3 @@ func (s *Session) lowerCall(call sdk.ToolCall) (tools.Call, *sdk.Failure) {
 func (s *Session) outsideMode(m *move) bool {
 	return !m.start && !m.restoring && !s.mode.limits.Permits(cmp.Or(m.partOf, m.Tool))
 }
-
-// watchRequests has the guard rule on what the page asks for until the move ends,
-// in a mode that forbids orders. A person who takes over is not held to that.
-func (s *Session) watchRequests(ctx context.Context, m *move) error {
-	if s.mode.limits == nil || !slices.Contains(s.mode.limits.Forbids, guard.RiskOrder) || m.start {
-		return nil
-	}
-	s.unexplained.Store(m.proposal().Unexplained())
-	if s.acting.Store(true); s.chromium() == nil {
-		return nil
-	}
-	return s.chromium().CheckRequests(ctx, s.checkRequest)
-}
-
-func (s *Session) checkRequest(method, address string) error {
-	if !s.acting.Load() {
-		return nil
-	}
-	if s.unexplained.Load() {
-		return s.guard.CheckUnexplained(method, address)
-	}
-	return s.guard.CheckRequest(method, address)
-}

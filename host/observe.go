@@ -120,6 +120,9 @@ func (s *Session) remarks(now *sight) (text string) {
 	if status := now.page.Status; status >= 400 {
 		text += fmt.Sprintf("[The server answered with HTTP status %d.]\n", status)
 	}
+	if question := now.openDialog(); question != "" {
+		text += "[The page asks " + question + " in a dialog. The tool dialog answers it, and any other action dismisses it.]\n"
+	}
 	if now.suspect() {
 		what := "It is withheld"
 		if s.guard.Policy().Injection == guard.InjectionWarn {

@@ -122,6 +122,7 @@ func (s *Session) setUp(ctx context.Context) (err error) {
 	if s.guard, err = guard.New(s.policy(), guard.Options{Checks: s.opts.Checks, Resolve: s.opts.Resolve, Dial: s.opts.Dial}); err != nil {
 		return err
 	}
+	s.gate = s.newGate()
 	if err := s.enterMode(c.Task.Mode); err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"time"
@@ -21,6 +22,8 @@ type pause struct {
 	// Action is the one that waits, if it is still to be done, and Review what was shown of it.
 	Action *record.TypedAction `json:"action,omitempty"`
 	Review *review             `json:"review,omitempty"`
+	// Write is set if what waits is a write, of that action or of an earlier one.
+	Write *heldWrite `json:"write,omitempty"`
 	// Step is the call that waits, as far as it got.
 	Step sdk.Step `json:"step"`
 	// Errand is set if that call is a part of a higher tool.
@@ -77,7 +80,7 @@ func (a *Agent) pause(m *move) (p *pause, err error) {
 		s.trail.reach(s.sight.page, s.footprint())
 	}
 	p = &pause{
-		Format: record.Format, Number: a.pauses + 1, Agent: a.state, Trail: *s.trail, TypedSecrets: s.typedSecrets,
+		Format: record.Format, Number: a.pauses + 1, Agent: a.state, Trail: s.repeatable(), TypedSecrets: s.typedSecrets,
 		Steps: s.steps, LastRef: s.backend.LastRef(), TimeLeft: s.clock.left, Granted: map[string]int{}, Gathered: s.gathered(),
 	}
 	if p.Folder = a.folder; p.Folder == "" {
@@ -96,9 +99,14 @@ func (a *Agent) pause(m *move) (p *pause, err error) {
 			p.Trail.Obstacle = "the action was aimed at a point, where something else may be by now"
 		}
 	}
-	if m != nil && m.pending != nil {
-		p.Review = reviewOf(m)
+	if q := s.asking; q != nil {
+		p.Write = &heldWrite{Request: q.Request, Delay: q.Delay, Dispatched: m != nil && m.dispatched, Covered: m != nil && m.covered}
+		p.Trail.Obstacle = cmp.Or(p.Trail.Obstacle, s.obstacleToWrite(cmp.Or(m, &move{}), *q))
 	}
+	if m != nil && m.pending != nil && (p.Write == nil || m.dispatched) {
+		p.Review = s.reviewOf(m)
+	}
+	s.backend.Unstall() // or its storage could not be read
 	for g, tokens := range s.tally.spent {
 		if g != nil {
 			p.Granted[g.table] = max(p.Granted[g.table], tokens)

@@ -101,6 +101,9 @@ func (known privateTexts) outOfConfirmation(c Confirmation) Confirmation {
 	for _, text := range []*string{&c.Element, &c.Context, &c.URL, &c.Title, &c.Action.URL, &c.Action.Option} {
 		*text = known.hide(*text)
 	}
+	if c.Request != nil {
+		c.Request = new(c.Request.Masked(known.hide))
+	}
 	return c
 }
 

@@ -25,8 +25,13 @@ func (s *Session) propose(ctx context.Context, m *move) (_ guard.Proposal, err e
 	case sdk.Back, sdk.Forward, sdk.Reload:
 		m.Action.URL, err = s.backend.Destination(ctx, m.Action.Kind)
 	case sdk.Read, sdk.Wait, sdk.Screenshot, sdk.OpenTab, sdk.SwitchTab, sdk.CloseTab, sdk.Close:
+	case sdk.Dialog:
+		err = s.aimAtDialog(ctx, m)
 	default:
 		err = s.aim(ctx, m)
+	}
+	if kind := m.Action.Kind; err == nil && (kind == sdk.Click || kind == sdk.Press || kind == sdk.Type && !types(m.Action)) {
+		m.form, err = s.backend.Form(ctx, m.Action.Ref)
 	}
 	if m.Action.URL != "" {
 		m.out.Target = sdk.Quote(clip(m.Action.URL, 200))
@@ -35,7 +40,7 @@ func (s *Session) propose(ctx context.Context, m *move) (_ guard.Proposal, err e
 }
 
 func (m *move) proposal() guard.Proposal {
-	p := guard.Proposal{Tool: m.Tool, Arguments: m.Arguments, Action: m.Action, Start: m.start, PartOf: m.partOf, Again: m.restoring}
+	p := guard.Proposal{Tool: m.Tool, Arguments: m.Arguments, Action: m.Action, Form: m.form, Start: m.start, PartOf: m.partOf, Again: m.restoring}
 	p.Sensitive, p.ExternallyVisible = m.Traits.Has(tools.Sensitive), m.Traits.Has(tools.Visible)
 	if m.before != nil {
 		p.Page, p.Injected = m.before.page, m.before.suspect()

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/internal/browser"
 	"github.com/wasmharness/harness/internal/record"
 	"github.com/wasmharness/harness/sdk"
@@ -43,6 +45,7 @@ func (s *Session) restore(ctx context.Context, p *pause) error {
 			continue
 		}
 		if m := s.found(step.TypedAction); m != nil && !s.holds(m) {
+			m.opensDialog = step.OpensDialog
 			if err := s.redo(ctx, m); err != nil {
 				return err
 			}
@@ -138,14 +141,27 @@ func (s *Session) waiting(ctx context.Context, p *pause) (*move, error) {
 		return m, err
 	}
 	m.out.Decision = s.guard.Evaluate(proposal)
-	now := reviewOf(m)
+	now, risk := s.reviewOf(m), p.Review.Risk
+	if risk == "" {
+		// Such a review went by labels alone, so what a request adds to the risk is no change.
+		risk = p.Agent.Pending.Decision.Risk
+		if m.before != nil {
+			now.Facts = facts(m.before.safe, proposal.Target(), risk)
+		}
+		if proposal.Sends() != nil || m.out.Decision.Outcome == guard.Allow {
+			now.Risk = risk
+		}
+	}
 	for _, fact := range p.Review.Facts {
 		if !slices.Contains(now.Facts, fact) {
 			return nil, errors.New("the page no longer has " + clip(s.record.WithoutTyped(fact), 200))
 		}
 	}
-	if now.Fingerprint != p.Review.Fingerprint || m.out.Decision.Risk != p.Agent.Pending.Decision.Risk {
+	if now.Fingerprint != p.Review.Fingerprint || now.Risk != risk {
 		return nil, errors.New("the action is no longer the one that was reviewed: its element, the text around it or its form has changed")
+	}
+	if was, is := p.Review.Form, cmp.Or(now.Form, &guard.Request{}); was != nil && !was.Same(*is) {
+		return nil, errors.New(s.record.WithoutTyped(difference(*was, *is)))
 	}
 	if line := p.Review.news(now); line != "" {
 		return nil, errors.New("the page now says " + sdk.Quote(clip(s.record.WithoutTyped(line), 200)) + ", which it did not when the action was reviewed")

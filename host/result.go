@@ -98,6 +98,9 @@ func (r Result) masked(mask func(string) string) Result {
 		if p.Action.Text != "" {
 			p.Action.Text = "[typed text]"
 		}
+		if p.Request != nil {
+			p.Request = new(p.Request.Masked(mask))
+		}
 		r.Pending = &p
 	}
 	return r

@@ -12,6 +12,7 @@ import (
 
 	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/internal/writes"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -37,6 +38,7 @@ func (h *Host) Resume(ctx context.Context, dir string, answer Resumption, opts O
 	result, err := h.resume(ctx, dir, answer, opts)
 	if result.Status == "" {
 		result.Status, result.Reason, result.BlockedHosts = Failed, printable(err.Error()), []string{}
+		result.Writes = append([]sdk.Write{}, result.Writes...)
 		if ctx.Err() != nil {
 			result.Status = Cancelled
 		}
@@ -65,7 +67,7 @@ func (h *Host) resume(ctx context.Context, dir string, answer Resumption, opts O
 	} else if err != nil {
 		return Result{}, err
 	}
-	last.Dir = dir
+	last.Dir, last.Writes = dir, append([]sdk.Write{}, last.Writes...)
 	switch err := record.Read(dir, record.PauseFile, &p); {
 	case errors.Is(err, fs.ErrNotExist) && last.Resumed > 0, err == nil && cmp.Or(answer.Pause, seen.Number) < p.Number:
 		return last, ErrAnswered
@@ -83,7 +85,7 @@ func (h *Host) resume(ctx context.Context, dir string, answer Resumption, opts O
 	if errors.Is(err, ErrNoOneToAsk) {
 		return last, nil
 	} else if err != nil {
-		return Result{RunID: last.RunID, Dir: dir, Steps: last.Steps}, fmt.Errorf("the run cannot go on, so nothing was done and it is still paused: %w", err)
+		return Result{RunID: last.RunID, Dir: dir, Steps: last.Steps, Writes: last.Writes}, fmt.Errorf("the run cannot go on, so nothing was done and it is still paused: %w", err)
 	}
 	defer a.Close()
 	err = a.finish(ctx)
@@ -99,6 +101,12 @@ func deny(dir string, r Result) (Result, error) {
 	r.CannotResume = ""
 	rec.Unpause()
 	rec.Event(record.Event{Type: "resume", Step: r.Steps, Message: "denied"})
+	for i := range r.Writes {
+		if w := &r.Writes[i]; w.Outcome == sdk.WriteHeld {
+			w.Outcome = sdk.WriteRefused
+			rec.Event(record.Event{Type: "write", Step: w.Step, WriteID: i + 1, Write: w})
+		}
+	}
 	writeEnd(rec, r)
 	return r, rec.Err()
 }
@@ -112,7 +120,7 @@ func (h *Host) wake(ctx context.Context, dir string, p *pause, last Result, opts
 	if s != nil {
 		defer func() {
 			if err != nil {
-				s.config.Browser.SaveStorageState = ""
+				s.config.Browser.SaveStorageState, s.closed = "", true
 				s.closeBackend(false)
 				s.letGo()
 			}
@@ -121,12 +129,19 @@ func (h *Host) wake(ctx context.Context, dir string, p *pause, last Result, opts
 	if err != nil {
 		return nil, err
 	}
+	s.gate.Restore(last.Writes)
 	if err := s.restore(ctx, p); err != nil {
 		return nil, fmt.Errorf("restoring the page: %w", err)
 	}
 	var m *move
 	if p.Action != nil {
 		if m, err = s.waiting(ctx, p); err != nil {
+			return nil, err
+		}
+	}
+	var held writes.Question
+	if p.Write != nil {
+		if held, err = s.rehearse(ctx, m, p.Write); err != nil {
 			return nil, err
 		}
 	}
@@ -142,10 +157,18 @@ func (h *Host) wake(ctx context.Context, dir string, p *pause, last Result, opts
 		return nil, s.record.Err()
 	}
 	s.record.Event(record.Event{Type: "resume", Step: p.Steps, Message: "approved"})
+	if p.Write != nil {
+		if err := s.approveWrite(m, held, byResume); err != nil {
+			return nil, err
+		}
+	} else if p.Review != nil && m != nil {
+		s.approve(m, byResume, byResume)
+	}
+	s.gate.EndRehearsal()
 	s.steps, s.clock = p.Steps, &clock{left: p.TimeLeft}
 	s.tally.usage, s.tally.viewTokens, s.blockedPages = last.Usage, last.ViewTokens, last.BlockedHosts
 	maps.Copy(s.tally.roles, last.Roles)
-	a := &Agent{session: s, owner: true, state: p.Agent, pauses: p.Number, folder: p.Folder}
+	a := &Agent{session: s, owner: true, state: p.Agent, pauses: p.Number, folder: p.Folder, places: map[int]int{}, screened: map[string]string{}}
 	a.state.Pending, a.state.HandOff = nil, nil
 	a.next = func(ctx context.Context) error { return a.goOn(ctx, m, p) }
 	return a, nil
@@ -223,6 +246,11 @@ func samePlugins(then, now map[sdk.Role]PluginInfo) error {
 
 // goOn is the first turn after a pause. The move is nil if a person has done its work.
 func (a *Agent) goOn(ctx context.Context, m *move, p *pause) error {
+	if p.Write != nil && !p.Write.Dispatched {
+		if _, err := a.session.settle(ctx, sdk.Wait, nil); err != nil {
+			return err
+		}
+	}
 	if len(a.state.Queue) == 0 {
 		return nil
 	}

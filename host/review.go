@@ -17,13 +17,23 @@ type review struct {
 	Facts []string `json:"facts"`
 	// Lead is what the page says the action is about: see [leadOf].
 	Lead []string `json:"lead,omitempty"`
+	// Risk is the action's own. Reviews that lack it also lack the two below, and are not held to them.
+	Risk guard.Risk `json:"risk,omitempty"`
+	// Below is what the page says after the element, and Form what its form holds, masked.
+	Below []string       `json:"below,omitempty"`
+	Form  *guard.Request `json:"form,omitempty"`
 }
 
-func reviewOf(m *move) *review {
+func (s *Session) reviewOf(m *move) *review {
 	p := m.proposal()
+	r := &review{Risk: s.guard.Evaluate(p).Risk}
+	if p.Form != nil {
+		r.Form, p.Form = new(p.Form.Masked(s.secrets.mask)), nil
+	}
 	p.Action.Text = "" // it is the record's own, and a hash would give a password away
 	if p.Page == nil {
-		return &review{Fingerprint: p.Fingerprint()}
+		r.Fingerprint = p.Fingerprint()
+		return r
 	}
 	// A sensitive field is masked in one way if a secret went into it, and in another if not.
 	page := *p.Page
@@ -34,13 +44,20 @@ func reviewOf(m *move) *review {
 		}
 	}
 	target := p.Target()
-	return &review{p.Fingerprint(), facts(m.before.safe, target, m.out.Decision.Risk), leadOf(m.before.safe, target)}
+	r.Fingerprint, r.Facts = p.Fingerprint(), facts(m.before.safe, target, r.Risk)
+	r.Lead, r.Below = leadOf(m.before.safe, target), linesBelow(m.before.safe, target)
+	return r
 }
 
 // news returns a line near the action that was not there to be reviewed, or "".
 func (r *review) news(now *review) string {
 	for _, line := range first(now.Lead, nearLead) {
 		if r.Lead != nil && !slices.Contains(r.Lead, line) {
+			return line
+		}
+	}
+	for _, line := range first(now.Below, nearLead) {
+		if r.Risk != "" && !slices.Contains(r.Below, line) {
 			return line
 		}
 	}

@@ -27,6 +27,7 @@ type secrets struct {
 
 	mu       sync.Mutex // blocked hosts are read at any time
 	scrubber record.Scrubber
+	typed    record.Scrubber // what has gone into sensitive fields without being a secret
 }
 
 func readSecrets(c map[string]config.Secret, r *record.Record) *secrets {
@@ -131,6 +132,20 @@ func (s *secrets) scrub(text string) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.scrubber.Text(text)
+}
+
+func (s *secrets) noteTyped(text string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.typed.Replace(text, guard.Mask)
+}
+
+// mask is scrub for what a page sends. It gives a typed password the same mark
+// as a secret, since it is one by the time that a run is resumed.
+func (s *secrets) mask(text string) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return placeholder.ReplaceAllLiteralString(s.typed.Text(s.scrubber.Text(text)), guard.Mask)
 }
 
 // instructions tells a model which secrets there are.

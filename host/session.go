@@ -1,7 +1,6 @@
 package host
 
 import (
-	"cmp"
 	"net/http"
 	"net/url"
 	"slices"
@@ -15,6 +14,7 @@ import (
 	"github.com/wasmharness/harness/internal/extract"
 	"github.com/wasmharness/harness/internal/record"
 	"github.com/wasmharness/harness/internal/tools"
+	"github.com/wasmharness/harness/internal/writes"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -26,6 +26,7 @@ type Session struct {
 	config  *config.Config
 	record  *record.Record
 	guard   *guard.Guard
+	gate    *writes.Gate
 	proxy   *guard.Proxy
 	site    *site
 	plugins plugins
@@ -61,6 +62,11 @@ type Session struct {
 	// unstarted reports that the start URL waits for [Session.Start].
 	unstarted bool
 
+	// asking is the held write that is being asked about, and suspended the move that found nobody to ask.
+	asking    *writes.Question
+	suspended *move
+	untold    []writes.Change
+
 	trail      *trail // nil unless the session is a run's own, which may pause
 	servedPort int    // zero for any
 	// typedSecrets holds the host of each text that went into a sensitive field, by its name in the record.
@@ -79,8 +85,6 @@ type Session struct {
 	scripted  bool   // the caller's own script has run since the latest screenshot
 	version   string // of the browser
 
-	acting       atomic.Bool // an action is under way, in a mode that rules on requests
-	unexplained  atomic.Bool // and its name does not rule an order out
 	blockedMu    sync.Mutex
 	blockedPages []string // the hosts of refused navigations, which never reach the proxy
 }
@@ -119,5 +123,8 @@ func (s *Session) checkPage(page string) error {
 			s.blockedPages = append(s.blockedPages, host)
 		}
 	}
-	return cmp.Or(err, s.checkRequest(http.MethodGet, page))
+	if err == nil && s.gate.Acting() && !guard.NewRequest(http.MethodGet, page, nil).Writes() {
+		return s.guard.CheckRequest(http.MethodGet, page)
+	}
+	return err
 }

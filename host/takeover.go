@@ -53,7 +53,7 @@ func (s *Session) giveWayBefore(ctx context.Context, m *move) (gave bool, err er
 	if doneByHand(ctx) {
 		return false, errDoneByPerson
 	}
-	m.approved, m.approvedBy = "", "" // that was for the page as it was
+	m.approved, m.approvedBy, m.covered = "", "", false // that was for the page as it was
 	if before, now := m.before, s.sight; m.Action.Ref != 0 && now.page.Index(m.Action.Ref) < 0 && before.page.URL == now.page.URL {
 		// The person may only have loaded the page again.
 		if l := record.Locate(before.safe, m.Action.Ref); l != nil && l.Find(now.safe) >= 0 {

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/wasmharness/harness/internal/browser"
 	"github.com/wasmharness/harness/internal/record"
 	"github.com/wasmharness/harness/internal/tools"
+	"github.com/wasmharness/harness/internal/writes"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -29,7 +31,11 @@ type trailStep struct {
 	// undone it. It is taken only if the next target is not there without it.
 	IfNeeded bool `json:"if_needed,omitempty"`
 
+	// OpensDialog marks one that has done no more than that so far, and so is taken whatever its risk.
+	OpensDialog bool `json:"opens_dialog,omitempty"`
+
 	enters bool
+	action *writes.Action
 }
 
 // footprint is zero for the backends that run no script.
@@ -60,29 +66,63 @@ func (s *Session) extendTrail(m *move) {
 	if m.before != nil {
 		t.reach(m.before.page, m.footprint)
 	}
-	sent, stored := now.Writes > m.footprint.Writes, now.Stores > m.footprint.Stores
+	sent, _ := s.gate.Footprint(m.action)
+	stored := now.Stores > m.footprint.Stores
 	grave := s.consequential(m.proposal(), m.out.Decision)
-	carts := m.proposal().ChangesCart()
 	if t.reach(m.after.page, now) {
-		// What the new page sends as it loads does not show that the action was done by a POST.
-		switch byLoading := now.WritesBefore <= m.footprint.Writes || m.proposal().Loads(m.after.page.URL); {
-		case !byLoading, now.Redirected, now.Posted:
-		case grave:
+		loadWrites := guard.NewRequest(http.MethodGet, m.after.page.URL, nil).Writes()
+		switch {
+		case now.Redirected, now.Posted, m.start:
+		case loadWrites, grave && !sent:
 			t.Obstacle = "loading the page was itself an action that needed approval"
-		case carts:
+		case m.proposal().ChangesCart() && !sent:
 			t.Obstacle = "loading the page changed the cart, and would do so again"
 		}
 		return
 	}
-	step := trailStep{TypedAction: typedAction(m), enters: enters(m.Action)}
+	step := trailStep{TypedAction: typedAction(m), enters: enters(m.Action), action: m.action}
+	step.OpensDialog = m.after.openDialog() != "" && !stored
+	if m.Action.Kind == sdk.Dialog && !step.OpensDialog {
+		t.dropOpeners()
+	}
 	switch {
-	case m.out.Failure != nil, m.Action.Kind.OnTabs():
-	case grave, sent && !types(m.Action), stored && !step.enters, carts && now.Fetches > m.footprint.Fetches:
+	case m.out.Failure != nil, m.Action.Kind.OnTabs(), m.Action.Kind == sdk.Dialog && !m.Action.Accept && !step.OpensDialog:
+	case s.wrote(step), !step.OpensDialog && (grave || m.Action.Kind == sdk.Dialog || stored && !step.enters):
 		t.passOver(m.before.page, m.after.page)
 	case m.points() != browser.Points{}:
 		t.Obstacle = "an action was aimed at a point, where something else may be by now"
 	default:
 		t.Steps = append(t.Steps, step)
+	}
+}
+
+// wrote reports whether a step has changed something on a server, or may have.
+// What a field fetches as it is filled is taken for a suggestion or a check.
+func (s *Session) wrote(step trailStep) bool {
+	sent, fetched := s.gate.Footprint(step.action)
+	return sent || fetched && !step.enters && step.Type != "scroll" && step.Type != "scrollintoview" && step.Type != "hover"
+}
+
+// repeatable returns the trail without the steps whose writes came after they had ended.
+func (s *Session) repeatable() trail {
+	t := *s.trail
+	t.Steps = nil
+	for _, step := range s.trail.Steps {
+		if !s.wrote(step) {
+			t.Steps = append(t.Steps, step)
+			continue
+		}
+		for i := range t.Steps {
+			t.Steps[i].IfNeeded = !t.Steps[i].enters
+		}
+	}
+	return t
+}
+
+// dropOpeners forgets the steps that led to a dialog, once that has its answer.
+func (t *trail) dropOpeners() {
+	if t != nil {
+		t.Steps = slices.DeleteFunc(t.Steps, func(step trailStep) bool { return step.OpensDialog })
 	}
 }
 
@@ -121,7 +161,10 @@ func enters(a sdk.Action) bool {
 // typedAction describes a move so that its elements can be found in another browser.
 func typedAction(m *move) record.TypedAction {
 	a := record.TypedAction{Target: m.Action.Ref}
-	if a.Type, a.Params = tools.Spell(m.Call); m.before != nil {
+	a.Type, a.Params = tools.Spell(m.Call)
+	if m.Action.Kind == sdk.Dialog {
+		a.Target = 0 // there is only one
+	} else if m.before != nil {
 		a.Locator, a.ToLocator = record.Locate(m.before.safe, m.Action.Ref), record.Locate(m.before.safe, m.Action.To)
 	}
 	return a
@@ -130,6 +173,7 @@ func typedAction(m *move) record.TypedAction {
 // typedSecret keeps a text that goes into a sensitive field out of the record.
 func (s *Session) typedSecret(name, text, documentURL string) {
 	s.record.Secret(name, text)
+	s.secrets.noteTyped(text)
 	if u, err := url.Parse(documentURL); err == nil && u.Host != "" && text != "" {
 		s.typedSecrets[name] = u.Host
 	}

@@ -51,8 +51,7 @@ func (s *Session) Perform(ctx context.Context, a TypedAction) (Outcome, error) {
 		return Outcome{}, err
 	}
 	defer s.unlock()
-	s.steps++
-	m := s.typedMove(a)
+	m := s.takeUp(s.typedMove(a))
 	err := s.make(ctx, m)
 	return m.out, err
 }

@@ -33,9 +33,15 @@ func (s *Session) wait(ctx context.Context, m *move) (string, error) {
 		if time.Since(began) >= limit {
 			return "", fail(sdk.Timeout, "waited %s for %s", limit, what)
 		}
-		if gave, err := s.giveWay(ctx); err != nil {
+		asked, err := s.clearWay(ctx, m)
+		if err != nil {
 			return "", err
-		} else if gave {
+		}
+		gave, err := s.giveWay(ctx)
+		if err != nil {
+			return "", err
+		}
+		if asked || gave {
 			began = time.Now()
 		}
 		if err := s.pause(ctx); err != nil {

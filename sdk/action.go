@@ -22,6 +22,7 @@ const (
 	Focus   ActionKind = "focus"   // Ref
 	Scroll  ActionKind = "scroll"  // Direction or DX and DY, Ref (optional); with none of the three, Ref is brought into view
 	Drag    ActionKind = "drag"    // Ref, To
+	Dialog  ActionKind = "dialog"  // Accept, Text: answers the page's confirm() or prompt(), whose node is Ref
 
 	// These two are off until the user turns them on.
 	Evaluate ActionKind = "evaluate" // Script
@@ -54,6 +55,7 @@ type Action struct {
 	Tab       int        `json:"tab,omitempty"`
 	Script    string     `json:"script,omitempty"`
 	File      string     `json:"file,omitempty"`
+	Accept    bool       `json:"accept,omitempty"`
 }
 
 // Passive reports whether the action only looks or waits.

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/fetch"
-	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/wasmharness/harness/internal/browser/wire"
@@ -21,14 +20,14 @@ func (c *Context) block(format string, args ...any) {
 	c.notice("blocked "+format, args...)
 }
 
-// checkNavigation lets a tab's request for a document go, or drops it so that
-// the tab stays where it is. Frames are the proxy's business.
-func (t *tab) checkNavigation(s wire.Session, e requestEvent) {
-	id, refused := fetch.RequestID(e.RequestID), t.refused
+// admits reports whether a tab may ask for a document. If not, the request has
+// been dealt with, and the tab stays where it is. Frames are the proxy's business.
+func (t *tab) admits(s wire.Session, e pausedRequest) bool {
 	if t.stub {
-		wire.Send(s, fetch.FulfillRequest, fetch.FulfillRequestParams{RequestID: id, ResponseCode: 200, Body: []byte("<!doctype html>")})
-		return
+		wire.Send(s, fetch.FulfillRequest, fetch.FulfillRequestParams{RequestID: e.ID, ResponseCode: 200, Body: []byte("<!doctype html>")})
+		return false
 	}
+	refused := t.refused
 	if e.FrameID == t.main.id && !refused {
 		if err := t.c.opts.CheckPage(e.Request.URL); err != nil {
 			refused, t.c.action.blocked = true, err
@@ -36,23 +35,9 @@ func (t *tab) checkNavigation(s wire.Session, e requestEvent) {
 		}
 	}
 	if refused {
-		wire.Send(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: id, ErrorReason: network.ErrorReasonAborted})
-	} else {
-		wire.Send(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: id})
+		sender{t.c, t, s}.release(e.ID, false)
 	}
-}
-
-// dismissDialog answers no to all but "leave this page?", which follows from a
-// navigation that the guard has ruled on.
-func (t *tab) dismissDialog(s wire.Session, e page.EventJavascriptDialogOpening) {
-	leaving := e.Type == page.DialogTypeBeforeunload
-	if !leaving {
-		t.c.notice("blocked a JavaScript %s dialog: %s", e.Type, quote(e.Message))
-		if e.Type != page.DialogTypeAlert { // which asks nothing
-			t.c.action.did.Blocked = true
-		}
-	}
-	wire.Send(s, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: leaving})
+	return !refused
 }
 
 // windowAskedFor rules on a new window. One that an action opens for an allowed

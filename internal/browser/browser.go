@@ -26,11 +26,12 @@ const startLimit = 60 * time.Second
 type Browser struct {
 	Version string
 
-	process     *chromium.Process
-	conn        *wire.Conn
-	root        wire.Session
-	world, hook string
-	stop        sync.Once
+	process *chromium.Process
+	conn    *wire.Conn
+	root    wire.Session
+	scripts script.Set
+	headed  bool
+	stop    sync.Once
 
 	mu       sync.Mutex
 	contexts map[cdp.BrowserContextID]*Context
@@ -46,12 +47,11 @@ func Launch(ctx context.Context, path string, headed bool) (*Browser, error) {
 	if err != nil {
 		return nil, err
 	}
-	channel := rand.Text()
 	b := &Browser{
 		process:  process,
 		conn:     wire.New(process.Transport),
-		world:    script.World(channel),
-		hook:     script.Hook(channel),
+		scripts:  script.New(rand.Text()),
+		headed:   headed,
 		contexts: map[cdp.BrowserContextID]*Context{},
 	}
 	if err := b.connect(ctx); err != nil {
@@ -82,7 +82,7 @@ func (b *Browser) connect(ctx context.Context) error {
 	b.root = b.conn.Session("")
 	b.root.Listen(h)
 
-	attaching := autoAttach(b.root, target.Filter{{Type: "page"}})
+	attaching := autoAttach(b.root, target.Filter{{Type: "page"}, {Type: "service_worker"}, {Type: "shared_worker"}})
 	version, err := wire.Call(ctx, b.root, cdpbrowser.GetVersion, cdp.Empty{})
 	if err != nil {
 		return err
@@ -110,7 +110,11 @@ func (b *Browser) attached(e target.EventAttachedToTarget) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.tabOpened(b.conn.Session(e.SessionID), e.TargetInfo)
+	if session := b.conn.Session(e.SessionID); e.TargetInfo.Type == "page" {
+		c.tabOpened(session, e.TargetInfo)
+	} else {
+		sender{c: c, session: session}.watchWorker()
+	}
 }
 
 // eachContext calls f with each context locked in turn.

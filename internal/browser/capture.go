@@ -19,7 +19,8 @@ import (
 const maxFrames = 64
 
 // Capture returns the active tab's page, which the caller must not change. As
-// long as nothing in it differs, that is the same *Page each time.
+// long as nothing in it differs, that is the same *Page each time. While
+// the page is stalled, it is the latest capture, with any dialog over it.
 func (c *Context) Capture(ctx context.Context) (*sdk.Page, error) {
 	limit := c.opts.NavigationLimit
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the page did not respond for %s; %s", limit, stuckAdvice))
@@ -29,9 +30,17 @@ func (c *Context) Capture(ctx context.Context) (*sdk.Page, error) {
 		if err != nil {
 			return nil, err
 		}
-		if p, err := t.capture(ctx); !errors.Is(err, errGone) {
+		var p *sdk.Page
+		err = c.unlessStalled(ctx, func(ctx context.Context) (err error) {
+			p, err = t.capture(ctx)
+			return err
+		})
+		switch {
+		case errors.Is(err, errStalled):
+			return t.stalledPage(), nil
+		case !errors.Is(err, errGone):
 			return p, err
-		} else if ctx.Err() != nil {
+		case ctx.Err() != nil:
 			return nil, context.Cause(ctx)
 		}
 	}

@@ -11,9 +11,11 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/wasmharness/harness/internal/browser/wire"
+	"github.com/wasmharness/harness/internal/writes"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -23,6 +25,8 @@ type Options struct {
 	Proxy string
 	// CheckPage rules on each URL that a tab is about to show, redirects included.
 	CheckPage func(url string) error
+	// Gate rules on each write. With none, all pass.
+	Gate *writes.Gate
 	// LastRef is the highest ref that the session has used in an earlier context.
 	LastRef sdk.Ref
 	// Width and Height are the viewport's; default 1280 by 720.
@@ -55,10 +59,14 @@ type Context struct {
 	notices   []string
 	downloads map[string]string // the suggested name of each that is under way, by id
 	origins   []string          // those that have been shown, whose storage can be saved
-	footprint Footprint
-	// checkRequest is nil until [Context.CheckRequests].
-	checkRequest func(method, url string) error
-	stubbing     bool // the next tab is ours, for storage
+	stores    int               // counts the changes to local and session storage
+	stubbing  bool              // the next tab is ours, for storage
+
+	announcements []announcement // of requests that have not been paused yet
+	outbox        outbox
+	stalls        []*stall
+	flights       map[fetch.RequestID]*flight
+
 	// changed is closed and replaced whenever an event may end a wait.
 	changed chan struct{}
 }
@@ -84,7 +92,7 @@ func (b *Browser) NewContext(ctx context.Context, opts Options) (*Context, error
 		return nil, err
 	}
 	c := &Context{browser: b, id: made.BrowserContextID, opts: opts, lastRef: opts.LastRef, downloads: map[string]string{}, changed: make(chan struct{})}
-	c.action.began = time.Now()
+	c.action.began, c.flights = time.Now(), map[fetch.RequestID]*flight{}
 	b.mu.Lock()
 	b.contexts[c.id] = c
 	b.mu.Unlock()
@@ -103,7 +111,8 @@ func (b *Browser) NewContext(ctx context.Context, opts Options) (*Context, error
 // Gone reports whether the browser has exited.
 func (c *Context) Gone() bool { return c.browser.Gone() }
 
-// Close closes the context's tabs and forgets its cookies.
+// Close closes the context's tabs and forgets its cookies. The browser lets
+// paused requests go as it does, so the caller must first cut off the proxy.
 func (c *Context) Close() {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()

@@ -106,10 +106,15 @@ func (r reply) into(ctx context.Context, out any) error {
 // goneIfRefused reads the browser's refusal of a command about a document: the
 // commands are sound, so the document must have gone.
 func goneIfRefused(err error) error {
-	if _, refused := errors.AsType[*cdproto.Error](err); refused || errors.Is(err, wire.ErrDetached) {
+	if wasRefused(err) || errors.Is(err, wire.ErrDetached) {
 		return errGone
 	}
 	return err
+}
+
+func wasRefused(err error) bool {
+	_, refused := errors.AsType[*cdproto.Error](err)
+	return refused
 }
 
 func (d *document) call(ctx context.Context, out any, function string, args ...any) error {

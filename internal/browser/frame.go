@@ -21,13 +21,12 @@ type frame struct {
 	committed  time.Time // when the latest document began
 	// status is the HTTP status of the document, and unreachable its URL if
 	// the browser shows an error page in its place.
-	status       int
-	unreachable  string
-	posted       bool // the document is the answer to a POST
-	writesBefore int  // the context's count, as the document arrived
-	redirected   bool
-	headers      map[string]string
-	origin       string // of the document, if that is on the web
+	status      int
+	unreachable string
+	posted      bool // the document is the answer to a POST
+	redirected  bool
+	headers     map[string]string
+	origin      string // of the document, if that is on the web
 }
 
 // A navigation is a frame's wait for its next document.
@@ -86,7 +85,6 @@ func (t *tab) navigationCommitted(s wire.Session, e frameEvent) {
 	f := t.frame(e.Frame.ID)
 	f.status, f.posted, f.unreachable = f.navigation.status, f.navigation.posts, e.Frame.UnreachableURL
 	f.redirected, f.headers = f.navigation.redirected, f.navigation.headers
-	f.writesBefore = t.c.footprint.Writes
 	f.commit(s)
 	if f.origin = ""; strings.HasPrefix(e.Frame.Origin, "http") && f.unreachable == "" {
 		if f.origin = e.Frame.Origin; !slices.Contains(t.c.origins, f.origin) {
@@ -141,6 +139,9 @@ func (t *tab) worldCreated(s wire.Session, e worldCreated) {
 	}
 	t.c.counts.documents++
 	f.doc = &document{number: t.c.counts.documents, session: s, world: e.Context.ID, worldKey: e.Context.UniqueID, pageKey: f.pageKey}
+	if f == t.main {
+		t.shown = f.doc.number
+	}
 	t.c.progressed()
 }
 

@@ -12,7 +12,7 @@ import (
 
 // Screenshot returns a JPEG of the active tab's viewport.
 func (c *Context) Screenshot(ctx context.Context) ([]byte, error) {
-	t, err := c.activeTab(ctx)
+	t, err := c.readableTab(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +33,7 @@ type Match struct {
 // Find looks for a CSS selector in the active tab, its frames and shadow trees
 // included. The match, if it is rendered, is a node of the next capture.
 func (c *Context) Find(ctx context.Context, selector string) (Match, error) {
-	t, err := c.activeTab(ctx)
+	t, err := c.readableTab(ctx)
 	if err != nil {
 		return Match{}, err
 	}

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -22,7 +23,7 @@ func (t *tab) navigate(ctx context.Context, a sdk.Action) error {
 	if err == nil {
 		err = c.until(patience, func() bool { return c.active != t || !t.main.navigation.started })
 	}
-	if patience.Err() != nil {
+	if patience.Err() != nil && !errors.Is(context.Cause(patience), errStalled) {
 		wire.Send(t.session, page.StopLoading, cdp.Empty{})
 	}
 	c.mu.Lock()

@@ -17,9 +17,7 @@ type requestEvent struct {
 	FrameID   cdp.FrameID       `json:"frameId"`
 	LoaderID  string            `json:"loaderId"`
 	Type      string            `json:"type"`
-	// ResourceType is the Type of a paused request.
-	ResourceType network.ResourceType `json:"resourceType"`
-	Request      struct {
+	Request   struct {
 		URL    string `json:"url"`
 		Method string `json:"method"`
 	} `json:"request"`
@@ -51,7 +49,6 @@ func (t *tab) requestSent(e requestEvent) {
 	if f := t.frames[e.FrameID]; f != nil && e.Type == "Document" {
 		f.navigation.posts, f.navigation.redirected = e.Request.Method == http.MethodPost, e.Redirect != nil
 	}
-	t.c.countRequest(e)
 	r := &resource{url: e.Request.URL, began: time.Now()}
 	if (e.Type == "Script" || e.Type == "Stylesheet") && e.LoaderID != "" { // a worker's has none
 		r.work = sdk.RequestWork

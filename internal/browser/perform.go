@@ -20,6 +20,9 @@ func (c *Context) Perform(ctx context.Context, a sdk.Action) (output string, err
 
 // PerformAt is [Context.Perform] with the pointer held to points, which must reach the action's elements.
 func (c *Context) PerformAt(ctx context.Context, a sdk.Action, points Points) (output string, err error) {
+	if a.Kind == sdk.Dialog {
+		return "", c.answer(ctx, a)
+	}
 	c.mu.Lock()
 	c.action = actionState{began: time.Now(), points: points}
 	c.mu.Unlock()
@@ -29,8 +32,18 @@ func (c *Context) PerformAt(ctx context.Context, a sdk.Action, points Points) (o
 		}
 		c.announce("the last tab had crashed, and was closed")
 	}
-	output, err = c.perform(ctx, a)
+	if c.Stalled() {
+		return "", fail(sdk.Stale, "%v", errStalled)
+	}
+	err = c.unlessStalled(ctx, func(ctx context.Context) (err error) {
+		output, err = c.perform(ctx, a)
+		return err
+	})
 	switch {
+	case errors.Is(err, errStalled) && a.Kind == sdk.Click && c.action.inputs == 0:
+		return "", fail(sdk.Stale, "%v", errStalled)
+	case errors.Is(err, errStalled):
+		return "", nil // the action goes on with the answer
 	case errors.Is(err, wire.ErrClosed):
 		return "", fail(sdk.OutcomeUnknown, "the browser stopped during the action")
 	case c.takeCrash():
@@ -61,7 +74,7 @@ func (c *Context) perform(ctx context.Context, a sdk.Action) (string, error) {
 	}
 	docs := t.documents()
 	for _, d := range docs {
-		d.send("begin") // ahead of the action's own calls to the same document
+		d.send("begin", c.latestAction()) // ahead of the action's own calls to the same document
 	}
 	defer func() {
 		for _, d := range docs {
@@ -81,6 +94,13 @@ func (c *Context) perform(ctx context.Context, a sdk.Action) (string, error) {
 		return t.evaluate(ctx, a.Script)
 	}
 	return "", t.act(ctx, a)
+}
+
+func (c *Context) latestAction() int {
+	if c.opts.Gate == nil {
+		return 0
+	}
+	return c.opts.Gate.Latest()
 }
 
 func (t *tab) act(ctx context.Context, a sdk.Action) (err error) {

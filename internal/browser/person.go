@@ -19,6 +19,9 @@ import (
 // Outline returns the element's box in the viewport, in whichever frame it is.
 // With reveal, it is first scrolled to, if it is not in view.
 func (c *Context) Outline(ctx context.Context, ref sdk.Ref, reveal bool) (sdk.Box, error) {
+	if _, err := c.readableTab(ctx); err != nil {
+		return sdk.Box{}, err
+	}
 	el, err := c.element(ref)
 	if err != nil {
 		return sdk.Box{}, err

@@ -29,7 +29,7 @@ func (c *Context) ElementAt(ctx context.Context, at Point) (sdk.Ref, error) {
 	if at.X < 0 || at.Y < 0 || at.X >= float64(c.opts.Width) || at.Y >= float64(c.opts.Height) {
 		return 0, fail(sdk.NotVisible, "the point %g,%g is outside the viewport of %d by %d; scroll first", at.X, at.Y, c.opts.Width, c.opts.Height)
 	}
-	t, err := c.activeTab(ctx)
+	t, err := c.readableTab(ctx)
 	if err != nil {
 		return 0, err
 	}

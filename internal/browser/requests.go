@@ -3,56 +3,198 @@ package browser
 import (
 	"context"
 	"net/http"
+	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 
+	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/internal/browser/wire"
+	"github.com/wasmharness/harness/internal/writes"
 )
 
-// CheckRequests has check rule on what pages ask for by script, or load in any
-// frame. That slows each request, so it is off until this is called, and stays on.
-func (c *Context) CheckRequests(ctx context.Context, check func(method, url string) error) error {
-	return locked(c, func() (sent wire.Batch) {
-		if c.checkRequest == nil {
-			c.checkRequest = check
-			for _, t := range c.tabs {
-				sent = append(sent, c.intercept(t.session))
-			}
-		}
-		return sent
-	}).Err(ctx)
+// This file pauses requests, and puts those that may write to the gate.
+
+// A sender is the session of a tab, a frame or a worker.
+type sender struct {
+	c       *Context
+	tab     *tab // nil for a worker that tabs share
+	session wire.Session
 }
 
-// intercept has a tab's requests paused for a ruling. c.mu is held.
-func (c *Context) intercept(s wire.Session) wire.Pending[cdp.Empty] {
-	patterns := []*fetch.RequestPattern{{ResourceType: network.ResourceTypeDocument}}
-	if c.checkRequest != nil {
-		for _, kind := range []network.ResourceType{network.ResourceTypeXHR, network.ResourceTypeFetch, network.ResourceTypePing} {
-			patterns = append(patterns, &fetch.RequestPattern{ResourceType: kind})
-		}
+// document numbers the top document that the sender works for. c.mu is held.
+func (s sender) document() int {
+	t := s.tab
+	if t == nil {
+		t = s.c.active
 	}
-	return wire.Send(s, fetch.Enable, fetch.EnableParams{Patterns: patterns})
+	if t == nil {
+		return 0
+	}
+	return t.shown
 }
 
-func (t *tab) requestPaused(s wire.Session, e requestEvent) {
-	id, isDocument := fetch.RequestID(e.RequestID), e.ResourceType == network.ResourceTypeDocument
-	var refusal error
-	if t.c.checkRequest != nil && !t.stub {
-		refusal = t.c.checkRequest(e.Request.Method, e.Request.URL)
+// intercept has the session pause every kind of request that can have a body.
+func (s sender) intercept() wire.Pending[cdp.Empty] {
+	var patterns []*fetch.RequestPattern
+	for _, kind := range []network.ResourceType{network.ResourceTypeDocument, network.ResourceTypeXHR, network.ResourceTypeFetch, network.ResourceTypePing} {
+		patterns = append(patterns, &fetch.RequestPattern{ResourceType: kind})
 	}
+	return wire.Send(s.session, fetch.Enable, fetch.EnableParams{Patterns: patterns})
+}
+
+// A pausedRequest waits before it leaves, or with a Status or an Error before its answer is passed on.
+type pausedRequest struct {
+	ID             fetch.RequestID      `json:"requestId"`
+	RedirectedFrom fetch.RequestID      `json:"redirectedRequestId"`
+	FrameID        cdp.FrameID          `json:"frameId"`
+	Type           network.ResourceType `json:"resourceType"`
+	Status         int                  `json:"responseStatusCode"`
+	Error          string               `json:"responseErrorReason"`
+	Request        struct {
+		URL     string            `json:"url"`
+		Method  string            `json:"method"`
+		Headers map[string]string `json:"headers"`
+		HasBody bool              `json:"hasPostData"`
+		Body    []struct {
+			Bytes []byte `json:"bytes"`
+		} `json:"postDataEntries"`
+	} `json:"request"`
+}
+
+func (e pausedRequest) describe() guard.Request {
+	var body []byte
+	for _, part := range e.Request.Body {
+		body = append(body, part.Bytes...)
+	}
+	if e.Request.HasBody && len(body) == 0 {
+		body = []byte("(a file or a stream)")
+	}
+	contentType := ""
+	for name, value := range e.Request.Headers {
+		if strings.EqualFold(name, "Content-Type") {
+			contentType = value
+		}
+	}
+	r := writes.Describe(e.Request.Method, e.Request.URL, contentType, body)
+	r.Redirected, r.Beacon = e.RedirectedFrom != "", e.Type == network.ResourceTypePing
+	return r
+}
+
+// requestPaused runs with c.mu held.
+func (s sender) requestPaused(e pausedRequest) {
+	c, isDocument := s.c, e.Type == network.ResourceTypeDocument && s.tab != nil
+	isPage := isDocument && e.FrameID == s.tab.main.id
 	switch {
-	case refusal != nil:
-		// What a page only fetches may be its own doing, and no fault of the action.
-		if e.Request.Method != http.MethodGet || isDocument && e.FrameID == t.main.id {
-			t.c.action.blocked = refusal
-		}
-		t.c.notice("blocked a request: %v", refusal)
-		wire.Send(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: id, ErrorReason: network.ErrorReasonAborted})
-	case isDocument:
-		t.checkNavigation(s, e)
+	case e.Status != 0 || e.Error != "":
+		c.answered(e)
+		s.release(e.ID, true)
+	case isDocument && !s.tab.admits(s.session, e):
+	case c.mayWrite(e.Request.Method, e.Request.URL):
+		document := s.document()
+		c.outbox.post(c, func() { s.submit(e, document, isPage) })
+	case isPage && c.opts.Gate != nil:
+		s.leaveAfterWrites(e)
 	default:
-		wire.Send(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: id})
+		s.release(e.ID, true)
 	}
+}
+
+// mayWrite is a first sieve, which needs no body.
+func (c *Context) mayWrite(method, address string) bool {
+	if c.opts.Gate == nil || method == http.MethodHead || method == http.MethodOptions {
+		return false
+	}
+	return method != http.MethodGet || c.opts.Gate.Concerns(guard.NewRequest(method, address, nil))
+}
+
+func (s sender) release(id fetch.RequestID, send bool) {
+	if send {
+		wire.Send(s.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: id})
+	} else {
+		wire.Send(s.session, fetch.FailRequest, fetch.FailRequestParams{RequestID: id, ErrorReason: network.ErrorReasonAborted})
+	}
+}
+
+// submit runs in the outbox.
+func (s sender) submit(e pausedRequest, document int, isPage bool) {
+	c, r := s.c, e.describe()
+	said := s.announcementOf(e)
+	if !c.opts.Gate.Concerns(r) {
+		s.release(e.ID, true)
+		return
+	}
+	if said.document != 0 {
+		document = said.document
+	}
+	held := &stall{drop: func() { s.release(e.ID, false) }}
+	sub := writes.Submission{Request: r, Cause: said.Cause, Document: document, Navigation: e.Type == network.ResourceTypeDocument}
+	sub.Release = func(w *writes.Write, send bool) {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if !c.endStall(held) {
+			return
+		}
+		if send {
+			s.send(e.ID, w)
+			return
+		}
+		s.release(e.ID, false)
+	}
+	c.submit(sub, held, isPage || said.Sync)
+}
+
+// submit puts something to the gate. If that holds it, and it keeps the page from answering, the context stalls.
+func (c *Context) submit(sub writes.Submission, held *stall, stalls bool) {
+	if !c.opts.Gate.Submit(sub) {
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if held.held = true; stalls {
+		c.beginStall(held)
+	}
+	c.progressed()
+}
+
+// send lets a write go, and has its answer paused so that its status is known. c.mu is held.
+func (s sender) send(id fetch.RequestID, w *writes.Write) {
+	c := s.c
+	c.fly(id, w)
+	sent := wire.Send(s.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: id, InterceptResponse: new(true)})
+	go func() {
+		if !wasRefused(sent.Err(context.Background())) {
+			return
+		}
+		w.Abandoned()
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		delete(c.flights, id)
+		c.progressed()
+	}()
+}
+
+// leaveAfterWrites lets a tab's navigation go once the writes before it have.
+// A page often sends one and leaves at once, which would cancel it. c.mu is held.
+func (s sender) leaveAfterWrites(e pausedRequest) {
+	c := s.c
+	held := &stall{drop: func() { s.release(e.ID, false) }}
+	go func() {
+		patience, cancel := context.WithTimeout(context.Background(), arrivalLimit)
+		defer cancel()
+		_ = c.until(patience, func() bool { return !c.expectsWrite() })
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.outbox.post(c, func() {
+			later := c.opts.Gate.After(func() {
+				if locked(c, func() bool { return c.endStall(held) }) {
+					s.release(e.ID, true)
+				}
+			})
+			if later {
+				locked(c, func() bool { c.beginStall(held); return true })
+			}
+		})
+	}()
 }

@@ -15,7 +15,11 @@ import (
 
 // actionState is what has happened since the latest action began.
 type actionState struct {
-	began time.Time
+	// resumed is when the page last got an answer that it had to wait for.
+	began, resumed time.Time
+	// alerted reports that the page showed an alert, and stayed that it was not left after its warning.
+	alerted, stayed bool
+	dismisses       bool // all dialogs are dismissed
 	// progress counts the ends of work, and seen is that count at the latest signals.
 	progress, seen int
 	// inputs counts the presses and keys that may have reached the page. No handler touches it.
@@ -87,23 +91,39 @@ func (c *Context) Signals(ctx context.Context) (sdk.Signals, error) {
 	s := sdk.Signals{Load: "navigating"}
 	docs := t.documents()
 	if !locked(c, t.navigating) {
-		s, err = t.askFrames(ctx, docs)
-		// A message from one frame to another is seen by neither while it is on its way.
-		if err == nil && len(docs) > 1 && len(s.Work) == 0 && !s.Reacting {
+		err = c.unlessStalled(ctx, func(ctx context.Context) (err error) {
 			s, err = t.askFrames(ctx, docs)
-		}
+			// A message from one frame to another is seen by neither while it is on its way.
+			if err == nil && len(docs) > 1 && len(s.Work) == 0 && !s.Reacting {
+				s, err = t.askFrames(ctx, docs)
+			}
+			return err
+		})
 	}
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	// The time for which the page waited for us is not its own.
+	elapsed := min(sinceMS(c.action.began), sinceMS(c.action.resumed))
+	if c.stalled() {
+		return sdk.Signals{Load: "complete", ElapsedMS: elapsed}, nil
+	}
+	if errors.Is(err, errStalled) {
+		s, err = sdk.Signals{Load: "loading"}, nil
+	}
 	if t.navigating() {
 		s.Load = "navigating"
 	}
 	if t.parsing = s.Load == "loading"; !t.parsing {
-		s.Work = append(t.networkWork(docs), s.Work...)
+		s.Work = slices.Concat(c.writeWork(), t.networkWork(docs), s.Work)
 	}
 	s.Work = s.Work[:min(len(s.Work), maxWork)]
-	s.ElapsedMS = sinceMS(c.action.began)
+	s.ElapsedMS = elapsed
+	for i, w := range s.Work {
+		if w.Kind != sdk.TimerWork && w.Kind != sdk.IntervalWork {
+			s.Work[i].AgeMS = min(w.AgeMS, sinceMS(c.action.resumed))
+		}
+	}
 	return s, err
 }
 

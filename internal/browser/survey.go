@@ -14,7 +14,7 @@ import (
 
 // survey calls a function of the script in each document, and hands on its answer.
 func survey[T any](ctx context.Context, c *Context, use func(*document, T), function string, args ...any) error {
-	t, err := c.activeTab(ctx)
+	t, err := c.readableTab(ctx)
 	if err != nil {
 		return err
 	}

@@ -31,6 +31,8 @@ type tab struct {
 	ready   wire.Batch // its set-up
 
 	main    *frame
+	shown   int // the number of its latest top document
+	dialog  *dialog
 	frames  map[cdp.FrameID]*frame
 	loading map[network.RequestID]*resource
 	log     tabLog
@@ -93,7 +95,6 @@ func (c *Context) tabOpened(s wire.Session, info *target.Info) {
 	}
 
 	t.ready = append(t.watch(s),
-		c.intercept(s),
 		// A page that a service worker answers makes no request that could be checked.
 		wire.Send(s, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true}),
 		wire.Send(s, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
@@ -126,32 +127,37 @@ func (t *tab) watch(s wire.Session) wire.Batch {
 		wire.Send(s, log.Enable, cdp.Empty{}),
 		wire.Send(s, domstorage.Enable, cdp.Empty{}),
 		wire.Send(s, network.Enable, network.EnableParams{MaxTotalBufferSize: none, MaxResourceBufferSize: none}),
+		sender{t.c, t, s}.intercept(),
+		wire.Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: b.scripts.Announce}),
 		wire.Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: script.Binding, ExecutionContextName: script.WorldName}),
 		wire.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
-			Source: b.world, WorldName: script.WorldName, RunImmediately: new(true),
+			Source: b.scripts.World, WorldName: script.WorldName, RunImmediately: new(true),
 		}),
 		wire.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
-			Source: b.hook, RunImmediately: new(true),
+			Source: b.scripts.Hook, RunImmediately: new(true),
 		}),
 		wire.Send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true}),
 		autoAttach(s, nil),
 	}
 }
 
-// childStarted sets up a frame in another process, or lets a worker go. A worker
-// waits at its start even if it is not attached to.
+// childStarted sets up a frame in another process, or a worker.
 func (t *tab) childStarted(parent wire.Session, e target.EventAttachedToTarget) {
 	child := t.c.browser.conn.Session(e.SessionID)
-	if e.TargetInfo.Type == "iframe" {
+	switch e.TargetInfo.Type {
+	case "worker":
+		sender{t.c, t, child}.watchWorker()
+		return
+	case "iframe":
 		t.watch(child)
 		if f := t.frame(cdp.FrameID(e.TargetInfo.TargetID)); !e.WaitingForDebugger {
 			f.commit(child) // one that needs no request is not held back
 		}
-	} else {
+	case "service_worker": // the browser's own session watches it, but it waits for this one too
 		child.Listen(nil)
-		if e.TargetInfo.Type != "service_worker" { // one that is let go before it has started never runs
-			defer wire.Send(parent, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: child.ID})
-		}
+	default:
+		child.Listen(nil)
+		defer wire.Send(parent, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: child.ID})
 	}
 	wire.Send(child, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 }

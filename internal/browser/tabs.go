@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/wasmharness/harness/internal/browser/wire"
@@ -72,11 +74,24 @@ func (c *Context) manageTabs(ctx context.Context, a sdk.Action) error {
 	case a.Kind == sdk.SwitchTab:
 		// What the tab has been doing in the background is not this action's.
 		for _, d := range t.documents() {
-			d.send("begin")
+			d.send("begin", c.latestAction())
+			d.send("end")
 		}
 		return wire.Send(c.browser.root, target.ActivateTarget, target.ActivateTargetParams{TargetID: t.target}).Err(ctx)
 	}
-	return c.closeTab(ctx, t)
+	return c.leaveTab(ctx, t)
+}
+
+// leaveTab closes a tab as a person does, so that its page can warn of unsaved work.
+func (c *Context) leaveTab(ctx context.Context, t *tab) error {
+	wire.Send(t.session, page.Close, cdp.Empty{})
+	patience, cancel := context.WithTimeout(ctx, 2*answerLimit)
+	defer cancel()
+	err := c.until(patience, func() bool { return !slices.Contains(c.tabs, t) || c.action.stayed })
+	if err != nil && ctx.Err() == nil {
+		return c.closeTab(ctx, t) // it is stuck
+	}
+	return err
 }
 
 func (c *Context) closeTab(ctx context.Context, t *tab) error {

@@ -14,7 +14,7 @@ var (
 		type tool kind role strategy status outcome effect code verdict load after from field screenshot images direction
 		ref refs to state_before state_after outcome_status body_subtype provider capability operation agent_id
 		policy_id approved_by authorization_token risk_flags use module sha256 autonomy injection screenshots level
-		timeout action_timeout navigation_timeout fingerprint blocker folder`)
+		timeout action_timeout navigation_timeout fingerprint blocker folder method by`)
 	// callKeys hold tool calls, whose names are the host's words too.
 	callKeys = set("call calls queue")
 	// Below freeKeys, a plugin or a model chooses the keys, so they prove nothing.

@@ -46,20 +46,30 @@ type refusal struct{ error }
 // errNoContent is for an answer that leaves the page as it is.
 var errNoContent = errors.New("no content")
 
+// errKeptBack is for a write that the gate has refused, of which the host hears from there.
+var errKeptBack = errors.New("kept back")
+
 func blankURL() *url.URL { return &url.URL{Scheme: "about", Opaque: "blank"} }
 
 // fetch follows redirects for as long as hops last, and has the guard rule on each.
 func (c *Context) fetch(ctx context.Context, req request, hops *int) (*response, error) {
-	for ; *hops >= 0; *hops-- {
+	for first := *hops; *hops >= 0; *hops-- {
 		if err := c.opts.CheckPage(req.url.String()); err != nil {
 			return nil, refusal{err}
 		}
 		if req.url.Scheme == "about" {
 			return &response{url: blankURL()}, nil
 		}
+		write, admitted := c.admit(req, *hops < first)
+		if !admitted {
+			return nil, errKeptBack
+		}
 		answer, err := c.send(ctx, req)
 		if err != nil {
 			return nil, err
+		}
+		if write != nil {
+			write.Answered(answer.StatusCode)
 		}
 		location := answer.Header.Get("Location")
 		if location == "" || !slices.Contains([]int{301, 302, 303, 307, 308}, answer.StatusCode) {

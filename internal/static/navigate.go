@@ -81,6 +81,8 @@ func (c *Context) load(ctx context.Context, req request, answer *response) (p *p
 			p, err = c.parse(ctx, answer)
 		}
 		switch {
+		case errors.Is(err, errKeptBack):
+			return nil, nil, nil
 		case errors.Is(err, errNoContent):
 			c.notice("%s has no content, so the page stays as it was", quote(req.url.String()))
 			return nil, nil, nil

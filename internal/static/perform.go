@@ -40,6 +40,8 @@ func (c *Context) perform(ctx context.Context, a sdk.Action) error {
 		return c.traverse(ctx, a.Kind)
 	case sdk.Evaluate:
 		return c.cannot("run JavaScript")
+	case sdk.Dialog:
+		return fail(sdk.NotFound, "no dialog is open, as no script runs without the chromium backend")
 	case sdk.Upload:
 		return c.cannot("upload a file")
 	}

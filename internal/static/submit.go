@@ -82,7 +82,7 @@ func encode(s dom.Submission) (contentType string, body []byte) {
 	case "multipart/form-data":
 		parts := multipart.NewWriter(&out)
 		for _, e := range s.Entries {
-			if e.File {
+			if e.Type == "file" {
 				_, _ = parts.CreateFormFile(e.Name, "")
 			} else {
 				_ = parts.WriteField(e.Name, e.Value)

@@ -59,6 +59,10 @@ var native = []Tool{
 		target,
 		{Name: "to", Required: true, set: func(c *Call, v string) { c.To = v }},
 	}},
+	{Name: "dialog", Kind: sdk.Dialog, Description: "Answer the page's confirm or prompt.", Params: []Param{
+		{Name: "accept", Type: boolean, Required: true, set: func(c *Call, v string) { c.Action.Accept = v == "true" }},
+		{Name: "text", set: text.set},
+	}},
 	{Name: "screenshot", Kind: sdk.Screenshot, Description: "Take a picture of the viewport."},
 	{Name: "wait", Kind: sdk.Wait, Description: "Wait for a text or selector, or for any change. Actions wait for the page by themselves.", Params: []Param{
 		{Name: "text", set: func(c *Call, v string) { c.Search = v }},

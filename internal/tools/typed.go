@@ -63,6 +63,8 @@ func Spell(c Call) (kind string, params map[string]string) {
 		params["url"] = ""
 	case a.Kind == sdk.Scroll && a.Direction == "" && a.DX == 0 && a.DY == 0:
 		kind = "scrollintoview"
+	case a.Kind == sdk.Dialog:
+		params["accept"] = strconv.FormatBool(a.Accept)
 	case a.Kind == sdk.Drag:
 		params["to"] = a.To.String()
 	case a.Kind == sdk.Wait:

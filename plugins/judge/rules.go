@@ -22,7 +22,7 @@ func rules(req *sdk.JudgeRequest, _ guest.NoSettings) (sdk.JudgeReply, error) {
 		return sdk.JudgeReply{Reply: sdk.Reply{Ask: &sdk.Ask{Page: true}}}, nil
 	}
 	typed := prompt.TypedIn(req.History)
-	findings := slices.Concat(judgeSteps(req, typed), judgeExpectations(req, typed))
+	findings := slices.Concat(judgeSteps(req, typed), judgeWrites(req, typed), judgeExpectations(req, typed))
 	if req.Done.Answer != "" {
 		findings = append(findings, finding{sdk.Complete, "an answer was given"})
 	}
@@ -67,6 +67,17 @@ func judgeSteps(req *sdk.JudgeRequest, typed prompt.Typed) []finding {
 		}
 		f.text = fmt.Sprintf("action %d (%s): %s", i+1, what, outcome)
 		findings = append(findings, f)
+	}
+	return findings
+}
+
+// judgeWrites finds what a step was to send and never did, which its page may not show.
+func judgeWrites(req *sdk.JudgeRequest, typed prompt.Typed) (findings []finding) {
+	for i, w := range req.Writes {
+		sentLater := slices.ContainsFunc(req.Writes[i:], func(later sdk.Write) bool { return later.Left() && later.Method == w.Method && later.URL == w.URL })
+		if w.By == "" && !sentLater {
+			findings = append(findings, finding{sdk.Incomplete, fmt.Sprintf("a write of step %d never left: %s", w.Step, prompt.Clip(typed.Mask(w.String()), 200))})
+		}
 	}
 	return findings
 }

@@ -26,6 +26,7 @@ const judgeFormat = `Reply with one JSON object and nothing else:
 
 const (
 	maxActions     = 60
+	maxWrites      = 5 // of one action
 	maxActionBytes = 600
 	maxAnswerBytes = 8000
 	maxReasonBytes = 600
@@ -89,6 +90,9 @@ func actions(history []sdk.Step) string {
 		}
 		if detail != "" {
 			b.WriteString(" " + sdk.Quote(prompt.Clip(detail, maxActionBytes)))
+		}
+		for _, w := range s.Writes[:min(len(s.Writes), maxWrites)] {
+			b.WriteString("; write " + prompt.Clip(w.String(), maxActionBytes))
 		}
 		b.WriteByte('\n')
 	}

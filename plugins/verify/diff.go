@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/wasmharness/harness/plugins/internal/view"
@@ -106,6 +107,8 @@ func (f *findings) sameDocument(req *sdk.VerifyRequest) {
 		f.diverge("~ the page looks the same, and what it went on to do was blocked")
 	case activates && a.Requests > 0 && a.FailedRequests >= a.Requests:
 		f.diverge("~ the page looks the same, and " + count(a.FailedRequests, "request") + " failed")
+	case slices.ContainsFunc(a.Writes, sdk.Write.Left):
+		f.effect("~ the page looks the same, but sent " + count(len(a.Writes), "write"))
 	case a.Scrolled:
 		f.effect("~ scrolled")
 	case len(a.Notices) > 0:

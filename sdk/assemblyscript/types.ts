@@ -67,6 +67,8 @@ export namespace ActionKind {
   export const Scroll = "scroll";
   /** Ref, To */
   export const Drag = "drag";
+  /** Accept, Text: answers the page's confirm() or prompt(), whose node is Ref */
+  export const Dialog = "dialog";
   /**
    * These two are off until the user turns them on.
    * Script
@@ -175,6 +177,21 @@ export namespace Effect {
   export const NoEffect = "no_effect";
   /** something happened, but not what was asked for */
   export const Diverged = "diverged";
+}
+
+/** A WriteOutcome says how far a Write got. */
+export type WriteOutcome = string;
+export namespace WriteOutcome {
+  /** it has not left, and awaits approval */
+  export const WriteHeld = "held";
+  /** it never left */
+  export const WriteRefused = "refused";
+  /** a message on a WebSocket, which gets no status */
+  export const WriteSent = "sent";
+  /** it left, and no answer has come */
+  export const WriteNoAnswer = "no_answer";
+  /** see its Status */
+  export const WriteAnswered = "answered";
 }
 
 /** A ConditionType is a kind of Condition. */
@@ -1169,6 +1186,48 @@ export class Failure {
   }
 }
 
+/** A Write is a request that may change something on a server, with what came of it. */
+export class Write {
+  /** `step` is the tool call that it descends from, or for the page's own, the latest. */
+  step: i32 = 0;
+  /** `method` is HTTP's, or "WS" for a message on a WebSocket. */
+  method: string = "";
+  /** `url` is page text. */
+  url: string = "";
+  outcome: WriteOutcome = "";
+  /** `status` is the HTTP status of the answer, if one came. */
+  status: i32 = 0;
+  /**
+   * `by` is set if no action is behind it: "page" for a heartbeat, a poll or what
+   * a page sends as it loads, and "person" for one who has taken over.
+   */
+  by: string = "";
+  /** `repeats` counts the later ones like it. The outcome is the latest one's. */
+  repeats: i32 = 0;
+
+  read(json: Json): void {
+    this.step = json.get("step").to<i32>();
+    this.method = json.get("method").to<string>();
+    this.url = json.get("url").to<string>();
+    this.outcome = json.get("outcome").to<WriteOutcome>();
+    this.status = json.get("status").to<i32>();
+    this.by = json.get("by").to<string>();
+    this.repeats = json.get("repeats").to<i32>();
+  }
+
+  write(out: JsonWriter): void {
+    out.open("{");
+    out.key("step").value(this.step);
+    out.key("method").value(this.method);
+    out.key("url").value(this.url);
+    out.key("outcome").value(this.outcome);
+    if (this.status != 0) out.key("status").value(this.status);
+    if (this.by != "") out.key("by").value(this.by);
+    if (this.repeats != 0) out.key("repeats").value(this.repeats);
+    out.close("}");
+  }
+}
+
 /** A Step is a tool call with what came of it. */
 export class Step {
   call: ToolCall = new ToolCall();
@@ -1186,6 +1245,8 @@ export class Step {
    * page text. The host empties it in all but the latest few steps.
    */
   output: string = "";
+  /** `writes` are those that descend from the call, however late they came. */
+  writes: Write[] = [];
 
   read(json: Json): void {
     this.call = json.get("call").to<ToolCall>();
@@ -1195,6 +1256,7 @@ export class Step {
     this.effect = json.get("effect").to<Effect>();
     this.satisfied = json.get("satisfied").to<bool>();
     this.output = json.get("output").to<string>();
+    this.writes = json.get("writes").to<Write[]>();
   }
 
   write(out: JsonWriter): void {
@@ -1206,6 +1268,7 @@ export class Step {
     if (this.effect != "") out.key("effect").value(this.effect);
     if (this.satisfied) out.key("satisfied").value(this.satisfied);
     if (this.output != "") out.key("output").value(this.output);
+    if (this.writes.length > 0) out.key("writes").value(this.writes);
     out.close("}");
   }
 }
@@ -1420,6 +1483,7 @@ export class Action {
   tab: i32 = 0;
   script: string = "";
   file: string = "";
+  accept: bool = false;
 
   read(json: Json): void {
     this.kind = json.get("kind").to<ActionKind>();
@@ -1437,6 +1501,7 @@ export class Action {
     this.tab = json.get("tab").to<i32>();
     this.script = json.get("script").to<string>();
     this.file = json.get("file").to<string>();
+    this.accept = json.get("accept").to<bool>();
   }
 
   write(out: JsonWriter): void {
@@ -1456,6 +1521,7 @@ export class Action {
     if (this.tab != 0) out.key("tab").value(this.tab);
     if (this.script != "") out.key("script").value(this.script);
     if (this.file != "") out.key("file").value(this.file);
+    if (this.accept) out.key("accept").value(this.accept);
     out.close("}");
   }
 }
@@ -1481,6 +1547,8 @@ export class Activity {
   invalidForm: bool = false;
   /** `notices` are things such as a dialog, a popup or a download. */
   notices: string[] = [];
+  /** `writes` are the action's own, as they stand when the page has come to rest. */
+  writes: Write[] = [];
 
   read(json: Json): void {
     this.requests = json.get("requests").to<i32>();
@@ -1490,6 +1558,7 @@ export class Activity {
     this.blocked = json.get("blocked").to<bool>();
     this.invalidForm = json.get("invalid_form").to<bool>();
     this.notices = json.get("notices").to<string[]>();
+    this.writes = json.get("writes").to<Write[]>();
   }
 
   write(out: JsonWriter): void {
@@ -1501,11 +1570,12 @@ export class Activity {
     if (this.blocked) out.key("blocked").value(this.blocked);
     if (this.invalidForm) out.key("invalid_form").value(this.invalidForm);
     if (this.notices.length > 0) out.key("notices").value(this.notices);
+    if (this.writes.length > 0) out.key("writes").value(this.writes);
     out.close("}");
   }
 
   get isSet(): bool {
-    return this.requests != 0 || this.mutations != 0 || this.scrolled || this.failedRequests != 0 || this.blocked || this.invalidForm || this.notices.length > 0;
+    return this.requests != 0 || this.mutations != 0 || this.scrolled || this.failedRequests != 0 || this.blocked || this.invalidForm || this.notices.length > 0 || this.writes.length > 0;
   }
 }
 
@@ -1636,6 +1706,8 @@ export class JudgeRequest {
   goal: string = "";
   done: Done = new Done();
   history: Step[] = [];
+  /** `writes` are all that the run has sent or tried to, the page's own among them. */
+  writes: Write[] = [];
   /** URL, Title and View describe the final page. They are page text. */
   url: string = "";
   title: string = "";
@@ -1652,6 +1724,7 @@ export class JudgeRequest {
     this.goal = json.get("goal").to<string>();
     this.done = json.get("done").to<Done>();
     this.history = json.get("history").to<Step[]>();
+    this.writes = json.get("writes").to<Write[]>();
     this.url = json.get("url").to<string>();
     this.title = json.get("title").to<string>();
     this.view = json.get("view").to<string>();
@@ -1669,6 +1742,7 @@ export class JudgeRequest {
     out.key("goal").value(this.goal);
     out.key("done").value(this.done);
     if (this.history.length > 0) out.key("history").value(this.history);
+    if (this.writes.length > 0) out.key("writes").value(this.writes);
     if (this.url != "") out.key("url").value(this.url);
     if (this.title != "") out.key("title").value(this.title);
     if (this.view != "") out.key("view").value(this.view);

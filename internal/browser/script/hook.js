@@ -4,11 +4,13 @@
 // callback and the microtasks after it run, it is the cause of any new work, so
 // an old poll stays old. Work with no known cause belongs to the latest action.
 //
+// It also announces each request to the host, with the action that is behind it.
+//
 // The page may replace any built-in, so this takes what it needs first, and
 // calls no method of an array, a string or a map through its prototype.
 {
   const { apply, construct } = Reflect;
-  const { Proxy, CustomEvent, Request } = window;
+  const { Proxy, CustomEvent, Request, URL } = window;
   /** @type {(method: Function) => (...args: any[]) => any} */
   const unbind = (method) => (self, ...args) => apply(method, self, args);
   const listen = unbind(EventTarget.prototype.addEventListener);
@@ -31,7 +33,11 @@
    * @property {number} repeats
    * @property {Work | null} parent
    * @property {Record<string, number>} [rounds] how often an interval has started each key
+   * @property {Origin} origin
+   * @property {number} round how often the timer that it descends from has run
    */
+
+  /** Where a chain began, as the gate's Cause has it. @typedef {{action: number, sure: boolean, person?: boolean}} Origin */
 
   let action = 0;
   let serial = 0;
@@ -41,6 +47,8 @@
   /** @type {Record<number, Work>} the latest action's unfinished work */
   let pending = Object.create(null);
   const { create } = Object;
+  /** The origin of work with no known cause. A new frame may be an action's doing. @type {Origin} */
+  let guess = { action: 0, sure: window === top };
 
   /** @type {(name: string, detail?: string) => void} */
   const tell = (name, detail) => dispatch(window, new CustomEvent(CHANNEL + name, { detail }));
@@ -48,7 +56,7 @@
   /** @type {(kind: string, key: string, duration?: number, fresh?: boolean) => Work} */
   const start = (kind, key, duration = 0, fresh = false) => {
     /** @type {Work} */
-    const work = { id: ++serial, kind, key, duration, began: now(), repeats: 0, parent: cause, action };
+    const work = { id: ++serial, kind, key, duration, began: now(), repeats: 0, parent: cause, action, origin: cause?.origin ?? guess, round: cause?.round ?? 0 };
     if (cause && !fresh) work.action = cause.action;
     for (let earlier = cause, depth = 0; earlier; earlier = earlier.parent, depth++) {
       if (earlier.key === key) work.repeats = earlier.repeats + 1;
@@ -124,6 +132,8 @@
           delete ids[id];
           finish(work);
         }
+        const round = kind === 'interval' ? work.repeats : work.repeats + 1;
+        if (round > work.round) work.round = round;
         return apply(callback, this, given);
       };
       const id = call(args);
@@ -172,6 +182,13 @@
   watchPromises(window.SubtleCrypto?.prototype, 'message', ['digest', 'deriveBits', 'deriveKey', 'sign', 'encrypt', 'decrypt']);
   watchPromises(/** @type {any} */ (window).Scheduler?.prototype, 'message', ['postTask', 'yield']);
 
+  const tellGate = takeBinding();
+  /** @type {(news: object) => void} */
+  const announce = (news) => tellGate({ ...news, ...(cause?.origin ?? guess), round: cause?.round });
+  const { parse } = URL;
+  /** @type {(method: unknown, url: unknown, more?: object) => void} */
+  const announceRequest = (method, url, more) => announce({ method: `${method}`, url: parse(`${url}`, document.baseURI)?.href, ...more });
+
   // An old loop that asks for something new is sending what the action queued.
   let asked = create(null);
   /** @type {(url: unknown, body: unknown) => Work} */
@@ -186,13 +203,17 @@
     return work;
   };
   wrap(window, 'fetch', (call, args) => {
+    const request = args[0] instanceof Request ? args[0] : null;
+    announceRequest(args[1]?.method ?? request?.method ?? 'GET', request?.url ?? args[0]);
     const promise = call(args);
     return follow(startRequest(args[0], args[1]?.body), promise);
   });
 
+  wrap(Navigator.prototype, 'sendBeacon', (call, args) => (announceRequest('POST', args[0]), call(args)));
+
   /** The work that each request object, socket or worker is doing. */
   const doing = new WeakMap();
-  const urls = new WeakMap();
+  const opened = new WeakMap();
   wrapConstructor('XMLHttpRequest', (request) => {
     listen(request, 'readystatechange', () => {
       const work = lookUp(doing, request);
@@ -207,11 +228,13 @@
   });
   wrap(XMLHttpRequest.prototype, 'open', (call, args, request) => {
     finish(lookUp(doing, request));
-    keep(urls, request, args[1]);
+    keep(opened, request, args);
     return call(args);
   });
   wrap(XMLHttpRequest.prototype, 'send', (call, args, request) => {
-    const work = startRequest(lookUp(urls, request), args[0]);
+    const given = lookUp(opened, request) ?? [];
+    announceRequest(given[0], given[1], { sync: given.length > 2 && !given[2] });
+    const work = startRequest(given[1], args[0]);
     keep(doing, request, work);
     try {
       return call(args);
@@ -234,7 +257,7 @@
     for (let i = 0; i < ANSWERS.length; i++) listen(channel, ANSWERS[i], answered);
   };
   for (const name of ['WebSocket', 'EventSource', 'Worker', 'FileReader']) wrapConstructor(name, watchChannel);
-  wrap(WebSocket.prototype, 'send', (call, args, socket) => (expect(socket), call(args)));
+  const messages = holdMessages(announce, expect);
   wrap(Worker.prototype, 'postMessage', (call, args, worker) => (expect(worker), call(args)));
   for (const [owner, name] of /** @type {const} */ ([[IDBFactory, 'open'], [IDBDatabase, 'transaction']])) {
     wrap(owner.prototype, name, (call, args) => {
@@ -271,16 +294,50 @@
     for (const name of names) wrap(owner, name, (call, args) => (tell('permission', name), defer(call, args)));
   }
 
-  for (const type of ['pointermove', 'pointerdown', 'keydown', 'beforeinput', 'focus', 'scroll', 'drop', 'hashchange', 'message']) {
-    listen(window, type, (/** @type {Event} */ event) => event.isTrusted && cause?.action !== action && (cause = null), true);
-  }
+  const getAttribute = unbind(Element.prototype.getAttribute);
+  listen(window, 'formdata', (/** @type {Event} */ { target }) => {
+    announceRequest('POST', getAttribute(target, 'action') || location.href, { navigation: true });
+  }, true);
+  listen(features.navigation ?? window, 'navigate', (/** @type {any} */ event) => {
+    const { destination, formData, navigationType } = event;
+    if (!destination || destination.sameDocument) return;
+    announceRequest(formData ? 'POST' : 'GET', destination.url, { navigation: true });
+    // The host cannot reach a page that is being left, so its last messages go first.
+    const goOn = () => (navigationType === 'reload' ? location.reload() : location[navigationType === 'replace' ? 'replace' : 'assign'](destination.url));
+    if (event.cancelable && !formData && event.downloadRequest === null && messages.whenIdle(goOn)) event.preventDefault();
+  });
 
-  listen(window, CHANNEL + 'begin', () => {
+  /** The work that stands at the head of a chain. @type {(origin: Origin) => Work} */
+  const root = (origin) => ({ id: 0, kind: 'input', key: '', duration: 0, began: 0, repeats: 0, parent: null, action, origin, round: 0 });
+  /** What input events are the start of. */
+  let input = root(guess);
+  let acting = false;
+  /** @type {(types: string[], handle: () => void) => void} */
+  const onTrusted = (types, handle) => {
+    for (const type of types) listen(window, type, (/** @type {Event} */ event) => event.isTrusted && handle(), true);
+  };
+  onTrusted(['pointerdown', 'keydown', 'beforeinput', 'drop'], () => {
+    if (!acting) input = root({ action: guess.action, sure: true, person: true });
+    enter(input);
+  });
+  onTrusted(['pointerup', 'click', 'keyup'], () => enter(input));
+  onTrusted(['pointermove', 'focus', 'scroll', 'hashchange', 'message'], () => cause?.action !== action && (cause = null));
+  onTrusted(['pageshow'], () => messages.setLeaving(false));
+  onTrusted(['pagehide'], () => {
+    messages.setLeaving(true);
+    enter(root({ action: 0, sure: true }));
+  });
+
+  listen(window, CHANNEL + 'begin', (/** @type {CustomEvent} */ { detail }) => {
     action++;
     requests = 0;
     cause = null;
     pending = create(null);
+    guess = { action: +detail, sure: false };
+    input = root({ action: +detail, sure: true });
+    acting = true;
   });
+  listen(window, CHANNEL + 'end', () => (acting = false));
   listen(window, CHANNEL + 'cause', (/** @type {Event} */ event) => {
     if (cause && cause.action !== action) event.preventDefault();
   });

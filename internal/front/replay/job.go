@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/wasmharness/harness/host"
@@ -136,7 +137,11 @@ func (j *Job) resultOf(r Result) host.Result {
 func (j *Job) heal(ctx context.Context, h *host.Host, session *host.Session, opts host.Options, r *Report) (_ *host.Session, err error) {
 	// Plain steps always begin at the first.
 	if opts.Plugins[sdk.Plan].Use == "steps" && r.Replay.EdgesReplayed > 0 {
-		if r.Replay.Consequential {
+		written, err := session.Writes(ctx)
+		if err != nil {
+			return session, err
+		}
+		if r.Replay.Consequential || slices.ContainsFunc(written, func(w sdk.Write) bool { return w.By == "" && w.Left() }) {
 			r.Reason += "; it cannot be healed, since plain steps would begin again, and send something twice. A planner with a model can go on from here"
 			return session, nil
 		}
@@ -149,6 +154,7 @@ func (j *Job) heal(ctx context.Context, h *host.Host, session *host.Session, opt
 		}
 	}
 	fmt.Fprintln(j.Notices, terminal.Safe("The planner "+opts.Plugins[sdk.Plan].Use+" takes over."))
+	session.ForbidRepeats()
 	r.Result, err = session.Run(ctx, j.Task.Goal)
 	r.Healed = r.Status == host.Completed
 	return session, err

@@ -64,7 +64,8 @@ type Submission struct {
 // An Entry is one name and value of a [Submission].
 type Entry struct {
 	Name, Value string
-	File        bool
+	// Type is that of an input.
+	Type string
 }
 
 var toCRLF = strings.NewReplacer("\r\n", "\r\n", "\r", "\r\n", "\n", "\r\n")
@@ -73,10 +74,10 @@ var toCRLF = strings.NewReplacer("\r\n", "\r\n", "\r", "\r\n", "\n", "\r\n")
 func (d *Document) Submission(form, button *html.Node) Submission {
 	action, method := d.destination(form, button)
 	s := Submission{Action: *action, Method: method, Encoding: strings.ToLower(setting(form, button, "enctype")), Target: setting(form, button, "target")}
-	add := func(name, value string) {
-		s.Entries = append(s.Entries, Entry{Name: name, Value: toCRLF.Replace(value)})
-	}
 	for _, el := range d.Controls(form) {
+		add := func(name, value string) {
+			s.Entries = append(s.Entries, Entry{Name: name, Value: toCRLF.Replace(value), Type: InputType(el)})
+		}
 		switch name, kind := Attr(el, "name"), InputType(el); {
 		case isNativelyDisabled(el), ButtonType(el) != "" && el != button, IsCheckable(el) && !Has(el, "checked"):
 		case kind == "image":
@@ -84,7 +85,7 @@ func (d *Document) Submission(form, button *html.Node) Submission {
 			add(strings.TrimPrefix(name+".y", "."), "0")
 		case name == "":
 		case kind == "file":
-			s.Entries = append(s.Entries, Entry{Name: name, File: true})
+			add(name, "")
 		case kind == "submit":
 			add(name, d.nativeName(el))
 		case el.Data == "select":

@@ -569,6 +569,33 @@ pub struct Failure {
     pub message: String,
 }
 
+/// A Write is a request that may change something on a server, with what came of it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Write {
+    /// `step` is the tool call that it descends from, or for the page's own, the latest.
+    #[serde(deserialize_with = "wire::count")]
+    pub step: usize,
+    /// `method` is HTTP's, or "WS" for a message on a WebSocket.
+    #[serde(deserialize_with = "wire::nullable")]
+    pub method: String,
+    /// `url` is page text.
+    #[serde(deserialize_with = "wire::nullable")]
+    pub url: String,
+    #[serde(deserialize_with = "wire::nullable")]
+    pub outcome: WriteOutcome,
+    /// `status` is the HTTP status of the answer, if one came.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::count")]
+    pub status: usize,
+    /// `by` is set if no action is behind it: "page" for a heartbeat, a poll or what
+    /// a page sends as it loads, and "person" for one who has taken over.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub by: String,
+    /// `repeats` counts the later ones like it. The outcome is the latest one's.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::count")]
+    pub repeats: usize,
+}
+
 /// A Step is a tool call with what came of it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -593,6 +620,9 @@ pub struct Step {
     /// page text. The host empties it in all but the latest few steps.
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub output: String,
+    /// `writes` are those that descend from the call, however late they came.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub writes: Vec<Write>,
 }
 
 /// PlanRequest asks what to do next.
@@ -749,6 +779,8 @@ pub struct Action {
     pub script: String,
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub file: String,
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub accept: bool,
 }
 
 /// Activity counts what an action started, leaving out what the page was
@@ -777,6 +809,9 @@ pub struct Activity {
     /// `notices` are things such as a dialog, a popup or a download.
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub notices: Vec<String>,
+    /// `writes` are the action's own, as they stand when the page has come to rest.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub writes: Vec<Write>,
 }
 
 /// VerifyRequest asks what an action did. Request.Before and Request.Page
@@ -875,6 +910,9 @@ pub struct JudgeRequest {
     pub done: Done,
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub history: Vec<Step>,
+    /// `writes` are all that the run has sent or tried to, the page's own among them.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub writes: Vec<Write>,
     /// URL, Title and View describe the final page. They are page text.
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub url: String,
@@ -961,6 +999,8 @@ open_enum! {
         Scroll = "scroll",
         /// Ref, To
         Drag = "drag",
+        /// Accept, Text: answers the page's confirm() or prompt(), whose node is Ref
+        Dialog = "dialog",
         /// These two are off until the user turns them on.
         /// Script
         Evaluate = "evaluate",
@@ -1073,6 +1113,22 @@ open_enum! {
         NoEffect = "no_effect",
         /// something happened, but not what was asked for
         Diverged = "diverged",
+    }
+}
+
+open_enum! {
+    /// A WriteOutcome says how far a Write got.
+    WriteOutcome {
+        /// it has not left, and awaits approval
+        Held = "held",
+        /// it never left
+        Refused = "refused",
+        /// a message on a WebSocket, which gets no status
+        Sent = "sent",
+        /// it left, and no answer has come
+        NoAnswer = "no_answer",
+        /// see its Status
+        Answered = "answered",
     }
 }
 

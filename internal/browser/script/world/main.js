@@ -15,6 +15,7 @@ globalThis.harness = {
   findAll,
   figures,
   formValues,
+  formOf: byNumber(formOf),
   selectedText,
   nameParts,
   forgetParts,
@@ -26,6 +27,7 @@ globalThis.harness = {
   end() {
     armed = editing = stepping = undefined;
     typing = false;
+    tellHook('end');
     revision++;
   },
 

@@ -11,8 +11,8 @@ let parsedAt = document.readyState === 'complete' ? 1 : 0;
 /** Whether the host is waiting for work to finish. */
 let awaited = false;
 
-/** @type {(name: string) => boolean} */
-const tellHook = (name) => dispatchEvent(new CustomEvent(CHANNEL + name, { cancelable: true }));
+/** @type {(name: string, detail?: number) => boolean} */
+const tellHook = (name, detail) => dispatchEvent(new CustomEvent(CHANNEL + name, { cancelable: true, detail }));
 
 function wakeHost() {
   if (awaited) tellHost('progress');
@@ -57,9 +57,9 @@ function watchDocument() {
 
 const animations = () => [document, ...shadowRoots].flatMap((root) => root.getAnimations());
 
-/** Marks the start of an action. */
-function begin() {
-  tellHook('begin');
+/** Marks the start of an action. @param {number} action the gate's number for it */
+function begin(action) {
+  tellHook('begin', action);
   since = { began: performance.now(), mutations: 0, own: 0, drawn: 0, busy: busySigns(), fresh: false, animations: new WeakSet(animations()) };
 }
 

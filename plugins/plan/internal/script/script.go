@@ -14,6 +14,7 @@ const Grammar = `  go to URL | go back | go forward | reload
   click T | double-click T | hover T | drag T to T | check T | uncheck T
   type "text" into T | fill T with "text" | clear T | select "option" in T
   press KEY | scroll down | scroll to T | extract the table | extract the links
+  accept the dialog | dismiss the dialog | answer the dialog with "text"
   expect "text" | expect no "text" | expect T to be checked | wait for "text" | read T
   search the web for "x" | search this site for "x" | open result 2 | find "x" on the page | answer "question"
   scan the products | compare A and B | read the cart | scrape the listing | run the snippet | check security
@@ -40,6 +41,7 @@ const (
 	Hover       Verb = "hover"        // Target
 	Scroll      Verb = "scroll"       // Arg: the direction; or Target; or both
 	Drag        Verb = "drag"         // Target, To
+	Dialog      Verb = "dialog"       // Arg: "accept" or "dismiss"; Text, for a prompt
 	WaitFor     Verb = "wait for"     // Claim; Target, unless the claim is a Condition
 	Expect      Verb = "expect"       // as WaitFor
 	Read        Verb = "read"         // Target, or Arg: "title" or "url"

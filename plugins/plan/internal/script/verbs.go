@@ -190,6 +190,23 @@ func parseDrag(s *Step, p phrase) (err error) {
 	return parseObject(s, from)
 }
 
+func parseDialog(answer string) func(*Step, phrase) error {
+	return func(s *Step, p phrase) error {
+		s.Arg = answer
+		return only("dialog|prompt|alert|confirmation")(s, p)
+	}
+}
+
+func parseDialogText(s *Step, p phrase) error {
+	text, found := p.cutPrefix("with")
+	literal, ok := text.literal()
+	if !found || !ok {
+		return errors.New(`needs its text, as in: answer the dialog with "Ida"`)
+	}
+	s.Arg, s.Text = "accept", literal
+	return nil
+}
+
 func parseRead(s *Step, p phrase) error {
 	if s.Arg = pageFact(p); s.Arg != "" {
 		return nil

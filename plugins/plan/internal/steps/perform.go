@@ -34,6 +34,12 @@ func (r *run) perform(s *script.Step) *sdk.PlanReply {
 		return r.scroll(s)
 	case script.Drag:
 		return r.drag(s)
+	case script.Dialog:
+		args := arguments{Accept: new(s.Arg == "accept")}
+		if s.Text != "" {
+			args.Text = &s.Text
+		}
+		return r.call("dialog", args)
 	case script.Expect, script.WaitFor:
 		return r.expect(s)
 	case script.Read:

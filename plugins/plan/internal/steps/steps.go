@@ -159,6 +159,7 @@ type arguments struct {
 	What      string  `json:"what,omitempty"`
 	Double    bool    `json:"double,omitempty"`
 	Checked   *bool   `json:"checked,omitempty"`
+	Accept    *bool   `json:"accept,omitempty"`
 	State     string  `json:"state,omitempty"`
 	TimeoutMS int     `json:"timeout_ms,omitempty"`
 

@@ -1,0 +1,245 @@
+package guard
+
+import (
+	"net/http"
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// This file tells a write from a read, by the request alone. A label never makes one a read.
+
+// Writes reports whether the request may change something on a server.
+func (r Request) Writes() bool {
+	switch r.Method {
+	case http.MethodHead, http.MethodOptions:
+		return false
+	case http.MethodGet:
+		return !r.Redirected && (r.namesAction() || slices.ContainsFunc(r.Fields, Field.isAntiForgery) && !r.OnlyReads())
+	case http.MethodPost, Message:
+		return !r.OnlyReads()
+	}
+	return true
+}
+
+// OnlyReads reports whether the request shows that it only reads. For a GET,
+// that is more than not being a write.
+func (r Request) OnlyReads() bool {
+	if operations := r.graphQL(); operations != nil {
+		return !slices.ContainsFunc(operations, func(o graphQLOperation) bool { return o.mutates })
+	}
+	switch segments, verbs := r.segments(), r.verbs(); {
+	case r.NamesChange():
+		return false
+	case len(verbs) > 0:
+		return !slices.ContainsFunc(verbs, func(w words) bool {
+			return !w.has(reading) && !w.has(readingVerbs) && (r.Method != Message || !w.has(listening))
+		})
+	case r.Method == Message:
+		return len(r.Fields) == 0 || len(r.Fields) == 1 && socketSignal.MatchString(r.Fields[0].Value) || r.onlySelects()
+	case r.lastSegment().has(reading), r.Method == http.MethodGet && (r.isForFile() || slices.ContainsFunc(segments, words.shows)):
+		return true
+	}
+	return r.onlySelects()
+}
+
+// NamesChange reports whether the address or a field says that it changes something.
+func (r Request) NamesChange() bool {
+	changes := func(w words) bool { return w.has(changing) }
+	for _, f := range r.Fields {
+		if f.isSet() && (changes(wordsOfIdentifier(f.Name)) || sqlWrite.MatchString(f.Value) && wordsOf(f.Name).has(statements)) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(r.graphQL(), func(o graphQLOperation) bool { return o.mutates }) ||
+		slices.ContainsFunc(r.verbs(), changes) || r.Method != Message && slices.ContainsFunc(r.segments(), changes)
+}
+
+func (w words) shows() bool { return w.has(showing) }
+
+var (
+	sqlWrite = regexp.MustCompile(`(?i)\b(insert\s+into|update\s+\S+\s+set|delete\s+from|replace\s+into|(drop|create|alter|truncate)\s+\w+)\b`)
+	// socketSignal is a heartbeat, as a word or as Engine.IO's code for it.
+	socketSignal = regexp.MustCompile(`(?i)^\s*(ping|pong|heartbeat|keep-?alive|[23](probe)?|5)?\s*$`)
+	wholeNumber  = regexp.MustCompile(`^\d+$`)
+)
+
+// onlySelects reports whether the fields search, page, sort or filter, and do nothing else.
+func (r Request) onlySelects() bool {
+	var searches, pages, narrows, other, picks bool
+	for _, f := range r.Fields {
+		outer, _, nested := strings.Cut(strings.ReplaceAll(f.Name, "[", "."), ".")
+		name := wordsOfIdentifier(outer)
+		switch {
+		case f.Volatile:
+		case name.has(searching):
+			searches = searches || f.isSet() || len(r.Fields) == 1
+		case name.has(paging) && (wholeNumber.MatchString(f.Value) || nested), name.has(cursors), f.sorts(name):
+			pages = true
+		case !f.isSet(), name.has(shaping):
+		case name.has(narrowing):
+			narrows = true
+		default:
+			other, picks = true, picks || nested
+		}
+	}
+	if r.Method == http.MethodGet && searches {
+		return !picks // a list's form sends all its fields, and rows are ticked only to act on them
+	}
+	return !other && (searches || pages && !narrows)
+}
+
+// sorts tells a way to sort from an order's number, and from rows in a new order.
+func (f Field) sorts(name words) bool {
+	if name == " order " {
+		return wordsOf(f.Value).has(directions) || strings.HasSuffix(f.Name, "[column]")
+	}
+	return name.has(sorting) && !strings.ContainsFunc(f.Value, unicode.IsDigit)
+}
+
+// verbs returns the values of the fields that say what to do, such as action=delete.
+func (r Request) verbs() (verbs []words) {
+	for _, f := range r.Fields {
+		name := wordsOfIdentifier(f.Name)
+		says := name.has(verbFields) || r.Method == Message && (name.has(messageTypes) || f.Name == "[0]")
+		if says && f.isSet() && len(f.Value) <= maxLabel {
+			verbs = append(verbs, wordsOfIdentifier(f.Value))
+		}
+	}
+	return verbs
+}
+
+func (r Request) path() string {
+	u, err := url.Parse(r.URL)
+	if err != nil {
+		return r.Endpoint()
+	}
+	return strings.TrimRight(u.Path, "/")
+}
+
+// segments returns the words of each part of the path. An id has none.
+func (r Request) segments() (segments []words) {
+	for segment := range strings.SplitSeq(strings.TrimPrefix(r.path(), "/"), "/") {
+		if isID(segment) {
+			segment = ""
+		}
+		segments = append(segments, wordsOfIdentifier(strings.TrimSuffix(segment, path.Ext(segment))))
+	}
+	return segments
+}
+
+var idPattern = regexp.MustCompile(`^(\d+|[[:xdigit:]-]{12,}|[[:alpha:]]{1,4}[-_]?\d{3,})$`)
+
+func isID(text string) bool { return idPattern.MatchString(text) }
+
+// lastSegment returns the last part of the path that is no id.
+func (r Request) lastSegment() words {
+	for _, w := range slices.Backward(r.segments()) {
+		if w.count() > 0 {
+			return w
+		}
+	}
+	return ""
+}
+
+func (r Request) isForFile() bool {
+	return slices.Contains(strings.Fields(".css .gif .html .jpeg .jpg .js .json .md .mjs .png .svg .txt .wasm .webp .woff2 .xml"), path.Ext(r.path()))
+}
+
+// maxVerbWords is the most that a part of an address has, if it is no article's title.
+const maxVerbWords = 3
+
+// namesAction reports whether a GET's address names a risky action: /posts/7/delete, ?action=trash.
+func (r Request) namesAction() bool {
+	if slices.ContainsFunc(r.verbs(), func(w words) bool { return w.has(riskyVerbs) || w.has(itemVerbs) }) {
+		return true
+	}
+	last, segments := r.lastSegment(), r.segments()
+	isTopic := slices.ContainsFunc(segments, func(w words) bool { return w.has(topic) || w.has(manuals) })
+	if isTopic || last.count() > maxVerbWords || r.isForFile() && path.Ext(r.path()) != ".html" {
+		return false
+	}
+	hasID := slices.ContainsFunc(strings.Split(r.path(), "/"), isID) ||
+		slices.ContainsFunc(r.Fields, func(f Field) bool { return wordsOfIdentifier(f.Name).has(identifiers) })
+	return last.has(riskyVerbs) || hasID && last.count() == 1 && last.has(itemVerbs)
+}
+
+// reports reports whether a write is for the site's statistics.
+func (r Request) reports() bool {
+	if r.Method != http.MethodPost || r.risk() != RiskSubmit || slices.ContainsFunc(r.segments(), func(w words) bool { return w.has(changing) }) {
+		return false
+	}
+	return slices.ContainsFunc(r.segments(), func(w words) bool { return w.has(statistics) }) || r.Beacon && r.lastSegment().has(beacons)
+}
+
+// risk returns what a write says that it does, or else [RiskSubmit].
+func (r Request) risk() Risk {
+	if r.changesCart() {
+		return RiskSubmit
+	}
+	names, risk := r.verbs(), RiskSubmit
+	for _, o := range r.graphQL() {
+		names = append(names, o.name)
+	}
+	if last := r.lastSegment(); r.Method != Message && last.count() <= maxVerbWords {
+		names = append(names, last)
+	}
+	for _, w := range names {
+		risk = graver(risk, w.risk())
+		switch {
+		case w.has("icon-" + list(RiskDestructive)):
+			return RiskDestructive
+		case r.Method == http.MethodPost && (w.has(ordering) || w.has(ordered)):
+			risk = graver(risk, RiskPurchase)
+		}
+	}
+	if r.Method == http.MethodDelete {
+		return RiskDestructive
+	}
+	return risk
+}
+
+// changesCart reports whether a write shows that it changes what is in a cart, and no more.
+func (r Request) changesCart() bool {
+	names := r.verbs()
+	for _, o := range r.graphQL() {
+		names = append(names, o.name)
+	}
+	for _, f := range r.Fields {
+		switch name := wordsOfIdentifier(f.Name); {
+		case name.has(ordering):
+			return false // as a cart's form says by which button it was sent
+		case name.has(cart) && name.has(carting):
+			names = append(names, name)
+		}
+	}
+	segments := r.segments()
+	goesOn := func(w words) bool { return w.has(onward) || w.risk() == RiskPurchase }
+	if slices.ContainsFunc(names, goesOn) || slices.ContainsFunc(segments, func(w words) bool { return w.has(onward) }) {
+		return false
+	}
+	at := slices.IndexFunc(segments, words.namesCart)
+	if at < 0 {
+		return len(names) > 0 && !slices.ContainsFunc(names, func(w words) bool { return !w.namesCart() }) && !ordersAt(r.URL, true)
+	}
+	if !segments[at].changesCart() || slices.ContainsFunc(segments[at:], goesOn) {
+		return false
+	}
+	// Whatever comes first must be known, since another language's word for "order" is not.
+	for _, w := range slices.Concat(segments[at+1:], names) {
+		if w.count() > 0 {
+			return w.changesCart()
+		}
+	}
+	return true
+}
+
+func (w words) namesCart() bool { return w.has(cart) && w.changesCart() }
+
+// changesCart reports whether the words are those of a cart, its parts or a change to them.
+func (w words) changesCart() bool {
+	return w.has(carting) || w.has(cartParts) || w.has(cart) && (w.count() == 1 || w.has(carts))
+}

@@ -1,0 +1,142 @@
+package browser
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/wasmharness/harness/guard"
+	"github.com/wasmharness/harness/internal/browser/wire"
+	"github.com/wasmharness/harness/internal/writes"
+)
+
+// This file hears from the hook what a page is about to send, and why.
+
+// An announcement is the hook's; see script/hook.js and script/socket.js.
+type announcement struct {
+	writes.Cause
+	Method string `json:"method"`
+	URL    string `json:"url"`
+	// Sync marks a request that stops the page, and Navigation one that may be for a document.
+	Sync       bool `json:"sync"`
+	Navigation bool `json:"navigation"`
+	// ID numbers a socket's message, which is Text or Bytes. Zero is one that could not wait.
+	ID    int    `json:"id"`
+	Text  string `json:"text"`
+	Bytes []byte `json:"bytes"`
+
+	at       time.Time
+	document int
+}
+
+const (
+	// arrivalLimit is how long a request that was announced is waited for. It may
+	// never be made. For announcementLife it can still be matched.
+	arrivalLimit     = 250 * time.Millisecond
+	announcementLife = 5 * time.Second
+	maxAnnouncements = 500
+)
+
+// announced runs with c.mu held.
+func (s sender) announced(e runtime.EventBindingCalled) {
+	c, a := s.c, announcement{at: time.Now(), document: s.document()}
+	if json.Unmarshal([]byte(e.Payload), &a) != nil {
+		return
+	}
+	a.Method = strings.ToUpper(a.Method)
+	a.URL, _, _ = strings.Cut(a.URL, "#")
+	switch {
+	case a.Method == guard.Message:
+		c.outbox.post(c, func() { s.submitMessage(a, e.ExecutionContextID) })
+	case !strings.HasPrefix(a.URL, "http"):
+	case c.mayWrite(a.Method, a.URL):
+		c.announcements = slices.DeleteFunc(c.announcements, func(old announcement) bool { return time.Since(old.at) > announcementLife })
+		c.announcements = append(c.announcements[max(0, len(c.announcements)-maxAnnouncements):], a)
+		c.wake()
+	case c.opts.Gate != nil && !a.Navigation:
+		c.opts.Gate.Fetched(guard.NewRequest(a.Method, a.URL, nil), a.Cause)
+	}
+}
+
+// expectsWrite reports whether a script's request is about to be paused. c.mu is held.
+func (c *Context) expectsWrite() bool {
+	return slices.ContainsFunc(c.announcements, func(a announcement) bool { return !a.Navigation && time.Since(a.at) < arrivalLimit })
+}
+
+// announcementOf takes that of a paused request, which is zero if there is none.
+func (s sender) announcementOf(e pausedRequest) (found announcement) {
+	c := s.c
+	take := func() bool {
+		if first := c.flights[e.RedirectedFrom]; first != nil {
+			delete(c.flights, e.RedirectedFrom)
+			found = announcement{Cause: first.Cause, document: first.Document}
+			return true
+		}
+		matches := func(a announcement) bool { return a.Method == e.Request.Method && a.URL == e.Request.URL }
+		i := slices.IndexFunc(c.announcements, matches)
+		if i < 0 {
+			return false
+		}
+		found = c.announcements[i]
+		c.announcements = slices.Delete(c.announcements, i, i+1)
+		// Requests to one address may change places, so the latest action is taken to be behind each.
+		for _, other := range c.announcements {
+			if matches(other) && other.Action > found.Action {
+				found.Cause, found.document = other.Cause, other.document
+			}
+		}
+		return true
+	}
+	if locked(c, take) || s.tab == nil || e.RedirectedFrom != "" {
+		return found
+	}
+	// The page's word can be slower than its request, but not than the answer to a later call.
+	limit := answerLimit
+	if e.Type == "Document" {
+		limit = arrivalLimit // the browser holds calls back during a navigation
+	}
+	patience, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	go func() {
+		defer cancel()
+		_ = wire.Send(s.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}).Err(patience)
+	}()
+	if c.until(patience, take) != nil {
+		locked(c, take)
+	}
+	return found
+}
+
+// submitMessage runs in the outbox.
+func (s sender) submitMessage(a announcement, world runtime.ExecutionContextID) {
+	c, r := s.c, writes.Describe(guard.Message, a.URL, "", append(a.Bytes, a.Text...))
+	release := func(send bool) wire.Pending[runtime.EvaluateResult] {
+		return wire.Send(s.session, runtime.Evaluate, runtime.EvaluateParams{
+			Expression: fmt.Sprintf("globalThis[%q](%d, %t)", c.browser.scripts.Release, a.ID, send), ContextID: world,
+		})
+	}
+	switch concerns := c.opts.Gate != nil && c.opts.Gate.Concerns(r); {
+	case a.ID == 0 && concerns:
+		c.opts.Gate.Submit(writes.Submission{Request: r, Cause: writes.Cause{Sure: true}, Document: -1, Release: func(*writes.Write, bool) {}})
+	case a.ID == 0:
+	case !concerns:
+		release(true)
+	default:
+		held := &stall{}
+		c.submit(writes.Submission{Request: r, Cause: a.Cause, Document: a.document, Release: func(w *writes.Write, send bool) {
+			locked(c, func() bool { return c.endStall(held) })
+			released := release(send)
+			go func() {
+				open, err := released.Wait(context.Background())
+				if send && (wasRefused(err) || err == nil && string(open.Result.Value) != "true") {
+					w.Abandoned()
+				}
+			}()
+		}}, held, false)
+	}
+}

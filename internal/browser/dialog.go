@@ -1,0 +1,149 @@
+package browser
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/chromedp/cdproto/page"
+
+	"github.com/wasmharness/harness/internal/browser/wire"
+	"github.com/wasmharness/harness/internal/writes"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// A dialog is a page's confirm() or prompt(), which stops the page until it is answered.
+type dialog struct {
+	session wire.Session
+	kind    page.DialogType
+	// message and suggestion are page text.
+	message, suggestion, url string
+	page                     *sdk.Page // with the dialog's nodes, once it has been captured
+}
+
+// maxQuestion bounds a dialog's text, in characters.
+const maxQuestion = 2000
+
+// over returns the page with the dialog as its last two nodes.
+func (d *dialog) over(under *sdk.Page, ref sdk.Ref) *sdk.Page {
+	p, text := *under, []rune(d.message)
+	message, box := string(text[:min(len(text), maxQuestion)]), under.Viewport
+	frame := 0
+	if d.url != p.URL { // a secret may be typed into one host's dialog, and not another's
+		frame, p.Frames = len(p.Frames), append(slices.Clip(p.Frames), d.url)
+	}
+	p.Nodes = append(slices.Clip(p.Nodes),
+		sdk.Node{Ref: ref, Role: "alertdialog", Tag: string(d.kind) + "()", Name: message, Value: d.suggestion, States: sdk.Modal, Box: box, Frame: frame},
+		sdk.Node{Ref: ref + 1, Parent: len(p.Nodes), Role: "text", Name: message, Box: box, Frame: frame})
+	return &p
+}
+
+// DialogOf returns the index of the node for the page's open confirm() or prompt(), or -1.
+func DialogOf(p *sdk.Page) int {
+	if i := len(p.Nodes) - 2; i > 0 && (p.Nodes[i].Tag == "confirm()" || p.Nodes[i].Tag == "prompt()") {
+		return i
+	}
+	return -1
+}
+
+func answerDialog(s wire.Session, accept bool, text string) {
+	wire.Send(s, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: accept, PromptText: text})
+}
+
+// dialogOpened runs with c.mu held. The tab's own session hears of the dialogs of all its frames.
+func (t *tab) dialogOpened(s wire.Session, e page.EventJavascriptDialogOpening) {
+	c := t.c
+	unseen := c.opts.Gate != nil && c.opts.Gate.Lent() && !c.browser.headed // by a person who has only the page's picture
+	switch {
+	case e.Type == page.DialogTypeBeforeunload:
+		t.askToLeave(s)
+	case e.Type == page.DialogTypeAlert: // which asks nothing
+		c.notice("the page showed an alert: %s", quote(e.Message))
+		c.action.alerted = true
+		answerDialog(s, true, "")
+	case c.active != t || c.action.dismisses || unseen:
+		c.block("a %s dialog: %s", e.Type, quote(e.Message))
+		answerDialog(s, false, "")
+	default:
+		t.dialog = &dialog{session: s, kind: e.Type, message: e.Message, suggestion: e.DefaultPrompt, url: e.URL}
+		c.notice("the page asks %s in a %s dialog; answer it with the tool dialog", quote(e.Message), e.Type)
+		c.progressed()
+	}
+}
+
+// dialogClosed hears of a person's answer too. c.mu is held.
+func (t *tab) dialogClosed(struct{}) {
+	t.dialog = nil
+	t.c.progressed()
+}
+
+// askToLeave puts a page's warning of unsaved work to the gate. c.mu is held.
+func (t *tab) askToLeave(s wire.Session) {
+	c := t.c
+	if c.opts.Gate == nil || t.stub {
+		answerDialog(s, true, "")
+		return
+	}
+	answer := func(leave bool) {
+		answerDialog(s, leave, "")
+		if !leave {
+			t.main.navigation, c.action.stayed = navigation{}, true
+		} else if !t.main.navigation.started {
+			t.main.navigation.began = time.Now()
+		}
+	}
+	held, document := &stall{drop: func() { answer(false) }}, t.shown
+	c.outbox.post(c, func() {
+		c.submit(writes.Submission{Leave: true, Document: document, Release: func(_ *writes.Write, leave bool) {
+			c.mu.Lock()
+			defer c.mu.Unlock()
+			if c.endStall(held) {
+				answer(leave)
+			}
+		}}, held, true)
+	})
+}
+
+// answer carries out [sdk.Dialog]. The action that opened the dialog then goes on.
+func (c *Context) answer(ctx context.Context, a sdk.Action) error {
+	t, err := c.activeTab(ctx)
+	if err != nil {
+		return err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	d := t.dialog
+	switch {
+	case d == nil && c.action.alerted:
+		c.action.alerted = false
+		c.notice("an alert asks nothing, and had been closed already")
+		return nil
+	case d == nil:
+		return fail(sdk.NotFound, "no dialog is open; the buttons of one that the page draws itself are clicked")
+	case d.page == nil || d.page.Nodes[DialogOf(d.page)].Ref != a.Ref:
+		return errGone
+	case a.Text != "" && d.kind != page.DialogTypePrompt:
+		return fail(sdk.BadCall, "this dialog takes a yes or a no, and no text")
+	case a.Text == "":
+		a.Text = d.suggestion
+	}
+	t.dialog, c.action.resumed, c.action.did = nil, time.Now(), sdk.Activity{}
+	c.notice("%s the dialog %s", map[bool]string{true: "accepted", false: "dismissed"}[a.Accept], quote(d.message))
+	answerDialog(d.session, a.Accept, a.Text)
+	return nil
+}
+
+// DismissDialog says no to an open dialog, and to any that follows before the
+// next action. It reports whether there was one.
+func (c *Context) DismissDialog() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	t := c.active
+	if t == nil || t.dialog == nil {
+		return false
+	}
+	c.notice("dismissed the dialog %s, which had not been answered", quote(t.dialog.message))
+	answerDialog(t.dialog.session, false, "")
+	t.dialog, c.action.dismisses, c.action.resumed = nil, true, time.Now()
+	return true
+}

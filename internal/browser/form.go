@@ -1,0 +1,30 @@
+package browser
+
+import (
+	"context"
+	"errors"
+
+	"github.com/wasmharness/harness/guard"
+	"github.com/wasmharness/harness/internal/writes"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// Form returns what is described under [guard.Proposal.Form], for an element. Its values are unmasked.
+func (c *Context) Form(ctx context.Context, ref sdk.Ref) (*guard.Request, error) {
+	el, err := c.element(ref)
+	if err != nil || c.Stalled() {
+		return nil, nil //nolint:nilerr // the action tells of an element that is gone
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, c.opts.NavigationLimit, fail(sdk.Timeout, "the page did not respond"))
+	defer cancel()
+	var form struct {
+		Method  string        `json:"method"`
+		Action  string        `json:"action"`
+		Entries []guard.Field `json:"entries"`
+	}
+	err = c.unlessStalled(ctx, func(ctx context.Context) error { return el.call(ctx, &form, "formOf") })
+	if failedWith(err, sdk.Stale) || errors.Is(err, errStalled) {
+		return nil, nil
+	}
+	return writes.DescribeForm(form.Method, form.Action, form.Entries), err
+}

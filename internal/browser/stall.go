@@ -1,0 +1,119 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+// This file deals with a page that cannot answer, since it waits for one
+// itself: to its dialog, or on a write that is held.
+
+// A stall is something of a page's that the gate may hold. Its context's lock guards it.
+type stall struct {
+	drop        func()
+	held, ended bool
+}
+
+// beginStall runs with c.mu held.
+func (c *Context) beginStall(s *stall) {
+	if s.held = true; !s.ended {
+		c.stalls = append(c.stalls, s)
+		c.progressed()
+	}
+}
+
+// endStall reports whether it was still to be ended. c.mu is held.
+func (c *Context) endStall(s *stall) bool {
+	if s.ended {
+		return false
+	}
+	s.ended, c.stalls = true, slices.DeleteFunc(c.stalls, func(other *stall) bool { return other == s })
+	if s.held {
+		c.action.resumed = time.Now()
+	}
+	return true
+}
+
+func (c *Context) stalled() bool {
+	return len(c.stalls) > 0 || c.active != nil && c.active.dialog != nil
+}
+
+// Stalled reports whether the page cannot answer, for a dialog or a write that is held.
+func (c *Context) Stalled() bool { return locked(c, c.stalled) }
+
+// Unstall drops what keeps the page from answering, without a word to the gate.
+func (c *Context) Unstall() {
+	c.DismissDialog()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, s := range slices.Clone(c.stalls) {
+		c.endStall(s)
+		s.drop()
+	}
+}
+
+var errStalled = errors.New("the page is waiting for an answer")
+
+// unlessStalled calls f, and ends it with errStalled if the page stalls.
+func (c *Context) unlessStalled(ctx context.Context, f func(context.Context) error) error {
+	if c.Stalled() {
+		return errStalled
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	go func() {
+		if c.until(ctx, c.stalled) == nil {
+			cancel(errStalled)
+		}
+	}()
+	err := f(ctx)
+	if err != nil && errors.Is(context.Cause(ctx), errStalled) {
+		return errStalled
+	}
+	return err
+}
+
+// readableTab is [Context.activeTab] for what cannot be done while the page is stalled.
+func (c *Context) readableTab(ctx context.Context) (*tab, error) {
+	t, err := c.activeTab(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch {
+	case t.dialog != nil:
+		return nil, fail(sdk.Rejected, "the page can do nothing until its dialog is answered, which the tool dialog does; a snapshot shows it")
+	case c.stalled():
+		return nil, fail(sdk.Rejected, "the page can do nothing while what it sends awaits approval; a snapshot shows it as it was")
+	}
+	return t, nil
+}
+
+// stalledPage returns the latest capture, with any dialog over it.
+func (t *tab) stalledPage() *sdk.Page {
+	c := t.c
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	d := t.dialog
+	if t.last == nil || t.last.Document != t.shown {
+		address := "about:blank"
+		if d != nil {
+			address = d.url
+		}
+		c.lastRef++
+		t.last = &sdk.Page{URL: address, Tab: t.number, Document: t.shown, Frames: []string{address}, Nodes: []sdk.Node{{Ref: c.lastRef, Parent: -1, Role: "document"}}}
+	}
+	if d == nil {
+		return t.last
+	}
+	if d.page == nil {
+		d.page = d.over(t.last, c.lastRef+1)
+		c.lastRef += 2
+	}
+	return d.page
+}

@@ -1,0 +1,149 @@
+package writes
+
+import (
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/wasmharness/harness/guard"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// An Action is one that the host carries out. From [Gate.Begin] on, only the gate changes it.
+type Action struct {
+	Step    int
+	Subject Subject
+	Intent  guard.Intent
+	// Document numbers the top document that it is done in.
+	Document int
+	// Typed is the text that it enters, masked as the gate masks.
+	Typed string
+	// Approved reports that it has an approval, which holds for the writes that its intent covers.
+	Approved bool
+	// Trusted marks the user's own doing, such as the start URL, whose writes all pass.
+	Trusted bool
+	// Rehearsal has all its writes held until [Gate.EndRehearsal], whatever covers them.
+	Rehearsal bool
+
+	id      int
+	began   time.Time
+	denied  bool
+	refusal *sdk.Failure
+	// sent reports that a write of it has left, and fetched that its script made a GET which may have been one.
+	sent, fetched bool
+}
+
+// A Subject is what a person is told of an action. All but its Tool and Action is page text.
+type Subject struct {
+	Tool                         string
+	Action                       sdk.Action
+	Element, Context, URL, Title string
+}
+
+// maxActions is how many of the latest actions a write can be traced to.
+const maxActions = 256
+
+// Begin starts an action, which is under way until [Gate.End].
+func (g *Gate) Begin(a *Action) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	a.id, a.began = g.latestID()+1, time.Now()
+	g.actions, g.underWay = append(g.actions, a), true
+	g.actions = slices.Delete(g.actions, 0, max(0, len(g.actions)-maxActions))
+}
+
+// Continue has the latest action go on with the answer to its dialog, and returns it.
+func (g *Gate) Continue(answer Action) *Action {
+	g.mu.Lock()
+	if len(g.actions) == 0 {
+		g.mu.Unlock()
+		g.Begin(&answer)
+		return &answer
+	}
+	defer g.mu.Unlock()
+	a := g.actions[len(g.actions)-1]
+	a.Step, a.Subject, a.Intent = answer.Step, answer.Subject, a.Intent.Then(answer.Intent)
+	a.Approved, a.Trusted, a.Rehearsal = a.Approved || answer.Approved, false, answer.Rehearsal
+	g.underWay = true
+	return a
+}
+
+// End marks the end of the action that is under way. Its writes may still come.
+func (g *Gate) End() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.underWay = false
+}
+
+// Acting reports whether an action is under way, other than the user's own.
+func (g *Gate) Acting() bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.underWay && !g.lent && !g.actions[len(g.actions)-1].Trusted
+}
+
+// Lend says whether a person has the browser.
+func (g *Gate) Lend(lent bool) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.lent = lent
+}
+
+// Lent reports whether a person has the browser.
+func (g *Gate) Lent() bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.lent
+}
+
+// Latest returns the number of the latest action, for [Cause.Action].
+func (g *Gate) Latest() int {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.latestID()
+}
+
+func (g *Gate) latestID() int {
+	if len(g.actions) == 0 {
+		return 0
+	}
+	return g.actions[len(g.actions)-1].id
+}
+
+// LatestCovers reports whether the latest action was approved, and as something no less grave.
+func (g *Gate) LatestCovers(risk guard.Risk) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	a := g.latest(func(*Action) bool { return true })
+	return a != nil && a.Approved && a.Intent.Includes(risk)
+}
+
+// latest returns the latest action that matches, or nil. g.mu is held.
+func (g *Gate) latest(match func(*Action) bool) *Action {
+	for _, a := range slices.Backward(g.actions) {
+		if match(a) {
+			return a
+		}
+	}
+	return nil
+}
+
+// Fetched notes a GET that a script makes, and that is not held.
+func (g *Gate) Fetched(r guard.Request, cause Cause) {
+	if r.Method != http.MethodGet || r.OnlyReads() {
+		return
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if a := g.latest(func(a *Action) bool { return a.id == cause.Action }); a != nil && (cause.Sure || g.underWay) {
+		a.fetched = true
+	}
+}
+
+// Footprint reports whether a write of the action has left, and whether its
+// script has made a GET that does not show that it only read.
+func (g *Gate) Footprint(a *Action) (sent, fetched bool) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return a != nil && a.sent, a != nil && a.fetched
+}

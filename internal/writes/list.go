@@ -1,0 +1,146 @@
+package writes
+
+import (
+	"slices"
+
+	"github.com/wasmharness/harness/guard"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// list is the session's writes. Its gate's lock guards it.
+type list struct {
+	entries   []*entry
+	serial    int
+	approvals []Approval // since they were last taken
+}
+
+// An entry is a line of the list, which stands for one write, or for several that are alike.
+type entry struct {
+	sdk.Write
+	endpoint string
+	latest   int // the serial of its latest write, or zero for one of an earlier process
+	// changed reports that it has news, and recorded that it has had some taken.
+	changed, recorded bool
+}
+
+// An Approval is a yes to a write, and who gave it.
+type Approval struct {
+	Step     int
+	Subject  Subject
+	What, By string
+}
+
+// maxEntries is the length from which the page's own writes get no new lines.
+const maxEntries = 1000
+
+func (l *list) add(w *Write, by string) {
+	if w.Leave {
+		return
+	}
+	masked := w.Masked(w.gate.opts.Mask)
+	e := &entry{Write: sdk.Write{Method: w.Method, URL: shorten(masked.URL), By: by}, endpoint: masked.Endpoint()}
+	if w.action != nil {
+		e.Step = w.action.Step
+	} else if latest := w.gate.latest(func(*Action) bool { return true }); latest != nil {
+		e.Step = latest.Step
+	}
+	switch i := slices.IndexFunc(l.entries, e.joins); {
+	case i < 0 && by == byPage && len(l.entries) >= maxEntries:
+		return
+	case i < 0:
+		l.entries = append(l.entries, e)
+	case l.entries[i].Outcome == sdk.WriteHeld:
+		e = l.entries[i]
+	default:
+		e = l.entries[i]
+		e.Repeats++
+	}
+	l.serial++
+	w.entry, w.serial, e.latest = e, l.serial, l.serial
+}
+
+// joins reports whether a new entry is listed as an old one.
+func (e *entry) joins(old *entry) bool {
+	switch {
+	case old.Method != e.Method || old.endpoint != e.endpoint || old.By != e.By:
+		return false
+	case old.latest == 0:
+		return old.Outcome == sdk.WriteHeld // at a pause, and now it has come again
+	}
+	return e.By == byPage || e.By == byPerson && e.Method == guard.Message
+}
+
+func (l *list) set(w *Write, outcome sdk.WriteOutcome, status int) {
+	e := w.entry
+	if e == nil || e.latest != w.serial {
+		return
+	}
+	// A heartbeat would be news at every beat.
+	e.changed = e.changed || e.By != byPage || e.Repeats == 0
+	e.Outcome, e.Status = outcome, status
+	if outcome == sdk.WriteSent && e.By == "" {
+		l.mergeMessage(e)
+	}
+}
+
+// mergeMessage counts an action's new message as a repeat of its last one on that socket.
+func (l *list) mergeMessage(e *entry) {
+	last := len(l.entries) - 1
+	if last < 1 || l.entries[last] != e || e.recorded {
+		return
+	}
+	if before := l.entries[last-1]; before.Step == e.Step && before.URL == e.URL && before.Outcome == e.Outcome && before.By == "" {
+		before.Repeats, before.changed = before.Repeats+1, true
+		l.entries = l.entries[:last]
+	}
+}
+
+// maxURL bounds an address in the list, in characters.
+const maxURL = 500
+
+func shorten(address string) string {
+	if runes := []rune(address); len(runes) > maxURL {
+		return string(runes[:maxURL]) + "…"
+	}
+	return address
+}
+
+// List returns all the writes so far, the oldest first.
+func (g *Gate) List() []sdk.Write {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	all := make([]sdk.Write, len(g.list.entries))
+	for i, e := range g.list.entries {
+		all[i] = e.Write
+	}
+	return all
+}
+
+// Restore begins the list with the writes of a run before its pause.
+func (g *Gate) Restore(earlier []sdk.Write) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for _, w := range earlier {
+		g.list.entries = append(g.list.entries, &entry{Write: w, endpoint: guard.Request{URL: w.URL}.Endpoint(), recorded: true})
+	}
+}
+
+// A Change is a write that is new, or has another outcome. Its ID is its place in the list, from 1.
+type Change struct {
+	ID int
+	sdk.Write
+}
+
+// TakeNews returns the changes and the approvals since the last call.
+func (g *Gate) TakeNews() (changes []Change, approvals []Approval) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for i, e := range g.list.entries {
+		if e.changed {
+			changes = append(changes, Change{i + 1, e.Write})
+			e.changed, e.recorded = false, true
+		}
+	}
+	approvals, g.list.approvals = g.list.approvals, nil
+	return changes, approvals
+}
