@@ -29,7 +29,8 @@ type layer struct {
 var layers = []layer{
 	{dir: "sdk"},
 	{dir: "plugins", may: []string{"sdk", "golang.org/x/text"}},
-	{dir: "guard", may: []string{"sdk", "golang.org/x"}, nots: []string{"sdk/guest"}},
+	{dir: "guard", may: []string{"sdk", "internal/money", "golang.org/x"}, nots: []string{"sdk/guest"}},
+	{dir: "internal/money"},
 	{dir: "internal/front", may: []string{"sdk", "guard", "host", "internal", outside}, nots: []string{"internal/browser", "github.com/chromedp"}},
 	{dir: "internal", may: []string{"sdk", "guard", outside}, nots: []string{"internal/front"}},
 	{dir: "host", may: []string{"sdk", "guard", "internal", outside}, nots: []string{"internal/front", "internal/testkit", "sdk/guest", "github.com/chromedp"}},
@@ -102,6 +103,7 @@ func TestLayersForbid(t *testing.T) {
 		{"plugins/plan", module + "guard"},
 		{"plugins/plan", "github.com/google/go-cmp/cmp"},
 		{"guard", module + "internal/browser"},
+		{"internal/money", module + "guard"},
 		{"internal/wasm", module + "host"},
 		{"internal/wasm", module + "internal/front/terminal"},
 		{"internal/wasm/builtin", module + "plugins/plan"},

@@ -1,13 +1,13 @@
 package guard
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/wasmharness/harness/internal/money"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -119,6 +119,4 @@ func hasWords(name string) bool {
 	return w != "  " && w != " x "
 }
 
-const currency = `\p{Sc}|\b(?:USD|EUR|GBP|CHF|JPY|CNY|RUB|BRL|CAD|AUD|MXN|INR)\b`
-
-var price = regexp.MustCompile(`(?:` + currency + `)[\s\p{Z}]?\d[\d.,]*|\d[\s\p{Z}]?(?:` + currency + `|円|元|руб|euros?\b|dollars?\b|reais\b)`)
+var price = money.Price

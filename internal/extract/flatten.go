@@ -5,6 +5,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/wasmharness/harness/internal/money"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -94,10 +95,10 @@ func setOf(refs []sdk.Ref) map[sdk.Ref]bool {
 }
 
 var (
-	loneCurrency = regexp.MustCompile(`^\s*` + currency + `\s*$`)
+	loneCurrency = regexp.MustCompile(`^\s*` + money.Currency + `\s*$`)
 	loneDigits   = regexp.MustCompile(`^\s*[.,]?\d[\d.,'’\s\x{a0}\x{202f}]*$`)
-	loneFraction = regexp.MustCompile(`^[.,](\d\d)?\s*(` + currency + `)?$`)
-	twoDigits    = regexp.MustCompile(`^\d\d\s*(` + currency + `)?$`)
+	loneFraction = regexp.MustCompile(`^[.,](\d\d)?\s*(` + money.Currency + `)?$`)
+	twoDigits    = regexp.MustCompile(`^\d\d\s*(` + money.Currency + `)?$`)
 	openNumber   = regexp.MustCompile(`(^|\d)[.,]$`)
 )
 

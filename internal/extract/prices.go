@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/wasmharness/harness/internal/money"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -69,8 +70,8 @@ const gap = `[ \x{a0}\x{202f}\x{2009}` + seam + `]*`
 var (
 	number = regexp.MustCompile(`(?:\d{1,3}(?:[ \x{a0}\x{202f}\x{2009}'’]\d{3})+(?:[.,]\d{1,2})?\b|\d+(?:[.,]\d+)*)(?:[.,]?` + centsMark + `\d\d|[.,][-–—]+)?`)
 
-	currencyBefore = regexp.MustCompile(`(?:^|[^\pL])(` + currency + `)` + gap + `[-−]?$|(\p{Sc})` + gap + `[-−]?$`)
-	currencyAfter  = regexp.MustCompile(`^` + gap + `(?:([円元원]|\p{Sc})|(` + currency + `)(?:$|[^\pL]))`)
+	currencyBefore = regexp.MustCompile(`(?:^|[^\pL])(` + money.Currency + `)` + gap + `[-−]?$|(\p{Sc})` + gap + `[-−]?$`)
+	currencyAfter  = regexp.MustCompile(`^` + gap + `(?:(` + money.Unspaced + `)|(` + money.Currency + `)(?:$|[^\pL]))`)
 	centsAfter     = regexp.MustCompile(`^(` + centsMark + `?)(\d\d)(?:$|[^\d€])`)
 	nextNumber     = regexp.MustCompile(`^(` + gap + `)(\d[\d.,]*\d|\d)`)
 	magnitude      = regexp.MustCompile(`^(?:([kKMB]|bn)| (million|billion))\b`)
@@ -96,7 +97,7 @@ func readPrice(text string, from, start, end int) (_ Price, priceEnd int, ok boo
 		at, to := max(m[2], m[4]), max(m[3], m[5])
 		sign, start = before[at:to], start-len(before)+at
 		// Where these are written first, a space does not group digits.
-		if cut := strings.IndexByte(digits, ' '); cut >= 0 && (pointIsDecimal(sign) || sign == "¥" || sign == "₹") {
+		if cut := strings.IndexByte(digits, ' '); cut >= 0 && (money.PointIsDecimal(sign) || sign == "¥" || sign == "₹") {
 			digits, end, after = digits[:cut], end-len(digits)+cut, ""
 		}
 		if m := magnitude.FindStringSubmatch(after); m != nil {
@@ -125,7 +126,7 @@ func readPrice(text string, from, start, end int) (_ Price, priceEnd int, ok boo
 	if strings.ContainsAny(written[:strings.IndexAny(written, "0123456789")], "-−") {
 		amount = "-" + amount
 	}
-	return Price{Text: asWritten.Replace(written), Amount: json.Number(amount), Currency: codeOf(sign)}, end, ok
+	return Price{Text: asWritten.Replace(written), Amount: json.Number(amount), Currency: money.Code(sign)}, end, ok
 }
 
 var (
@@ -198,7 +199,7 @@ func isDecimalMark(digits string, at int, sign string) bool {
 	case len(digits)-at-1 != 3, len(head) > 3, head == "0", head == "":
 		return true
 	}
-	return mark == "." && pointIsDecimal(sign)
+	return mark == "." && money.PointIsDecimal(sign)
 }
 
 // wellGrouped takes groups of three, and India's, which are of two but for the last.
@@ -215,7 +216,7 @@ func wellGrouped(groups []string) bool {
 const maxContext = 120
 
 var (
-	anyCurrency = regexp.MustCompile(currency)
+	anyCurrency = regexp.MustCompile(money.Currency)
 	word        = regexp.MustCompile(`\pL{2}`)
 )
 

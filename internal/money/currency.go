@@ -1,4 +1,6 @@
-package extract
+// Package money holds the one table of currencies, so that the guard and
+// get_prices know the same ones.
+package money
 
 import (
 	"maps"
@@ -17,12 +19,12 @@ var signs = map[string]string{
 	"€": "EUR", "£": "GBP", "₹": "INR", "₩": "KRW", "₽": "RUB", "₺": "TRY", "₴": "UAH", "₪": "ILS", "₫": "VND", "฿": "THB", "₱": "PHP", "₦": "NGN",
 	"US$": "USD", "CA$": "CAD", "C$": "CAD", "AU$": "AUD", "A$": "AUD", "NZ$": "NZD", "HK$": "HKD", "S$": "SGD", "NT$": "TWD", "MX$": "MXN", "R$": "BRL",
 	"zł": "PLN", "Kč": "CZK", "Ft": "HUF", "lei": "RON", "лв": "BGN", "руб": "RUB", "грн": "UAH", "TL": "TRY", "Rp": "IDR", "RM": "MYR", "RMB": "CNY",
-	"Euro": "EUR", "euro": "EUR", "euros": "EUR", "円": "JPY", "원": "KRW",
-	"元": "", "kr": "", "kr.": "", "Rs": "", "Rs.": "",
+	"Euro": "EUR", "euro": "EUR", "euros": "EUR", "reais": "BRL", "рубль": "RUB", "рубля": "RUB", "рублей": "RUB", "円": "JPY", "원": "KRW",
+	"dollar": "", "dollars": "", "元": "", "kr": "", "kr.": "", "Kr": "", "Kr.": "", "Rs": "", "Rs.": "",
 }
 
-// currency is the pattern of any code or sign, the longest first.
-var currency = func() string {
+// Currency is the pattern of any code or sign, the longest first.
+var Currency = func() string {
 	all := slices.Concat(codes, slices.Sorted(maps.Keys(signs)))
 	slices.SortStableFunc(all, func(a, b string) int { return len(b) - len(a) })
 	for i, name := range all {
@@ -31,15 +33,19 @@ var currency = func() string {
 	return `(?:` + strings.Join(all, "|") + `|\p{Sc})`
 }()
 
-func codeOf(sign string) string {
+// Unspaced is the pattern of the signs that a word may follow with no space between.
+const Unspaced = `[円元원]|\p{Sc}`
+
+// Code returns the ISO 4217 code for a sign, or the sign itself if several currencies share it.
+func Code(sign string) string {
 	if code := signs[sign]; code != "" {
 		return code
 	}
 	return sign
 }
 
-// pointIsDecimal reports whether "1.250" is one and a quarter: the currency is
+// PointIsDecimal reports whether "1.250" is one and a quarter: the currency is
 // written the English way, or has three decimals.
-func pointIsDecimal(sign string) bool {
-	return slices.Contains([]string{"$", "USD", "GBP", "CAD", "AUD", "NZD", "BHD", "JOD", "KWD", "OMR", "TND"}, codeOf(sign))
+func PointIsDecimal(sign string) bool {
+	return slices.Contains([]string{"$", "USD", "GBP", "CAD", "AUD", "NZD", "BHD", "JOD", "KWD", "OMR", "TND"}, Code(sign))
 }
