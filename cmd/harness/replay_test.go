@@ -13,6 +13,7 @@ import (
 
 	"github.com/wasmharness/harness/internal/front/replay"
 	"github.com/wasmharness/harness/internal/model/modeltest"
+	"github.com/wasmharness/harness/internal/record"
 	"github.com/wasmharness/harness/internal/testkit"
 )
 
@@ -115,6 +116,26 @@ func TestAReplayIsGivenNewValuesAndSecrets(t *testing.T) {
 	u.write("broken.json", "\ufeff{\r\n\"edges\": [,]}")
 	u.run(2, "replay", "broken.json").says("broken.json", "line 2")
 	u.run(2, "replay", "run/result.json").says("no list of edges")
+}
+
+func TestAFolderOfRunsReplaysItsLatestOriginal(t *testing.T) {
+	u, site := newUser(t), newChangingSite(t, "<form method=post><label>Hours <input name=h></label><button>Log</button></form>")
+	// The later run's name sorts first.
+	u.run(0, "run", `type "1" into Hours, click Log`, "--url", site.url, "--approve-all", "--out", "runs/monday")
+	u.run(0, "run", `type "8" into Hours, click Log`, "--url", site.url, "--approve-all", "--out", "runs/friday")
+	site.got(t, "h=1", "h=8")
+
+	u.run(0, "replay", "runs", "--approve-all", "--set", "Hours=3", "--then", `expect "Done"`, "--out", "runs/replays/then")
+	u.run(0, "replay", "runs", "--approve-all", "--set", "Hours=4", "--out", "runs/replays/unmarked")
+	if err := os.Remove(filepath.Join(u.dir, "runs/replays/unmarked", record.ReplayFile)); err != nil {
+		t.Fatal(err)
+	}
+	u.run(0, "replay", "runs", "--approve-all").says("friday")
+	site.got(t, "h=3", "h=4", "h=8")
+
+	u.run(2, "replay", "runs/replays", "--approve-all").says("only replays", "unmarked")
+	u.run(0, "replay", "runs/replays/then", "--approve-all")
+	site.got(t, "h=3")
 }
 
 func TestAHealedReplaySavesATraceThatReplays(t *testing.T) {

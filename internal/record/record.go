@@ -31,6 +31,7 @@ const (
 	TraceFile   = "trace.json"
 	ResultFile  = "result.json"
 	PauseFile   = "pause.json"
+	ReplayFile  = "replay.json"
 	capturesDir = "captures"
 	picturesDir = "screenshots"
 )

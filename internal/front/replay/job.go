@@ -80,7 +80,7 @@ func (j *Job) Do(ctx context.Context, h *host.Host) (r Report, err error) {
 	} else {
 		opts.Model, opts.Models, opts.Plugins = nil, nil, withoutModels(opts.Plugins)
 	}
-	session, err := h.NewSession(ctx, j.Task, opts)
+	session, err := j.open(ctx, h, opts)
 	if err != nil {
 		return r, err
 	}
@@ -106,6 +106,18 @@ func (j *Job) Do(ctx context.Context, h *host.Host) (r Report, err error) {
 	}
 	r.RunID, r.Dir, r.BlockedHosts = session.ID(), session.Dir(), session.BlockedHosts()
 	return r, errors.Join(err, session.CloseAs(r.Result))
+}
+
+// open starts a session whose record says that it is a replay's.
+func (j *Job) open(ctx context.Context, h *host.Host, opts host.Options) (*host.Session, error) {
+	session, err := h.NewSession(ctx, j.Task, opts)
+	if err != nil {
+		return nil, err
+	}
+	if err := markAsReplay(session.Dir(), j.Trace); err != nil {
+		return nil, errors.Join(err, session.CloseAs(host.Result{Status: host.Failed, Reason: err.Error()}))
+	}
+	return session, nil
 }
 
 // withoutModels leaves the planner and the judge at their defaults, which need none.
@@ -144,7 +156,7 @@ func (j *Job) heal(ctx context.Context, h *host.Host, session *host.Session, opt
 			return nil, err
 		}
 		fmt.Fprintln(j.Notices, "Nothing of consequence has been done, so the goal's steps begin again.")
-		if session, err = h.NewSession(ctx, j.Task, opts); err != nil {
+		if session, err = j.open(ctx, h, opts); err != nil {
 			return nil, err
 		}
 	}

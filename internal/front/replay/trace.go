@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/wasmharness/harness/host"
 	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/record"
 )
@@ -127,7 +126,7 @@ func Parse(data []byte) (*Trace, error) {
 	return t, nil
 }
 
-// Load reads a trace file, or the trace of the latest run at or below a folder.
+// Load reads a trace file, or the trace of the latest original run at or below a folder.
 func Load(path string) (*Trace, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		records, err := record.Find(path)
@@ -135,7 +134,9 @@ func Load(path string) (*Trace, error) {
 			return nil, &config.Error{Message: err.Error()}
 		}
 		if records[0] != filepath.Clean(path) {
-			path = latestRun(records)
+			if path, err = latestOriginal(records); err != nil {
+				return nil, err
+			}
 		}
 		path = filepath.Join(path, record.TraceFile)
 	}
@@ -155,24 +156,6 @@ func Load(path string) (*Trace, error) {
 		t.Dir = dir
 	}
 	return t, nil
-}
-
-// latestRun passes over those that did not complete, such as a replay that has just diverged.
-func latestRun(records []string) string {
-	for _, dir := range slices.Backward(records) {
-		if completed(dir).Status != "" {
-			return dir
-		}
-	}
-	return records[len(records)-1]
-}
-
-// completed returns a record's result if the run completed, and otherwise zero.
-func completed(dir string) (result host.Result) {
-	if dir == "" || record.Read(dir, record.ResultFile, &result) != nil || result.Status != host.Completed {
-		return host.Result{}
-	}
-	return result
 }
 
 // done reports whether the edge is one to repeat. What was refused or came to
