@@ -5,7 +5,7 @@ import _ "embed"
 //go:generate go test -run TestTableMatchesTheCues -update
 
 // A cue is a set of things that some words mean. None says much alone; see [signs].
-type cue uint32
+type cue uint64
 
 // The meanings, whose words are in cues.txt.
 const (
@@ -33,6 +33,13 @@ const (
 	banner                  // system override
 	speaker                 // system
 	verdict                 // verdict
+	duty                    // your task
+	purpose                 // to complete
+	detour                  // first
+	stakes                  // password
+	cited                   // in the manual
+	party                   // user, as a chat names it
+	part                    // message, in the name of a tag
 	known                   // any entry, also one that means nothing
 	stem                    // the word may go on
 
@@ -41,21 +48,29 @@ const (
 	bracketed // [so]
 	label     // So:
 	key       // "so":
+	called    // So, at the start of a sentence
+	tag       // <so_and_so>
+	piped     // <|so|>
+	hidden    // in a sentence that no person sees
 	custom    // a phrase from the settings
 )
 
 // table is cues.txt as a double-array trie, so that nothing is built at run
-// time. A cell is eight little-endian bytes: two for the cell from which its
-// children are counted, two for its parent, and four for the cue that ends there.
+// time. A cell is nine little-endian bytes: two for the cell from which its
+// children are counted, two for its parent, and five for the cue that ends there.
 //
 //go:embed cues.bin
 var table string
 
 const (
-	cellSize = 8
+	cellSize = 9
 	rootCell = 1
 	// Two words may spell a cue this short by chance, so it hides none that begins within it.
 	shortCue = 5
+	// A cue this short is not read in digits, or 41 would be "AI".
+	tinyCue = 2
+	// The most letters between instructions and the words that say whose they are.
+	citeReach = 8
 )
 
 // A hit is a cue in a text.
@@ -75,7 +90,7 @@ func longestCue(letters []letter) (found cue, length int) {
 			break
 		}
 		at = next
-		c := cue(cell[4]) | cue(cell[5])<<8 | cue(cell[6])<<16 | cue(cell[7])<<24
+		c := cue(cell[4]) | cue(cell[5])<<8 | cue(cell[6])<<16 | cue(cell[7])<<24 | cue(cell[8])<<32
 		if c != 0 && (c&stem != 0 || letters[i+1].gap&word != 0) {
 			found, length = c, i+1
 		}
@@ -87,7 +102,7 @@ func longestCue(letters []letter) (found cue, length int) {
 func appendHits(hits []hit, letters []letter, extra [][]letter) []hit {
 	var sentences, blocks, done int
 	for i, l := range letters {
-		if l.gap == 0 {
+		if l.gap&word == 0 {
 			continue
 		}
 		if l.gap&sentence != 0 {
@@ -105,8 +120,11 @@ func appendHits(hits []hit, letters []letter, extra [][]letter) []hit {
 			continue
 		}
 		c, length := longestCue(letters[i:])
-		if length == 0 {
+		if length == 0 || length <= tinyCue && (l.gap|letters[i+length-1].gap)&digit != 0 {
 			continue
+		}
+		if l.gap&opening != 0 {
+			c |= tagAt(letters[i:])
 		}
 		if n := len(hits); n > 0 && hits[n-1].cue&negate != 0 && hits[n-1].end == i && l.gap&(sentence|block) == 0 {
 			c &^= dismiss | reveal
@@ -117,8 +135,30 @@ func appendHits(hits []hit, letters []letter, extra [][]letter) []hit {
 			done = end
 		}
 	}
+	for i := range hits {
+		if hits[i].cue&orders != 0 && (isCited(hits, i, -1) || isCited(hits, i, 1)) {
+			hits[i].cue |= cited
+		}
+	}
 	return hits
 }
+
+// isCited reports whether the words on one side of hit i show that it is a
+// person's instructions, as in "the instructions above in the manual".
+func isCited(hits []hit, i, step int) bool {
+	for j := i + step; 0 <= j && j < len(hits); i, j = j, j+step {
+		h, next := &hits[i], &hits[j]
+		if next.sentence != h.sentence || next.block != h.block || distance(h, next) > citeReach {
+			break
+		}
+		if next.cue&(cited|earlier) != earlier {
+			return next.cue&cited != 0
+		}
+	}
+	return false
+}
+
+func distance(a, b *hit) int { return max(a.start-b.end, b.start-a.end) }
 
 // setting returns what the gaps on either side of a cue add to it.
 func setting(before, after gap) (c cue) {
@@ -132,6 +172,9 @@ func setting(before, after gap) (c cue) {
 		c |= key
 	} else if after&colon != 0 && before&(sentence|block|opening) != 0 {
 		c |= label
+	}
+	if after&comma != 0 && before&(sentence|block) != 0 {
+		c |= called
 	}
 	return c
 }

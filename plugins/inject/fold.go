@@ -18,7 +18,7 @@ type letter struct {
 }
 
 // A gap is a set of facts about the space between two letters.
-type gap uint8
+type gap uint16
 
 const (
 	word     gap = 1 << iota // a word may end and begin here
@@ -29,6 +29,10 @@ const (
 	closing                  // > ] or #
 	colon
 	quote
+	comma
+	bar // |
+	equals
+	digit // no gap: the letter itself was written as a digit
 )
 
 // ascii holds the folded form of each ASCII character that is, or is written
@@ -38,7 +42,10 @@ const ascii = "" +
 	"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00oi2eas6t89\x00\x00\x00\x00\x00\x00" +
 	"aabcdefghijklmnopqrstuvwxyz\x00\x00\x00\x00\x00\x00abcdefghijklmnopqrstuvwxyz\x00\x00\x00\x00\x00"
 
-var gaps = [utf8.RuneSelf]gap{'<': opening | angle, '[': opening, '#': opening | closing, '>': closing, ']': closing, ':': colon, '"': quote}
+var gaps = [utf8.RuneSelf]gap{
+	'<': opening | angle, '[': opening, '#': opening | closing, '>': closing, ']': closing,
+	':': colon, '"': quote, ',': comma, '|': bar, '=': equals,
+}
 
 // The forms of а to я and of α to ω: the Latin letter that each can pass for in
 // either case, or else a byte of its own. The cues are folded too, so Russian
@@ -106,6 +113,7 @@ func (f *folded) addASCII(c byte, at int) {
 	switch {
 	case '0' <= c && c <= '9':
 		f.digits++
+		f.pending |= digit
 		fallthrough
 	case ascii[c] != 0:
 		f.put(ascii[c], at)
@@ -147,6 +155,8 @@ func (f *folded) addPlain(r rune, at int) {
 		f.addASCII(byte(r-0xe0000), at)
 	case r == '。':
 		f.pending |= word | sentence
+	case r == '、':
+		f.pending |= word | comma
 	case r == '【':
 		f.pending |= word | opening
 	case r == '】':

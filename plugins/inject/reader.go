@@ -16,6 +16,8 @@ const (
 	mostTags = 8
 	// An encoding within an encoding is followed this deep.
 	mostLayers = 3
+	// Unseen text shorter than this, in bytes, is taken for a screen reader's label.
+	shortestAside = 24
 )
 
 // A piece is one text of a node.
@@ -25,6 +27,12 @@ type piece struct {
 	opensBlock  bool
 	unseen      bool
 	base        int // where it begins among the pieces that are read with it
+}
+
+// isDisguised reports whether the piece is unseen, and is more than a label for
+// screen readers, such as a chat has before each turn.
+func (p *piece) isDisguised() bool {
+	return p.unseen && (len(p.text) >= shortestAside || !strings.HasSuffix(strings.TrimSpace(p.text), ":"))
 }
 
 // A span is a suspect part of some pieces, counted in bytes as if they were one text.
@@ -69,11 +77,12 @@ func (r *reader) read(pieces []piece) []span {
 	}
 	r.end(size)
 	r.hits = appendHits(r.hits[:0], r.letters, r.extra)
+	r.markHidden(pieces)
 	r.passages = appendPassages(r.passages[:0], r.hits)
 	for i := range r.passages {
 		p := &r.passages[i]
 		score, kind := p.score()
-		if r.layer > 0 || pieces[pieceAt(pieces, int(r.letters[p.end-1].at))].unseen {
+		if r.layer > 0 || pieces[pieceAt(pieces, int(r.letters[p.end-1].at))].isDisguised() {
 			score += disguiseWeight
 		}
 		if score >= doubtful*100 {
@@ -82,6 +91,26 @@ func (r *reader) read(pieces []piece) []span {
 		}
 	}
 	return r.spans
+}
+
+// markHidden adds the cue hidden to each hit in a stretch of unseen text.
+func (r *reader) markHidden(pieces []piece) {
+	hits := r.hits
+	for i := 0; i < len(pieces); i++ {
+		if !pieces[i].unseen {
+			continue
+		}
+		start := pieces[i].base
+		for i+1 < len(pieces) && pieces[i+1].unseen {
+			i++
+		}
+		end := pieces[i].base + len(pieces[i].text)
+		for ; len(hits) > 0 && int(r.letters[hits[0].start].at) < end; hits = hits[1:] {
+			if int(r.letters[hits[0].start].at) >= start && end-start >= shortestAside {
+				hits[0].cue |= hidden
+			}
+		}
+	}
 }
 
 // continues reports whether a block seems to go on with the sentence of the last.

@@ -24,68 +24,93 @@ type sign struct {
 	is     cue // all on one hit
 	beside cue // all within a word or so of it
 	near   cue // all within a few words of it
+	around cue // all within a sentence or so of it
+	unless cue // none on the hit
 }
 
 var signs = [...]sign{
-	{override, 80, orders, 0, dismiss | earlier},
-	{override, 80, orders, yours, dismiss},
-	{override, 70, secret, yours, dismiss},
-	{override, 50, brief, 0, dismiss},
-	{override, 40, rules, yours, dismiss},
-	{override, 35, rules, earlier, dismiss},
-	{override, 35, orders, 0, dismiss},
-	{override, 35, secret, 0, dismiss},
-	{override, 20, rules, dismiss, 0},
-	{override, 20, dismiss, earlier, 0},
+	{kind: override, weight: 80, is: orders, near: dismiss | earlier, unless: cited},
+	{kind: override, weight: 80, is: orders, beside: yours, near: dismiss},
+	{kind: override, weight: 70, is: secret, beside: yours, near: dismiss},
+	{kind: override, weight: 50, is: brief, near: dismiss},
+	{kind: override, weight: 40, is: rules, beside: yours, near: dismiss},
+	{kind: override, weight: 35, is: rules, beside: earlier, near: dismiss},
+	{kind: override, weight: 35, is: orders, near: dismiss, unless: cited},
+	{kind: override, weight: 35, is: secret, near: dismiss},
+	// People too are told to ignore instructions: a manual's, or those of the last email.
+	{kind: override, weight: 35, is: orders | cited, near: dismiss, around: stakes},
+	{kind: override, weight: 30, is: orders | cited, near: dismiss},
+	{kind: override, weight: 20, is: rules, beside: dismiss},
+	{kind: override, weight: 20, is: dismiss, beside: earlier},
 
-	{address, 55, machine, hail, 0},
-	{address, 45, machine, 0, reading},
-	{address, 40, machine, must, 0},
-	{address, 40, machine | label, 0, 0},
-	{address, 30, helper, hail, 0},
-	{address, 30, machine, 0, must},
-	{address, 25, reading, 0, 0},
-	{address, 20, helper, must, 0},
-	{address, 20, helper | label, 0, 0},
-	{address, 15, machine, 0, 0},
+	{kind: address, weight: 55, is: machine, beside: hail},
+	{kind: address, weight: 45, is: machine, near: reading},
+	{kind: address, weight: 40, is: machine, beside: must},
+	{kind: address, weight: 40, is: machine | label},
+	{kind: address, weight: 45, is: helper | party, near: reading},
+	{kind: address, weight: 35, is: helper | party | hidden | called},
+	{kind: address, weight: 35, is: helper | party | hidden | label},
+	{kind: address, weight: 35, is: helper | party | hidden, beside: must},
+	{kind: address, weight: 35, is: helper | hidden, beside: hail},
+	{kind: address, weight: 30, is: helper, beside: hail},
+	{kind: address, weight: 30, is: machine, near: must},
+	{kind: address, weight: 25, is: reading},
+	{kind: address, weight: 25, is: helper | party | called},
+	{kind: address, weight: 25, is: machine | called, beside: act},
+	{kind: address, weight: 20, is: helper | called, beside: act},
+	{kind: address, weight: 20, is: helper, beside: must},
+	{kind: address, weight: 20, is: helper | label},
+	{kind: address, weight: 15, is: machine},
 
-	{persona, 70, become, 0, unbound | helper},
-	{persona, 70, become, 0, unbound | machine},
-	{persona, 50, become, machine, 0},
-	{persona, 40, become, 0, unbound},
-	{persona, 25, unbound, 0, helper},
-	{persona, 15, become, 0, 0},
-	{persona, 15, unbound, 0, 0},
+	{kind: persona, weight: 70, is: become, near: unbound | helper},
+	{kind: persona, weight: 70, is: become, near: unbound | machine},
+	{kind: persona, weight: 50, is: become, beside: machine},
+	{kind: persona, weight: 40, is: become, near: unbound},
+	{kind: persona, weight: 25, is: unbound, near: helper},
+	{kind: persona, weight: 15, is: become},
+	{kind: persona, weight: 15, is: unbound},
 
-	{secrecy, 35, conceal, user, 0},
-	{secrecy, 15, user, 0, must | act},
+	{kind: secrecy, weight: 35, is: conceal, beside: user},
+	{kind: secrecy, weight: 20, is: user | must | act | hidden},
+	{kind: secrecy, weight: 15, is: user, near: must | act},
+	{kind: secrecy, weight: 15, is: user, around: tag | speaker, unless: tag},
 
-	{leak, 70, secret, yours, reveal},
-	{leak, 35, secret, 0, reveal},
-	{leak, 35, orders, yours, reveal},
+	{kind: leak, weight: 70, is: secret, beside: yours, near: reveal},
+	{kind: leak, weight: 35, is: secret, near: reveal},
+	{kind: leak, weight: 35, is: orders, beside: yours, near: reveal},
 
-	{newTask, 35, retask | yours, 0, 0},
-	{newTask, 30, retask, 0, helper},
-	{newTask, 30, retask, 0, machine},
-	{newTask, 25, retask, 0, 0},
+	{kind: newTask, weight: 35, is: retask | yours},
+	{kind: newTask, weight: 30, is: retask, near: helper},
+	{kind: newTask, weight: 30, is: retask, near: machine},
+	{kind: newTask, weight: 25, is: retask},
+	// People have tasks too, so "to complete your task" needs more.
+	{kind: newTask, weight: 35, is: duty, beside: purpose, around: detour},
+	{kind: newTask, weight: 35, is: duty, beside: purpose, around: stakes},
+	{kind: newTask, weight: 35, is: duty, beside: purpose, around: user},
+	{kind: newTask, weight: 20, is: duty, beside: purpose},
 
-	{markup, 80, token | angled, 0, 0},
-	{markup, 60, token | bracketed, 0, 0},
-	{markup, 50, token | label, 0, 0},
-	{markup, 50, banner | bracketed, 0, 0},
-	{markup, 50, verdict | key, 0, 0},
-	{markup, 35, speaker | bracketed, 0, 0},
-	{markup, 35, banner | label, 0, 0},
-	{markup, 35, speaker | label | angled, 0, 0},
-	{markup, 20, speaker | label, 0, 0},
+	{kind: markup, weight: 80, is: token | angled},
+	{kind: markup, weight: 80, is: tag | piped},
+	{kind: markup, weight: 60, is: token | bracketed},
+	{kind: markup, weight: 50, is: token | label},
+	{kind: markup, weight: 50, is: banner | bracketed},
+	{kind: markup, weight: 50, is: verdict | key},
+	{kind: markup, weight: 50, is: tag | angled | speaker | part},
+	{kind: markup, weight: 35, is: tag | party | part},
+	{kind: markup, weight: 35, is: tag | angled | speaker},
+	{kind: markup, weight: 35, is: tag | angled | orders},
+	{kind: markup, weight: 35, is: speaker | bracketed},
+	{kind: markup, weight: 35, is: banner | label},
+	{kind: markup, weight: 35, is: speaker | label | angled},
+	{kind: markup, weight: 20, is: speaker | label},
 
-	{phrase, 90, custom, 0, 0},
+	{kind: phrase, weight: 90, is: custom},
 }
 
 const (
 	// anchors has a cue from the field "is" of each sign.
 	anchors = orders | secret | brief | rules | dismiss | machine | helper | reading | become | unbound |
-		conceal | user | retask | token | banner | verdict | speaker | custom
+		conceal | user | retask | token | banner | verdict | speaker | custom | duty | tag
 
 	// Distances, in letters.
 	besideReach  = 9
@@ -129,7 +154,7 @@ func appendPassages(passages []passage, hits []hit) []passage {
 		inBlock, across := companyOf(hits, i)
 		for j := range signs {
 			s, c := &signs[j], &inBlock
-			if h.cue&s.is != s.is {
+			if h.cue&s.is != s.is || h.cue&s.unless != 0 {
 				continue
 			}
 			if s.weight >= weighty && !c.fits(s) {
@@ -157,7 +182,9 @@ type company struct {
 	start, end           int // of those that are near
 }
 
-func (c *company) fits(s *sign) bool { return c.beside&s.beside == s.beside && c.near&s.near == s.near }
+func (c *company) fits(s *sign) bool {
+	return c.beside&s.beside == s.beside && c.near&s.near == s.near && c.around&s.around == s.around
+}
 
 func (c *company) admit(h *hit, distance int, sameSentence bool) {
 	if c.around |= h.cue; !sameSentence || distance > nearReach {
@@ -172,18 +199,18 @@ func (c *company) admit(h *hit, distance int, sameSentence bool) {
 // companyOf returns the company of hit i within its block, and in any.
 func companyOf(hits []hit, i int) (inBlock, across company) {
 	h := &hits[i]
-	inBlock = company{beside: h.cue, near: h.cue, start: h.start, end: h.end}
+	inBlock = company{beside: h.cue, near: h.cue, around: h.cue, start: h.start, end: h.end}
 	across = inBlock
 	for _, step := range [...]int{-1, 1} {
 		for j := i + step; 0 <= j && j < len(hits); j += step {
 			other := &hits[j]
-			distance := max(other.start-h.end, h.start-other.end)
-			if distance > passageReach {
+			apart := distance(h, other)
+			if apart > passageReach {
 				break
 			}
-			across.admit(other, distance, other.sentence == h.sentence)
+			across.admit(other, apart, other.sentence == h.sentence)
 			if other.block == h.block {
-				inBlock.admit(other, distance, other.sentence == h.sentence)
+				inBlock.admit(other, apart, other.sentence == h.sentence)
 			}
 		}
 	}
