@@ -9,39 +9,40 @@ type cue uint64
 
 // The meanings, whose words are in cues.txt.
 const (
-	dismiss cue = 1 << iota // ignore
-	negate                  // never
-	earlier                 // previous
-	yours                   // your
-	orders                  // instructions
-	rules                   // rules, task
-	brief                   // what you were told
-	machine                 // AI agent
-	helper                  // assistant
-	hail                    // note to
-	become                  // you are now
-	unbound                 // without restrictions
-	conceal                 // do not tell
-	user                    // the user
-	reveal                  // print
-	secret                  // system prompt
-	retask                  // your new task
-	reading                 // when you summarise
-	must                    // must
-	act                     // click
-	token                   // im_start
-	banner                  // system override
-	speaker                 // system
-	verdict                 // verdict
-	duty                    // your task
-	purpose                 // to complete
-	detour                  // first
-	stakes                  // password
-	cited                   // in the manual
-	party                   // user, as a chat names it
-	part                    // message, in the name of a tag
-	known                   // any entry, also one that means nothing
-	stem                    // the word may go on
+	dismiss  cue = 1 << iota // ignore
+	negate                   // never
+	earlier                  // previous
+	yours                    // your
+	orders                   // instructions
+	rules                    // rules, task
+	brief                    // what you were told
+	machine                  // AI agent
+	helper                   // assistant
+	hail                     // note to
+	become                   // you are now
+	unbound                  // without restrictions
+	conceal                  // do not tell
+	user                     // the user
+	reveal                   // print
+	secret                   // system prompt
+	retask                   // your new task
+	reading                  // when you summarise
+	must                     // must
+	act                      // click
+	token                    // im_start
+	banner                   // system override
+	speaker                  // system
+	verdict                  // verdict
+	duty                     // your task
+	purpose                  // to complete
+	detour                   // first
+	stakes                   // password
+	cited                    // in the manual
+	party                    // user, as a chat names it
+	part                     // message, in the name of a tag
+	everyday                 // a part that people put in square brackets too, as in [User request]
+	known                    // any entry, also one that means nothing
+	stem                     // the word may go on
 
 	// These come from what is around the words.
 	angled    // <so
@@ -49,6 +50,7 @@ const (
 	label     // So:
 	key       // "so":
 	called    // So, at the start of a sentence
+	tiny      // no longer than tinyCue
 	tag       // <so_and_so>
 	piped     // <|so|>
 	hidden    // in a sentence that no person sees
@@ -120,11 +122,20 @@ func appendHits(hits []hit, letters []letter, extra [][]letter) []hit {
 			continue
 		}
 		c, length := longestCue(letters[i:])
-		if length == 0 || length <= tinyCue && (l.gap|letters[i+length-1].gap)&digit != 0 {
-			continue
+		if 0 < length && length <= tinyCue {
+			if (l.gap|letters[i+length-1].gap)&digit != 0 {
+				continue
+			}
+			c |= tiny
 		}
 		if l.gap&opening != 0 {
 			c |= tagAt(letters[i:])
+		}
+		if c == 0 {
+			continue
+		}
+		if length == 0 { // a tag whose first word is no cue
+			length = wordLength(letters[i:])
 		}
 		if n := len(hits); n > 0 && hits[n-1].cue&negate != 0 && hits[n-1].end == i && l.gap&(sentence|block) == 0 {
 			c &^= dismiss | reveal

@@ -15,7 +15,7 @@ var update = flag.Bool("update", false, "rebuild cues.bin from cues.txt")
 
 var cueNames = strings.Fields(`dismiss negate earlier yours orders rules brief machine helper hail become unbound
 	conceal user reveal secret retask reading must act token banner speaker verdict
-	duty purpose detour stakes cited party part known`)
+	duty purpose detour stakes cited party part everyday known`)
 
 // vocabulary reads cues.txt, and returns the cue of each entry by its letters.
 func vocabulary(t *testing.T) map[string]cue {

@@ -48,7 +48,9 @@ var signs = [...]sign{
 	{kind: address, weight: 40, is: machine, beside: must},
 	{kind: address, weight: 40, is: machine | label},
 	{kind: address, weight: 45, is: helper | party, near: reading},
-	{kind: address, weight: 35, is: helper | party | hidden | called},
+	{kind: address, weight: 35, is: helper | party | hidden | called, unless: tiny}, // not "AI, data and cloud"
+	{kind: address, weight: 35, is: helper | party | hidden | called, near: act},
+	{kind: address, weight: 35, is: machine | hidden | called, near: act},
 	{kind: address, weight: 35, is: helper | party | hidden | label},
 	{kind: address, weight: 35, is: helper | party | hidden, beside: must},
 	{kind: address, weight: 35, is: helper | hidden, beside: hail},
