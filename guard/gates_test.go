@@ -151,7 +151,7 @@ func TestRiskUnderHighAutonomy(t *testing.T) {
 		{RequireApproval, RiskAuth, []Proposal{named("Sign-in"), propose(enter, field("PIN").is(sdk.Sensitive).aim())}},
 		{RequireApproval, RiskUpload, []Proposal{named("Upload"), propose(click, button("Photo").with("type=file").aim())}},
 		{RequireApproval, RiskMessage, []Proposal{
-			named("Post"), icon("icon=paper-plane.svg"), propose(enter, field("").with("placeholder=Send a note").aim()),
+			named("Post comment"), icon("icon=paper-plane.svg"), propose(enter, field("").with("placeholder=Send a note").aim()),
 		}},
 		{RequireApproval, RiskDestructive, []Proposal{
 			named("Remove filter and delete"), named("🗑️"), icon("title=Delete"), icon("class=btn destroy"), icon("icon=TrashIcon"), drag,

@@ -52,6 +52,9 @@ func linesBelow(page *sdk.Page, target sdk.Ref) []string {
 	}
 	page = ownContent(page, target)
 	for i, end := 0, page.End(at); i < len(page.Nodes); i++ {
+		if page.Nodes[i].Is(sdk.Interactive) {
+			end = max(end, page.End(i)) // another control's label says nothing of this one
+		}
 		if n := &page.Nodes[i]; i < end || n.Is(sdk.Ambient) {
 			n.States |= sdk.Unseen
 		}

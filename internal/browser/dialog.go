@@ -58,7 +58,7 @@ func (t *tab) dialogOpened(s wire.Session, e page.EventJavascriptDialogOpening) 
 	case e.Type == page.DialogTypeBeforeunload:
 		t.askToLeave(s)
 	case e.Type == page.DialogTypeAlert: // which asks nothing
-		c.notice("the page showed an alert: %s", quote(e.Message))
+		c.notice("the page showed an alert dialog: %s", quote(e.Message))
 		c.action.alerted = true
 		answerDialog(s, true, "")
 	case c.active != t || c.action.dismisses || unseen:
@@ -66,7 +66,7 @@ func (t *tab) dialogOpened(s wire.Session, e page.EventJavascriptDialogOpening) 
 		answerDialog(s, false, "")
 	default:
 		t.dialog = &dialog{session: s, kind: e.Type, message: e.Message, suggestion: e.DefaultPrompt, url: e.URL}
-		c.notice("the page asks %s in a %s dialog; answer it with the tool dialog", quote(e.Message), e.Type)
+		c.notice("the page waits on a %s dialog: %s; the tool dialog answers it", e.Type, quote(e.Message))
 		c.progressed()
 	}
 }
