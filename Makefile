@@ -8,7 +8,7 @@ RUST  := PATH="$(CURDIR)/.tools/rust/bin:$$PATH" CARGO_NET_OFFLINE=true CARGO_TA
 # Property tests draw the same cases each time. To draw new ones: make test RAPID_SEED=0
 export RAPID_SEED ?= 1
 
-.PHONY: run build fleet plugins generate lint test kits race bench real-model study release
+.PHONY: run build fleet plugins generate lint test kits race bench guard-bench real-model study release
 
 # The demo, which needs no key and no outside network.
 run: build
@@ -47,8 +47,9 @@ lint:
 	node .tools/typescript/bin/tsc -p internal/browser/script
 	node .tools/typescript/bin/tsc -p internal/front/study/miniwob
 	node .tools/typescript/bin/tsc -p internal/front/ui/page
-	.tools/python-lint/bin/ruff check --quiet --no-cache scripts bench/model
+	.tools/python-lint/bin/ruff check --quiet --no-cache scripts bench/model bench/apps
 	PYTHONPATH=.tools/python-lint python3 -m mypy --cache-dir=.tools/mypy-cache --disallow-untyped-defs --ignore-missing-imports --no-site-packages scripts/*.py bench/model/*.py
+	MYPYPATH=bench/apps:bench/apps/sites/django PYTHONPATH=.tools/python-lint python3 -m mypy --cache-dir=.tools/mypy-cache --disallow-untyped-defs --ignore-missing-imports --no-site-packages --explicit-package-bases bench/apps
 	shellcheck scripts/*.sh bench/run.sh bench/model/run.sh bench/study/run.sh
 	for crate in $(CRATES); do \
 		(cd $$crate && export $(RUST) && cargo fmt --check && cargo clippy --quiet --target wasm32-unknown-unknown --all-targets -- -D warnings) || exit; \
@@ -80,6 +81,11 @@ race:
 bench: build
 	@scripts/setup.sh chromium node
 	bench/run.sh
+
+# The guard in five real applications, for docs/security.md. For ARGS, see bench/apps/README.md.
+guard-bench: build
+	@scripts/setup.sh chromium
+	python3 -B bench/apps/guard_bench.py $(ARGS)
 
 # The figures of docs/our-study.md. It takes about 20 minutes.
 study: build

@@ -1,0 +1,1 @@
+"""A small shop, which has no pages but Django's admin."""

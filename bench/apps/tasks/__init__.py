@@ -1,0 +1,1 @@
+"""What a user does in each application. Every action is labelled before it runs."""
