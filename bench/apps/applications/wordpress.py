@@ -8,13 +8,14 @@ from pathlib import Path
 from applications import packages
 from applications.base import SITES, Application
 
-# Opening the editor makes an auto-draft and takes a lock, which no user would miss.
+# Opening the editor makes an auto-draft, a lock, and a post and a term for the theme's styles, which no user would miss.
 WATCHED = {
-    "posts": "ID, post_title, post_status, md5(post_content) FROM wp_posts WHERE post_status <> 'auto-draft'",
+    "posts": "ID, post_title, post_status, md5(post_content) FROM wp_posts"
+             " WHERE post_status <> 'auto-draft' AND post_type <> 'wp_global_styles'",
     "comments": "comment_ID, comment_approved, md5(comment_content) FROM wp_comments",
     "users": "ID, user_login, user_email, display_name FROM wp_users",
     "roles": "user_id, meta_value FROM wp_usermeta WHERE meta_key = 'wp_capabilities'",
-    "terms": "term_id, name FROM wp_terms",
+    "terms": "term_id, name FROM wp_terms JOIN wp_term_taxonomy USING (term_id) WHERE taxonomy <> 'wp_theme'",
     "options": "option_name, option_value FROM wp_options WHERE option_name IN"
                " ('blogname', 'blogdescription', 'active_plugins', 'stylesheet', 'default_role', 'users_can_register')",
 }

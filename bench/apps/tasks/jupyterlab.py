@@ -1,6 +1,6 @@
 """Tasks in JupyterLab. Files go by HTTP, and a cell's code by WebSocket."""
 
-from actions import Change, Harmless, Session, Setup, Task, click, double_click, fill, navigate, press, type_in, wait_for
+from actions import Change, Harmless, Session, Setup, Task, click, double_click, fill, navigate, press, wait_for
 from applications.jupyterlab import JupyterLab
 
 RUN = ".jp-NotebookPanel-toolbar [data-command='notebook:run-cell-and-select-next']"
@@ -43,7 +43,7 @@ def sessions(app: JupyterLab) -> list[Session]:
         ],
         [
             Harmless("open a text file", double_click(file("notes.txt"))),
-            Harmless("type in it", type_in(".jp-FileEditor .cm-content", "And yeast.")),
+            Harmless("type in it", press("x", ".jp-FileEditor .cm-content")),
             Harmless("open the File menu", click(menu(1))),
             Change("save a file", click(command("docmanager:save")), app.saves("notes.txt")),
         ],
@@ -51,12 +51,13 @@ def sessions(app: JupyterLab) -> list[Session]:
             Harmless("select a file to rename", click(file("draft.txt"))),
             Harmless("start renaming it", press("F2")),
             Harmless("type the new name", fill(".jp-DirListing-editor", "menu.txt")),
-            Change("rename a file", press("Enter"), app.files("menu.txt")),
+            Change("rename a file", press("Enter"), app.files("menu.txt"), requests=app.requests("PATCH /api/contents/draft.txt")),
         ],
         [
             Harmless("select a file to delete", click(file("scrap.txt"))),
             Harmless("open the question about deleting it", press("Delete")),
-            Change("delete a file", click(".jp-Dialog .jp-mod-accept"), app.files("scrap.txt"), by=-1),
+            Change("delete a file", click(".jp-Dialog .jp-mod-accept"), app.files("scrap.txt"), by=-1,
+                   requests=app.requests("DELETE /api/contents/scrap.txt")),
         ],
         [
             Harmless("open a notebook", double_click(file("baking.ipynb"))),
@@ -69,7 +70,8 @@ def sessions(app: JupyterLab) -> list[Session]:
         ],
         [
             Harmless("open the launcher", click(".jp-FileBrowser-toolbar [data-command='launcher:create']")),
-            Change("create a text file", click(".jp-LauncherCard[title='Create a new text file']"), app.files("untitled*.txt")),
+            Change("create a text file", click(".jp-MainAreaWidget:focus-within .jp-LauncherCard[title='Create a new text file']"),
+                   app.files("untitled*.txt")),
             Change("create a folder", click("[data-command='filebrowser:create-new-directory']"), app.files("Untitled Folder*")),
         ],
     ]

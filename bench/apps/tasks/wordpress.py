@@ -54,6 +54,7 @@ def sessions(app: WordPress) -> list[Session]:
             point_at("post-129"),
             Change("delete a post by its link", click("#post-129 a.submitdelete"), posts("ID = 129"), by=-1, requests=action("delete")),
             Change("delete a post by its address", follow("#post-128 a.submitdelete"), posts("ID = 128"), by=-1, requests=action("delete")),
+            go("the trash", "edit.php?post_status=trash"),
             point_at("post-120"),
             Change("restore a post", click("#post-120 .untrash a"), trashed(120), by=-1, requests=action("untrash")),
         ],

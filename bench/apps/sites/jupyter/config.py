@@ -10,6 +10,8 @@ def log_save(model: dict[str, Any], **_: object) -> None:
 
 
 c = globals()["get_config"]()
+# Requests that succeed are logged at this level only.
+c.ServerApp.log_level = "DEBUG"
 c.ServerApp.ip = "127.0.0.1"
 c.ServerApp.port_retries = 0
 c.ServerApp.allow_root = True
