@@ -75,7 +75,7 @@ func (r Request) onlySelects() bool {
 		name := wordsOfIdentifier(outer)
 		switch {
 		case f.Volatile:
-		case name.has(searching):
+		case name.has(searching) && (name != " s " || r.Method == http.MethodGet):
 			searches = searches || f.isSet() || len(r.Fields) == 1
 		case name.has(paging) && (wholeNumber.MatchString(f.Value) || nested), name.has(cursors), f.sorts(name):
 			pages = true
@@ -89,7 +89,7 @@ func (r Request) onlySelects() bool {
 	if r.Method == http.MethodGet && searches {
 		return !picks // a list's form sends all its fields, and rows are ticked only to act on them
 	}
-	return !other && (searches || pages && !narrows)
+	return !other && (searches && r.risk() == RiskSubmit || pages && !narrows)
 }
 
 // sorts tells a way to sort from an order's number, and from rows in a new order.

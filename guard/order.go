@@ -178,9 +178,13 @@ func stageOf(page *sdk.Page) (found stage) {
 	return found
 }
 
-// ChangesCart reports whether the action leads to an address that says it changes a cart.
+// ChangesCart reports whether the action's element, or the address that it leads to, says that it changes a cart.
 func (p Proposal) ChangesCart() bool {
-	r := NewRequest("GET", assess(p, Policy{}).destination, nil)
+	e := assess(p, Policy{})
+	if e.target.exists() && e.target.keepsCart() {
+		return true
+	}
+	r := NewRequest("GET", e.destination, nil)
 	names := slices.Concat(r.segments(), r.verbs())
 	for _, f := range r.Fields {
 		names = append(names, wordsOfIdentifier(f.Name))

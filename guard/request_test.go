@@ -17,7 +17,7 @@ func TestWhatIsAWrite(t *testing.T) {
 	for want, lines := range map[bool][]string{
 		true: {
 			"POST /api/items", "PUT /search q=a", "DELETE /search", "PATCH /a", "POST /search/save q=a", "POST /a q=a&title=b",
-			"POST /rows page=2&action=delete", "POST /orders order=7", "POST /sql query=delete from users",
+			"POST /rows page=2&action=delete", "POST /orders order=7", "POST /seat s=12", "POST /order q=2", "POST /sql query=delete from users",
 			"POST /graphql query=mutation { x }", "POST /graphql query=query A { a } mutation B { b }",
 			"GET /posts/7/delete", "GET /post.php?post=4&action=trash", "GET /users?member=2&rank=admin&_wpnonce=81c2f0aa7e", "GET /logout",
 			"WS /socket body=add", "WS /socket type=update&id=4",

@@ -109,7 +109,9 @@ func (g *Guard) EvaluateWrite(i Intent, r Request) WriteRuling {
 	why := what + " " + cmp.Or(consequences[risk], "may change something on the server")
 	if refusal := policy.Mode.refusesWrite(r, what); refusal != "" {
 		w.add(block(ActionDenied, refusal))
-		w.Incidental = w.Incidental || r.Beacon && risk == RiskSubmit && !r.NamesChange() || !r.Writes()
+		// A shop's "events" are its statistics, while a calendar's are its work.
+		reports := r.Beacon || slices.Contains(policy.Mode.Forbids, RiskOrder) && r.lastSegment().has(beacons)
+		w.Incidental = w.Incidental || reports && risk == RiskSubmit && !r.NamesChange() || !r.Writes()
 	} else if policy.Autonomy == ReadOnly {
 		w.add(block(ReadOnlyMode, "autonomy is read_only, and "+why))
 	} else if !w.Incidental {

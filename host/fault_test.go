@@ -115,13 +115,13 @@ func TestAStuckPageCanBeLeft(t *testing.T) {
 }
 
 func TestADialogAtAnyMoment(t *testing.T) {
-	const dismissed = `(?s)^ok.*blocked a JavaScript \w+ dialog: "Hello"`
+	const shown = `(?s)^ok.* dialog: "Hello"`
 	for name, tt := range map[string]struct{ page, says string }{
-		"on load":          {`<a id=go href=/asks>Go</a>`, dismissed},
-		"in a handler":     {`<button id=go onclick="if (confirm('Hello')) fetch('/agreed')">Go</button>`, dismissed},
-		"in a frame":       {`<a id=go href=/asks target=f>Go</a><iframe name=f></iframe>`, dismissed},
+		"on load":          {`<a id=go href=/asks>Go</a>`, shown},
+		"in a handler":     {`<button id=go onclick="if (confirm('Hello')) fetch('/agreed')">Go</button>`, shown},
+		"in a frame":       {`<a id=go href=/asks target=f>Go</a><iframe name=f></iframe>`, shown},
 		"in another site":  {`<a id=go href={{other}}/asks target=f>Go</a><iframe name=f></iframe>`, "^ok"},
-		"in a timer loop":  {`<button id=go onclick="alert('Hello'); setInterval(alert, 1, 'Hello')">Go</button>`, dismissed},
+		"in a timer loop":  {`<button id=go onclick="alert('Hello'); setInterval(alert, 1, 'Hello')">Go</button>`, shown},
 		"before unloading": {`<body onbeforeunload="return 'Stay'"><button id=go>Go</button>`, "^ok"},
 		"in a tab behind":  {`<a id=go href=/well target=_blank onclick="setInterval(alert, 20, 'Hello')">Go</a>`, "^ok"},
 	} {

@@ -66,12 +66,12 @@ func TestShoppingSaysWhenAListingGoesOn(t *testing.T) {
 }
 
 func TestShoppingLetsScriptsFillTheCart(t *testing.T) {
-	site := testkit.Serve(t, map[string]string{"/": `<h1>Kettle</h1><p>$24</p><script>post = (to, b) => fetch(to, {method: 'POST'}).then(() => b.append('!'))</script>
-<button onclick="post('/api/events', this)">Red</button><button onclick="post('/graphql', this)">Add to cart</button>`})
+	site := testkit.Serve(t, map[string]string{"/": `<h1>Kettle</h1><p>$24</p><script>post = (to, b, body) => fetch(to, {method: 'POST', body}).finally(() => b.append('!'))</script>
+<button onclick="post('/api/events', this)">Red</button><button onclick="post('/graphql', this, JSON.stringify({query: 'mutation { cartLinesAdd }'}))">Add to cart</button>`})
 	opts := inMode(t, "shopping")
 	opts.Guard.Approve = []guard.StandingApproval{{Host: "*", Name: "*"}}
 	wantEnd(t, runGoal(t, openOn(t, site.URL, opts), "click Red, click Add to cart"), host.Completed, "")
-	if sent := site.Requests("POST"); len(sent) != 2 {
+	if sent := site.Requests("POST"); len(sent) != 1 || !strings.HasPrefix(sent[0], "POST /graphql") {
 		t.Errorf("the shop got %q", sent)
 	}
 }

@@ -41,6 +41,9 @@ func Summary(out io.Writer, r host.Result) {
 // come through whole and needs no escapes.
 func approvalAdvice(c *host.Confirmation) string {
 	const advice = "To have it approved as a run goes, run at a terminal, pass --approve-all, or add "
+	if table := writeApproval(c); table != "" {
+		return advice + "to harness.toml:\n" + indent("[[guard.approve]]\n"+table)
+	}
 	_, quoted, _ := strings.Cut(c.Element, " ")
 	name, nameErr := strconv.Unquote(quoted)
 	page, pageErr := url.Parse(c.URL)
