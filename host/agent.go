@@ -287,10 +287,11 @@ func (a *Agent) end(status Status, reason string) {
 			s.opts.Log.Error("the run cannot be resumed", "error", err)
 		} else {
 			r.Pause, r.CannotResume = paused.Number, paused.Trail.Obstacle
+			s.keepPausePicture(paused)
 		}
 	}
 	if *r = s.end(*r); r.Pause > 0 {
-		s.record.Write(record.PauseFile, paused) // last, since another process may take it up at once
+		s.record.WriteRevealing(record.PauseFile, paused, paused.Person) // last, since another process may take it up at once
 	}
 	if err := s.record.Err(); err != nil && status != Failed {
 		s.opts.Log.Error("the record is not complete", "error", err)

@@ -49,9 +49,12 @@ type Confirmation struct {
 	Request *guard.Request `json:"request,omitempty"`
 	// Scope is what [ForSite] would cover. If it is zero, do not offer that.
 	Scope guard.Scope `json:"scope,omitzero"`
+	// CannotResume says why a run that paused here could not go on, if that is known.
+	CannotResume string `json:"-"`
 
 	unmasked *Confirmation
 	binding  string
+	picture  func(context.Context) []byte
 }
 
 // Same reports whether two confirmations of one session ask for the very same
@@ -145,6 +148,7 @@ func (s *Session) authorize(ctx context.Context, m *move, p guard.Proposal) (ask
 	asking := confirmation(m.Tool, p, unmasked, scope)
 	asking.Element += m.describePoints()
 	asking.binding = p.Fingerprint() + m.describePoints()
+	asking.CannotResume = s.foreseeObstacle(m)
 	m.pending = new(s.private.outOfConfirmation(asking))
 	answer, err := No, ErrNoOneToAsk
 	if s.opts.Confirm != nil {

@@ -44,7 +44,7 @@ func (s *Session) handOffAs(ctx context.Context, h HandOff) error {
 		h.URL, h.Title = s.record.WithoutTyped(s.sight.safe.URL), s.record.WithoutTyped(s.sight.safe.Title)
 	}
 	s.record.Event(record.Event{Type: "hand_off", Step: s.steps, Message: h.Reason})
-	err := ErrNoOneToAsk
+	before, err := s.sight, ErrNoOneToAsk
 	if s.opts.HandOff != nil {
 		resume, reclaim := s.clock.pause(), s.window().lend(ctx, s)
 		err = s.opts.HandOff(ctx, h)
@@ -64,8 +64,11 @@ func (s *Session) handOffAs(ctx context.Context, h HandOff) error {
 		return err
 	}
 	_, _ = s.backend.TakeActivity() // it was the person's
-	_, err = s.look(ctx)
-	return err
+	if _, err := s.look(ctx); err != nil {
+		return err
+	}
+	s.noteHandBack(before)
+	return nil
 }
 
 // handOffFor hands over at a blocker, once for each document. Another time would help no more.

@@ -169,8 +169,7 @@ func (s *Session) forgetTyped(ctx context.Context, typed []string) {
 	for _, text := range typed {
 		// To replace a lone character, or words of the goal, would give them away by the gaps.
 		if text = strings.TrimSpace(text); utf8.RuneCountInString(text) > 1 && !strings.Contains(s.goal, text) {
-			s.record.Secret(personsText, text)
-			s.record.Typed(text) // which keeps it out of the memory too
+			s.concealPerson(text)
 		}
 	}
 }

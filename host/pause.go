@@ -35,6 +35,8 @@ type pause struct {
 	ServedPort int `json:"served_port,omitempty"`
 	// TypedSecrets holds the host of each text that the record has replaced, by its name.
 	TypedSecrets map[string]string `json:"typed_secrets,omitempty"`
+	// Person holds the texts of a person's that this file alone has unmasked: see [Session.shownOfPerson].
+	Person []string `json:"person,omitempty"`
 
 	Steps    int           `json:"steps"`
 	LastRef  sdk.Ref       `json:"last_ref"`
@@ -113,5 +115,6 @@ func (a *Agent) pause(m *move) (p *pause, err error) {
 		}
 	}
 	p.Storage, err = s.backend.SaveState(ctx)
+	p.Person = s.shownOfPerson(p)
 	return p, err
 }

@@ -183,6 +183,7 @@ func (h *Host) reopen(ctx context.Context, dir string, p *pause, opts Options) (
 	s := h.sessionOn(rec, c, opts)
 	s.trail, s.signIn, s.lastRef, s.servedPort, s.steps = &trail{}, p.Storage, p.LastRef, p.ServedPort, p.Steps
 	maps.Copy(s.typedSecrets, p.TypedSecrets)
+	s.concealPerson(p.Person...)
 	if err := cmp.Or(s.setUp(ctx), s.prepareModels(), s.secrets.ready(p.texts())); err != nil {
 		return s, setupError(err)
 	}

@@ -74,6 +74,7 @@ func (s *Session) confirm(ctx context.Context, c Confirmation) (Answer, error) {
 	asking, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(w.wishFor(s), func() { cancel(errInterrupted) })()
+	c.picture = func(ctx context.Context) []byte { return s.highlight(ctx, c.Action) }
 	answer, err := s.opts.Confirm(asking, c)
 	if err != nil && asking.Err() != nil {
 		err = context.Cause(asking)

@@ -21,6 +21,7 @@ type trail struct {
 	Obstacle string `json:"obstacle,omitempty"`
 
 	document int
+	byHand   []sdk.Ref // the fields that a person has set
 }
 
 type trailStep struct {

@@ -52,7 +52,7 @@ func (f *chatFlags) run(cmd *cobra.Command, _ []string) error {
 	setup.Task, setup.Options = options.From(c)
 	setup.Options.Record.Out = f.out
 	f.preapprove(&setup.Options)
-	if isTerminal(os.Stdin) && isTerminal(os.Stderr) {
+	if atTerminal() {
 		signal.Reset(os.Interrupt) // from now on it ends a task, and not the command
 		setup.Interrupts = make(chan os.Signal, 1)
 		signal.Notify(setup.Interrupts, os.Interrupt)

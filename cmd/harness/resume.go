@@ -3,12 +3,15 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/wasmharness/harness/host"
 	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/front/options"
+	"github.com/wasmharness/harness/internal/front/recorded"
 	"github.com/wasmharness/harness/internal/front/terminal"
 	"github.com/wasmharness/harness/internal/record"
 )
@@ -27,7 +30,10 @@ func resumeCommand() *cobra.Command {
 
 It restores the page, checks that the action is still the one that was reviewed, and
 does it once, however often it is called. If the page cannot be restored safely, it
-exits 1 and the run stays paused. The other exit codes are those of run.`,
+exits 1 and the run stays paused. The other exit codes are those of run.
+
+Without --pause, --approve answers the run's first pause. It shows a later one at the
+terminal and asks; with no terminal it exits 4, and prints the command that answers it.`,
 		Example: "  harness resume .harness/runs/20261225-110634-6unlxv --approve",
 		Args:    cobra.ExactArgs(1),
 		RunE:    withExitCode(f.run),
@@ -47,6 +53,13 @@ func (f *resumeFlags) run(cmd *cobra.Command, args []string) error {
 	if f.answer.Approve == f.deny || f.answer.Pause < 0 {
 		return usageError("give --approve or --deny, and with --pause a number from 1")
 	}
+	if f.answer.Approve && f.answer.Pause == 0 {
+		number, err := f.choosePause(cmd, args[0])
+		if err != nil {
+			return err
+		}
+		f.answer.Pause = number
+	}
 	stderr := cmd.ErrOrStderr()
 	var opts host.Options
 	var run struct{ Config config.Config }
@@ -65,4 +78,30 @@ func (f *resumeFlags) run(cmd *cobra.Command, args []string) error {
 		err = nil
 	}
 	return printResult(cmd, result, err, f.asJSON)
+}
+
+// choosePause returns the pause that an --approve with no number is for. That is
+// the first, or else one that the person has just been shown: the same command,
+// run twice, must not approve an action that nobody saw.
+func (f *resumeFlags) choosePause(cmd *cobra.Command, dir string) (int, error) {
+	var last host.Result
+	waiting, err := recorded.ReadPause(dir)
+	if err != nil || waiting.Number <= 1 || record.Read(dir, record.ResultFile, &last) != nil {
+		return 1, nil // Resume explains a record that is not at its first pause
+	}
+	stderr := cmd.ErrOrStderr()
+	why := "Nothing was done: without --pause, --approve answers only a run's first pause, and this one has paused again."
+	if atTerminal() && last.CannotResume == "" {
+		yes, err := terminal.NewPerson(os.Stdin, stderr).ConfirmPause(cmd.Context(), waiting.Number, waiting.Pending, waiting.HandOff)
+		if yes {
+			return waiting.Number, nil
+		}
+		if err != nil && !errors.Is(err, host.ErrNoOneToAsk) {
+			return 0, err
+		}
+		why = "Nothing was done, and the run is still paused."
+	}
+	fmt.Fprintln(stderr, why)
+	last.Dir, _ = filepath.Abs(dir) // the folder may have been moved
+	return 0, printResult(cmd, last, nil, f.asJSON)
 }

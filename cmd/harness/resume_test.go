@@ -68,7 +68,8 @@ func TestARunPausesAgainAndAgain(t *testing.T) {
 	dir := filepath.Join(u.dir, "run")
 	elsewhere.run(exitAwaiting, "resume", dir, "--pause", "1", "--approve").says(`button "Next"`, "--pause 2")
 	elsewhere.run(exitAwaiting, "resume", dir, "--pause", "1", "--approve").says("answered already", "--pause 2")
-	elsewhere.run(exitAwaiting, "resume", dir, "--approve").says("--pause 3")
+	elsewhere.run(exitAwaiting, "resume", dir, "--approve", "--json").says("only a run's first pause", "--pause 2 --approve").result("awaiting_approval")
+	elsewhere.run(exitAwaiting, "resume", dir, "--pause", "2", "--approve").says("--pause 3")
 	elsewhere.run(exitBlocked, "resume", dir, "--deny")
 	if rows := u.read("dishes.csv"); rows != "Dish\nSoup\nPie\n" {
 		t.Errorf("got %q", rows)

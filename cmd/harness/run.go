@@ -19,6 +19,7 @@ import (
 	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/front/options"
 	"github.com/wasmharness/harness/internal/front/terminal"
+	"github.com/wasmharness/harness/sdk"
 )
 
 // sessionFlags are those that run and mcp share.
@@ -128,7 +129,7 @@ func printResult(cmd *cobra.Command, result host.Result, err error, asJSON bool)
 
 // attend has the person at the terminal answer, if there is one.
 func attend(opts *host.Options, stderr io.Writer) {
-	if isTerminal(os.Stdin) && isTerminal(os.Stderr) { // or the question would go unseen, into a log
+	if atTerminal() {
 		terminal.NewPerson(os.Stdin, stderr).Attend(opts)
 	}
 }
@@ -138,12 +139,18 @@ func (f *sessionFlags) attend(opts *host.Options, stderr io.Writer) {
 	f.preapprove(opts)
 }
 
+// approveAllName is the approver that a record names for --approve-all.
+const approveAllName = "approve-all"
+
 // preapprove answers for the person, with --approve-all.
 func (f *sessionFlags) preapprove(opts *host.Options) {
 	if f.approveAll {
-		opts.Confirm, opts.ConfirmGoal = host.ApproveAll, nil
+		opts.Confirm, opts.ConfirmGoal, opts.Approver = host.ApproveAll, nil, approveAllName
 	}
 }
+
+// atTerminal reports whether a question would be seen, and not go into a log.
+func atTerminal() bool { return isTerminal(os.Stdin) && isTerminal(os.Stderr) }
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
@@ -162,7 +169,7 @@ func announceAllowlist(out io.Writer, c *config.Config) {
 
 // unstarted is the result of a run that could not begin.
 func unstarted(err error) host.Result {
-	return host.Result{Status: host.Failed, Reason: err.Error(), BlockedHosts: []string{}}
+	return host.Result{Status: host.Failed, Reason: err.Error(), BlockedHosts: []string{}, Writes: []sdk.Write{}}
 }
 
 // reportUnparsedRun keeps the promise of --json when the command line is wrong.

@@ -107,6 +107,27 @@ func TestWhatIsTypedAheadIsNoAnswer(t *testing.T) {
 	}
 }
 
+func TestALaterPauseIsShownBeforeItIsApproved(t *testing.T) {
+	u, site := newUser(t), restaurant(t)
+	u.run(exitAwaiting, "run", `click Guest name, type "Ida" into Guest name, click Hold a table`, "--url", site.URL, "--out", "run")
+	u.run(exitAwaiting, "resume", "run", "--approve").says("--pause 2")
+
+	s := u.sit("resume", "run", "--approve")
+	s.await("go on? [y/N]")
+	fmt.Fprint(s.keyboard, "\n")
+	s.end(exitAwaiting).says("its pause 2", `"Ida"`, "still paused", "--pause 2 --approve")
+
+	s = u.sit("resume", "run", "--approve")
+	s.await("go on? [y/N]")
+	fmt.Fprint(s.keyboard, "y\n")
+	s.await("Allow this? [y/N]")
+	fmt.Fprint(s.keyboard, "y\n")
+	s.end(exitOK)
+	if got := site.Requests("POST /book guest=Ida"); len(got) != 1 {
+		t.Errorf("sent %q", site.Requests("POST"))
+	}
+}
+
 func TestNoQuestionGoesUnseen(t *testing.T) {
 	u := newUser(t)
 	u.program = "sh"

@@ -114,10 +114,11 @@ func (c *chat) pipe(ctx context.Context) error {
 // attend takes requests from a person.
 func (c *chat) attend(ctx context.Context) error {
 	c.editor = &editor{keyboard: keyboard{file: c.In}, screen: c.Aside, interrupts: c.Interrupts}
-	approveAll := c.Options.Confirm
+	approveAll, approver := c.Options.Confirm, c.Options.Approver
 	terminal.Person{Out: c.Aside, Ask: c.ask, Sitting: "chat"}.Attend(&c.Options)
+	c.Options.Approver = "the person in the chat"
 	if approveAll != nil {
-		c.Options.Confirm, c.Options.ConfirmGoal = approveAll, nil
+		c.Options.Confirm, c.Options.ConfirmGoal, c.Options.Approver = approveAll, nil, approver
 	}
 	c.openHistory()
 	if err := c.begin(ctx); err != nil {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/wasmharness/harness/host"
+	"github.com/wasmharness/harness/internal/front/terminal"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -75,7 +76,7 @@ func (c *chat) tell(r host.Result, err error) error {
 	case r.Status == host.Completed && r.Answer == "":
 		c.say("Done.")
 	case r.Pending != nil:
-		c.say("Not done: this needs approval, and nobody is there to give it.\n%s\n%s", indent(r.Pending.String()), approvalAdvice)
+		c.say("Not done: this needs approval, and nobody is there to give it, so %s.\n%s\n%s", terminal.Undone(r.Pending), indent(r.Pending.String()), approvalAdvice)
 	case r.HandOff != nil:
 		c.say("Not done: a person has to take over, as %s. For that, chat at a terminal with --headed.", r.HandOff.Reason)
 	case r.Status == host.Blocked:

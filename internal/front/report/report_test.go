@@ -28,7 +28,7 @@ func inOrder(t *testing.T, page string, texts ...string) {
 func TestATimelineTellsTheStoryInOrder(t *testing.T) {
 	page := render(t, newStudy(t, []string{"a"}, 1, plainly), defaultLimits)
 	inOrder(t, page, "1 model-graded", "Success against view tokens", "http://127.0.0.1/v1", "[goal]",
-		"Step 1", "click [target]", "<image", "[title]", "[url]", "[view]", "[words]", "[call]", "needs approval", "[ruling]", "diverged", "[change]",
+		"Step 1", "click [target]", "<image", "[title]", "[url]", "[view]", "[words]", "[call]", "asked", "[ruling]", "diverged", "[change]",
 		"End", "[claim]", "[verdict]", "[answer]", "Grader", "passed", "[detail]", "runs/a/", "No picture, view or step was left out")
 	if strings.Contains(page, "hunter2") {
 		t.Error("the password in a model's address is shown")

@@ -27,9 +27,14 @@ type runView struct {
 	Result    host.Result
 	// Unfinished says why there is no result.
 	Unfinished string
-	Times      timeChart
-	Makeup     makeup
+	Ledger     []ledgerLine
+	// Unlisted counts the ledger's earlier lines, which only the timeline has.
+	Unlisted int
+	Times    timeChart
+	Makeup   makeup
 }
+
+const maxLedger = 1000
 
 func (p *page) run(dir string) error {
 	v, t := runView{Dir: dir}, readTimeline(dir)
@@ -41,6 +46,8 @@ func (p *page) run(dir string) error {
 	} else if err != nil {
 		v.Unfinished = err.Error()
 	}
+	v.Unlisted = max(0, len(t.ledger)-maxLedger)
+	v.Ledger = t.ledger[v.Unlisted:]
 	v.Makeup = makeupOf([]ingredients{{Plugins: v.Plugins, config: v.Config}})
 	if v.Result.Browser != "" {
 		v.Makeup.Browsers = []string{v.Result.Browser}

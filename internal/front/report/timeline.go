@@ -5,10 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/wasmharness/harness/guard"
+	"github.com/wasmharness/harness/internal/front/recorded"
 	"github.com/wasmharness/harness/internal/record"
 	"github.com/wasmharness/harness/sdk"
 )
@@ -26,11 +25,13 @@ type frame struct {
 	view                string  // the latest
 	done                []entry // what came of the action
 	changes             []string
+	ended               bool // the action has
 }
 
 // An entry is a line of a frame.
 type entry struct {
 	Who, Tag   string
+	Tone       string // if the tag's word does not tell it
 	Code, Text string
 	Notes      []string
 	View       string
@@ -41,7 +42,10 @@ type timeline struct {
 	began, ended time.Time
 	frames       []*frame
 	problems     []string
+	ledger       []ledgerLine
 
+	paused    bool         // at the event that is being read
+	held      map[int]bool // likewise, by the write's id
 	byStep    map[int]*frame
 	exchanges map[asker][]record.Exchange // those not yet shown
 }
@@ -53,7 +57,7 @@ type asker struct {
 
 // readTimeline makes what it can of a record, and lists the rest as problems.
 func readTimeline(dir string) *timeline {
-	t := &timeline{dir: dir, byStep: map[int]*frame{}, exchanges: map[asker][]record.Exchange{}}
+	t := &timeline{dir: dir, held: map[int]bool{}, byStep: map[int]*frame{}, exchanges: map[asker][]record.Exchange{}}
 	if err := record.CheckFormat(dir); err != nil {
 		t.problems = append(t.problems, "The record cannot be read in full: "+err.Error())
 	}
@@ -63,7 +67,13 @@ func readTimeline(dir string) *timeline {
 	for _, call := range lines[record.Call](t, dir, record.CallsFile) {
 		t.addCall(call)
 	}
-	for _, event := range lines[record.Event](t, dir, record.EventsFile) {
+	events := recorded.WithApprovals(dir, lines[record.Event](t, dir, record.EventsFile))
+	ledger := recorded.Ledger(events)
+	for i, event := range events {
+		if len(ledger) > 0 && ledger[0].Event == i {
+			t.addToLedger(ledger[0])
+			ledger = ledger[1:]
+		}
 		t.addEvent(event)
 	}
 	before := &frame{}
@@ -95,8 +105,6 @@ func (t *timeline) at(step int) *frame {
 	return t.byStep[step]
 }
 
-var rulings = map[guard.Outcome]string{guard.Allow: "allowed", guard.RequireApproval: "needs approval", guard.Block: "blocked"}
-
 func (t *timeline) addEvent(e record.Event) {
 	t.began, t.ended = cmp.Or(t.began, e.Time), e.Time
 	switch e.Type {
@@ -110,27 +118,29 @@ func (t *timeline) addEvent(e record.Event) {
 	case "hand_over":
 		f := t.at(e.Step)
 		f.done = append(f.done, entry{Who: "Hand-over", Text: e.Message})
+	case "end", "resume":
+		t.paused = e.Type == "end"
 	case "decision":
-		if f, d := t.at(e.Step-1), e.Decision; d != nil {
-			f.Action = e.Tool + " " + e.Target
-			f.done = append(f.done, entry{Who: "Guard", Tag: cmp.Or(rulings[d.Outcome], string(d.Outcome)), Text: riskOf(d), Notes: d.Reasons})
+		// While the run is paused, they are of the way back to its page.
+		if f := t.at(e.Step - 1); e.Decision != nil && !t.paused {
+			f.Action = cmp.Or(f.Action, e.Tool+" "+e.Target)
+			f.addRuling(e.Decision)
 		}
+	case "write":
+		if w := e.Write; w != nil && w.By == "" && w.Outcome != sdk.WriteHeld && t.held[e.WriteID] {
+			t.at(w.Step - 1).closeRulings() // its answer may have come in a later call
+		}
+		t.held[e.WriteID] = e.Write != nil && e.Write.Outcome == sdk.WriteHeld
 	case "step":
 		f := t.at(e.Step - 1)
+		f.ended = true
+		f.closeRulings()
 		effect := entry{Who: "Effect", Tag: cmp.Or(string(e.Effect), "done"), Notes: f.changes}
 		if e.Failure != nil {
 			effect.Tag, effect.Text = "failed", fmt.Sprintf("%s: %s", e.Failure.Code, e.Failure.Message)
 		}
 		f.Action, f.done = e.Tool+" "+e.Target, append(f.done, effect)
 	}
-}
-
-func riskOf(d *guard.Decision) string {
-	words := []string{fmt.Sprint(d.Risk)}
-	for _, flag := range d.Flags {
-		words = append(words, fmt.Sprint(flag))
-	}
-	return "risk: " + strings.Join(words, ", ")
 }
 
 func (f *frame) finish(dir string, step int) {

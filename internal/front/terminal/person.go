@@ -54,7 +54,8 @@ func NewPerson(in *os.File, out io.Writer) Person {
 
 // Attend has the person answer a run's questions. To take over, they need its window.
 func (p Person) Attend(opts *host.Options) {
-	if opts.Confirm, opts.ConfirmGoal = p.Confirm, p.ConfirmGoal; opts.Browser.Headed {
+	opts.Confirm, opts.ConfirmGoal, opts.Approver = p.Confirm, p.ConfirmGoal, "the person at the terminal"
+	if opts.Browser.Headed {
 		opts.HandOff = p.HandOff
 	}
 }
@@ -84,6 +85,18 @@ func (p Person) Confirm(ctx context.Context, c host.Confirmation) (host.Answer, 
 		return host.ForSite, nil
 	}
 	return host.No, nil
+}
+
+// ConfirmPause shows what a run has paused at, which is an action or a hand-off, and asks whether to go on.
+func (p Person) ConfirmPause(ctx context.Context, number int, pending *host.Confirmation, handOff *host.HandOff) (bool, error) {
+	fmt.Fprintf(p.Out, "The run has paused again. This is its pause %d:\n", number)
+	if pending != nil {
+		fmt.Fprintln(p.Out, indent(pending.String()))
+	} else if handOff != nil {
+		fmt.Fprintln(p.Out, describeHandOff(*handOff))
+	}
+	line, err := p.answer(ctx, "Approve this, and go on? [y/N] ")
+	return line == "y" || line == "yes", err
 }
 
 // ConfirmGoal is for [host.Options.ConfirmGoal].

@@ -18,7 +18,7 @@ import (
 func Summary(out io.Writer, r host.Result) {
 	switch {
 	case r.Status == host.AwaitingApproval && r.Pending != nil:
-		fmt.Fprintf(out, "awaiting approval: no one is there to confirm this, so it was not done\n%s\n", indent(r.Pending.String()))
+		fmt.Fprintf(out, "awaiting approval: no one is there to confirm this, so %s\n%s\n", Undone(r.Pending), indent(r.Pending.String()))
 		adviseResume(out, r, "To go on, or with --deny to refuse it", "")
 		fmt.Fprintln(out, approvalAdvice(r.Pending))
 	case r.Status == host.AwaitingApproval && r.HandOff != nil:
@@ -27,6 +27,9 @@ func Summary(out io.Writer, r host.Result) {
 		fmt.Fprintln(out, "A run with --headed, or in harness ui, hands over as it goes.")
 	default:
 		fmt.Fprintf(out, "%s: %s\n", r.Status, Safe(r.Reason))
+	}
+	for _, line := range Writes(r.Writes) {
+		fmt.Fprintln(out, line)
 	}
 	for _, c := range r.Sources {
 		fmt.Fprintln(out, "source:", c)

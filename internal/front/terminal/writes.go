@@ -1,0 +1,27 @@
+package terminal
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/wasmharness/harness/host"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// Writes returns a line for each write of an action's. The page's own are left to the record.
+func Writes(writes []sdk.Write) (lines []string) {
+	for _, w := range writes {
+		if w.By == "" {
+			lines = append(lines, Safe(fmt.Sprintf("write (step %d): %s", w.Step, w)))
+		}
+	}
+	return lines
+}
+
+// Undone says what has not happened while a confirmation waits.
+func Undone(c *host.Confirmation) string {
+	if slices.Contains(c.Decision.Flags, "HeldWrite") {
+		return "the action was made, but what it would send was not sent"
+	}
+	return "it was not done"
+}

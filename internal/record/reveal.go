@@ -1,0 +1,44 @@
+package record
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// This file holds what only a pause needs: texts that are otherwise replaced, and a picture.
+
+// SecretsIn returns those of the texts that [Record.Secret] was given under a
+// name which occur in s, in any spelling.
+func (r *Record) SecretsIn(name, s string) (found []string) {
+	for _, candidate := range r.stored.rules {
+		alone := replacer{[]rule{candidate}}
+		if candidate.with == "{{secret:"+name+"}}" && alone.replace(s) != s {
+			found = append(found, candidate.text)
+		}
+	}
+	return found
+}
+
+// WriteRevealing is [Record.Write], but leaves the given texts as they are.
+func (r *Record) WriteRevealing(file string, value any, texts []string) {
+	all := r.stored
+	defer func() { r.stored = all }()
+	r.stored.rules = slices.DeleteFunc(slices.Clone(all.rules), func(rule rule) bool { return slices.Contains(texts, rule.text) })
+	r.Write(file, value)
+}
+
+// PausePicture is the name of the screenshot that shows what a pause waits for.
+func PausePicture(number int) string { return fmt.Sprint("pause-", number) }
+
+// ReadPausePicture returns the JPEG of the pause that waits, or else of the
+// page as the run left it. It is nil if the record has neither.
+func ReadPausePicture(dir string, number int) []byte {
+	for _, name := range []string{PausePicture(number), "last"} {
+		if picture, err := os.ReadFile(filepath.Join(dir, picturesDir, name+".jpg")); err == nil {
+			return picture
+		}
+	}
+	return nil
+}
