@@ -22,6 +22,7 @@ type Agent struct {
 	// owner is set if the session is the agent's own, and ends with the run.
 	owner     bool
 	firstStep int    // how many steps the session had taken before
+	spared    int    // how many of the later ones its budget does not count
 	result    Result // its Status is set when the run ends
 
 	pauses  int                         // how many have been answered
@@ -198,7 +199,7 @@ func (a *Agent) act(ctx context.Context, calls []sdk.ToolCall, byModel bool) err
 			a.remember(sdk.Step{Call: call, Failure: skip})
 			continue
 		}
-		if s.steps-a.firstStep >= s.config.Budget.Steps {
+		if s.steps-a.firstStep-a.spared >= s.config.Budget.Steps {
 			return outOfBudget("steps", fmt.Sprintf("%d steps", s.config.Budget.Steps))
 		}
 		a.save()

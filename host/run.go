@@ -46,6 +46,14 @@ func (s *Session) run(ctx context.Context, goal string) (Result, error) {
 	} else {
 		a.fail(ctx, err)
 	}
+	return s.endGoal(a, err)
+}
+
+func (s *Session) endGoal(a *Agent, err error) (Result, error) {
+	s.stopped = stoppedGoal{}
+	if a.result.Pending != nil && len(a.state.Queue) > 0 && a.result.Status == AwaitingApproval {
+		s.stopped = stoppedGoal{s.goal, a}
+	}
 	s.record.Event(record.Event{Type: "goal", Step: s.steps, Message: string(a.result.Status)})
 	s.lastGoal, s.afterGoal = a.result, s.steps
 	return s.account(a.result, a.firstStep), unlessOwnEnd(err)

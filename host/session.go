@@ -66,6 +66,7 @@ type Session struct {
 	// typedSecrets holds the host of each text that went into a sensitive field, by its name in the record.
 	typedSecrets map[string]string
 	handedOff    handedOff
+	stopped      stoppedGoal
 
 	goal      string
 	clock     *clock // of the run that is under way, if one is

@@ -65,7 +65,7 @@ func (f *daemonFlags) run(cmd *cobra.Command, _ []string) error {
 	task, opts := options.From(c)
 	task.Goal, opts.ToolSet, opts.Record.Out, opts.Record.Off = "", "neuro", f.out, f.noRecord
 	if f.approveAll {
-		opts.Confirm, opts.Approver = host.ApproveAll, approveAllName
+		options.ApproveAll(&opts)
 	}
 	opts.Record.Dir = serviceRecordDir(c)
 	h := host.New()

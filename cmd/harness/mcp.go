@@ -14,9 +14,11 @@ import (
 
 	"github.com/wasmharness/harness/host"
 	"github.com/wasmharness/harness/internal/config"
+	"github.com/wasmharness/harness/internal/front/desktop"
 	"github.com/wasmharness/harness/internal/front/mcpserver"
 	"github.com/wasmharness/harness/internal/front/options"
 	"github.com/wasmharness/harness/internal/front/os011"
+	"github.com/wasmharness/harness/internal/front/ui"
 	"github.com/wasmharness/harness/internal/suggest"
 )
 
@@ -54,20 +56,27 @@ func (f *mcpFlags) run(cmd *cobra.Command, _ []string) error {
 		opts.ToolSet = f.tools
 	}
 	task.Goal, opts.Record.Out, opts.Record.Off = "", f.out, f.noRecord
-	mcpserver.Attend(&opts)
-	f.preapprove(&opts)
 	opts.Record.Dir = serviceRecordDir(c)
 	announceAllowlist(cmd.ErrOrStderr(), c)
 
+	inbox := ui.NewInbox(desktop.Open)
+	defer inbox.Close()
+	// Each session is attended apart, so that a yes in one is none in another.
+	attended := func() host.Options {
+		own := opts
+		mcpserver.Attend(&own, inbox)
+		f.preapprove(&own)
+		return own
+	}
 	h := host.New()
 	defer h.Close()
 	if f.tools == "os011" {
-		if err := serveBody(cmd.Context(), h, task, opts); err != nil {
+		if err := serveBody(cmd.Context(), h, task, attended); err != nil {
 			return f.located(c, err)
 		}
 		return nil
 	}
-	session, err := h.NewSession(cmd.Context(), task, opts)
+	session, err := h.NewSession(cmd.Context(), task, attended())
 	if err != nil {
 		return f.located(c, err)
 	}
@@ -77,16 +86,16 @@ func (f *mcpFlags) run(cmd *cobra.Command, _ []string) error {
 	return mcpserver.Serve(cmd.Context(), mcpserver.Stdio(), session, mcpserver.Options{HasModel: opts.Model != nil, HasOutput: task.Output != ""})
 }
 
-func serveBody(ctx context.Context, h *host.Host, task host.Task, opts host.Options) error {
+func serveBody(ctx context.Context, h *host.Host, task host.Task, opts func() host.Options) error {
 	// Sessions open as clients name them, and a mistake should not wait for that.
-	if _, err := h.Check(ctx, task, opts); err != nil {
+	if _, err := h.Check(ctx, task, opts()); err != nil {
 		return err
 	}
 	var opening sync.Mutex // so that only one takes --out for its own folder
 	body := os011.New(func(ctx context.Context) (*host.Session, error) {
 		opening.Lock()
 		defer opening.Unlock()
-		return h.NewSession(ctx, task, opts)
+		return h.NewSession(ctx, task, opts())
 	})
 	err := mcpserver.ServeBody(ctx, mcpserver.Stdio(), body)
 	return errors.Join(err, body.Close())

@@ -139,13 +139,10 @@ func (f *sessionFlags) attend(opts *host.Options, stderr io.Writer) {
 	f.preapprove(opts)
 }
 
-// approveAllName is the approver that a record names for --approve-all.
-const approveAllName = "approve-all"
-
 // preapprove answers for the person, with --approve-all.
 func (f *sessionFlags) preapprove(opts *host.Options) {
 	if f.approveAll {
-		opts.Confirm, opts.ConfirmGoal, opts.Approver = host.ApproveAll, nil, approveAllName
+		options.ApproveAll(opts)
 	}
 }
 

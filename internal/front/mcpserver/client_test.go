@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -35,6 +36,7 @@ func withBinary(m *testing.M) int {
 type client struct {
 	version string
 	elicit  func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error)
+	env     []string
 
 	*mcp.ClientSession
 	t    *testing.T
@@ -49,6 +51,8 @@ func connect(t *testing.T, c *client, flags ...string) *client {
 	c.t, c.temp = t, t.TempDir()
 	cmd := exec.Command(binary, append([]string{"mcp", "--out", t.TempDir()}, flags...)...)
 	cmd.Dir, cmd.Env, cmd.Stderr = t.TempDir(), append(os.Environ(), "TMPDIR="+c.temp), t.Output()
+	// No test may open the browser of whoever runs it.
+	cmd.Env = slices.Concat(cmd.Env, []string{"DISPLAY=", "WAYLAND_DISPLAY=", "SSH_CONNECTION=test"}, c.env)
 	var err error
 	c.ClientSession, err = mcp.NewClient(&mcp.Implementation{Name: "test"}, &mcp.ClientOptions{ElicitationHandler: c.elicit}).
 		Connect(t.Context(), &mcp.CommandTransport{Command: cmd}, &mcp.ClientSessionOptions{ProtocolVersion: c.version})
@@ -99,6 +103,11 @@ func (c *client) expect(reply string, parts ...string) {
 			c.t.Errorf("no %q in:\n%s", part, reply)
 		}
 	}
+}
+
+// answered is a form with its box for yes ticked, and then accepted, declined or cancelled.
+func answered(action string) *mcp.ElicitResult {
+	return &mcp.ElicitResult{Action: action, Content: map[string]any{"approve": true}}
 }
 
 func text(result *mcp.CallToolResult) string { return result.Content[0].(*mcp.TextContent).Text }

@@ -23,5 +23,5 @@ func (s *server) actNeuro(ctx context.Context, call *mcp.CallToolParamsRaw) *mcp
 	case out.Failure != nil && out.Failure.Code == sdk.BadCall:
 		return reply(true, "Error: "+out.Failure.Message)
 	}
-	return describe(out, err)
+	return describe(ctx, out, err)
 }

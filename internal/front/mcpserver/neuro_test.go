@@ -69,7 +69,7 @@ func TestNeuroTranscript(t *testing.T) {
 	site, w, answer := testkit.Serve(t, neuroPages), &neuroTranscript{}, "accept"
 	w.client = connect(t, &client{elicit: func(_ context.Context, req *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
 		fmt.Fprintf(w, "? %s\n! %s\n", strings.ReplaceAll(req.Params.Message, "\n\n", "\n"), answer)
-		return &mcp.ElicitResult{Action: answer}, nil
+		return answered(answer), nil
 	}}, "--tools", "neuro", "--allow", "127.0.0.1", "--autonomy", "high_autonomy")
 	list, err := w.ListTools(t.Context(), nil)
 	if err != nil {

@@ -37,7 +37,7 @@ func TestOS011Transcript(t *testing.T) {
 	var wire strings.Builder
 	c := connect(t, &client{elicit: func(_ context.Context, req *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
 		fmt.Fprintf(&wire, "? %s\n", strings.ReplaceAll(req.Params.Message, "\n\n", "\n"))
-		return &mcp.ElicitResult{Action: "accept"}, nil
+		return answered("accept"), nil
 	}}, "--tools", "os011", "--url", site.URL, "--autonomy", "high_autonomy")
 	list, err := c.ListTools(t.Context(), nil)
 	if err != nil {

@@ -11,23 +11,40 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/wasmharness/harness/host"
+	"github.com/wasmharness/harness/internal/front/terminal"
 	"github.com/wasmharness/harness/sdk"
 )
 
-const cannotAsk = "Nothing was done. This MCP client does not support elicitation, so harness cannot ask its user. " +
+const cannotAsk = "This MCP client does not support elicitation, and harness cannot show its control page, so it cannot ask the user. " +
 	"The user can add a [[guard.approve]] table to harness.toml, or start the server with --autonomy high_autonomy or --approve-all."
 
 const cannotHandOver = "The page is still open, but the user cannot reach it. " +
 	"To take over, they need a client with elicitation, and to start the server with --headed."
 
 func (s *server) act(ctx context.Context, call *mcp.CallToolParamsRaw) *mcp.CallToolResult {
-	return describe(s.session.Act(ctx, sdk.ToolCall{Name: call.Name, Arguments: call.Arguments}))
+	out, err := s.session.Act(ctx, sdk.ToolCall{Name: call.Name, Arguments: call.Arguments})
+	if out.Edge != nil && !out.Kind.Passive() && !slices.Contains(looksAround, out.Kind) {
+		s.stopped.Store(nil)
+	}
+	return describe(ctx, out, err)
 }
 
-func describe(out host.Outcome, err error) *mcp.CallToolResult {
+// advice says what became of an action that had no answer, and how to go on.
+func (a *asker) advice(undone string) string {
+	if terminal.Held(&a.unanswered) {
+		undone = "The action was made, but what it would send is held back."
+	}
+	if a.inInbox {
+		return undone + " Tell the user that an approval is waiting in their browser, in the tab named harness. " +
+			"Repeated after their yes, the call goes on from there, and is done once."
+	}
+	return undone + " " + cannotAsk
+}
+
+func describe(ctx context.Context, out host.Outcome, err error) *mcp.CallToolResult {
 	switch {
 	case errors.Is(err, host.ErrNoOneToAsk):
-		return reply(true, "Error: "+err.Error(), cannotAsk)
+		return reply(true, "Error: "+err.Error(), askerOf(ctx).advice("Nothing was done."))
 	case err != nil:
 		return reply(true, "Error: "+err.Error())
 	case out.Image != nil:
@@ -65,7 +82,7 @@ func (s *server) run(ctx context.Context, call *mcp.CallToolParamsRaw) *mcp.Call
 	if json.Unmarshal(call.Arguments, &args) != nil || strings.TrimSpace(args.Goal) == "" {
 		return reply(true, "Error: missing required argument(s): goal (bad_call)")
 	}
-	r, err := s.session.Run(ctx, args.Goal)
+	r, err := s.pursue(ctx, args.Goal)
 	if err != nil && r.Status == "" {
 		return reply(true, "Error: "+err.Error())
 	}
@@ -73,15 +90,33 @@ func (s *server) run(ctx context.Context, call *mcp.CallToolParamsRaw) *mcp.Call
 	if r.Answer != "" {
 		lines = append(lines, "answer: "+sdk.Quote(r.Answer))
 	}
+	lines = append(lines, terminal.Writes(r.Writes)...)
 	for _, c := range r.Sources {
 		lines = append(lines, "source: "+c.String())
 	}
 	if r.HandOff != nil {
 		lines = append(lines, cannotHandOver)
 	} else if r.Status == host.AwaitingApproval {
-		lines = append(lines, strings.Replace(cannotAsk, "Nothing was done", "That step was not done", 1))
+		lines = append(lines, askerOf(ctx).advice("That step was not done."))
 	}
 	return reply(r.Status != host.Completed, lines...)
+}
+
+// pursue takes up a goal where it stopped for approval, or else its earlier steps would be done twice.
+func (s *server) pursue(ctx context.Context, goal string) (r host.Result, err error) {
+	s.running.Lock()
+	defer s.running.Unlock()
+	if stopped := s.stopped.Load(); stopped != nil && *stopped == goal {
+		r, err = s.session.Continue(ctx)
+	} else {
+		r, err = s.session.Run(ctx, goal)
+	}
+	if r.Status == host.AwaitingApproval && r.Pending != nil {
+		s.stopped.Store(&goal)
+	} else if r.Status != "" {
+		s.stopped.Store(nil)
+	}
+	return r, err
 }
 
 func reply(failed bool, parts ...string) *mcp.CallToolResult {

@@ -5,6 +5,8 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -27,13 +29,17 @@ type Options struct {
 type server struct {
 	session *host.Session
 	calls   *suspender
+
+	// running is held by a call of run. stopped is the goal that awaits approval, until another call acts.
+	running sync.Mutex
+	stopped atomic.Pointer[string]
 }
 
 // Serve serves the session until the client leaves or ctx ends. The session's
 // options should have been through [Attend].
 func Serve(ctx context.Context, transport mcp.Transport, session *host.Session, opts Options) error {
 	ctx, cancel := context.WithCancel(ctx)
-	s := &server{session, newSuspender(ctx)}
+	s := &server{session: session, calls: newSuspender(ctx)}
 	defer s.calls.wait()
 	defer cancel()
 
@@ -70,12 +76,15 @@ func (s *server) refuseOutsideMode(act func(context.Context, *mcp.CallToolParams
 	}
 }
 
+// looksAround holds the actions that change only what is in sight.
+var looksAround = []sdk.ActionKind{sdk.Hover, sdk.Scroll, sdk.SwitchTab}
+
 // annotations err on the side of warning: what a page does with a click, a key
 // or a URL is up to the page.
 func annotations(tool string, opts Options) *mcp.ToolAnnotations {
 	kind := tools.KindOf(tool)
 	readOnly := kind.Passive() && !tools.MayAct(tool) && (tool != "extract" || !opts.HasOutput)
-	harmless := readOnly || slices.Contains([]sdk.ActionKind{sdk.Hover, sdk.Scroll, sdk.SwitchTab}, kind)
+	harmless := readOnly || slices.Contains(looksAround, kind)
 	return &mcp.ToolAnnotations{
 		ReadOnlyHint:    readOnly,
 		DestructiveHint: new(!harmless),

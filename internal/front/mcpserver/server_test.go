@@ -92,19 +92,29 @@ func TestConfirmationsAreElicited(t *testing.T) {
 		t.Run(version, func(t *testing.T) {
 			site := testkit.Serve(t, pages)
 			var questions []string
-			answers := []string{"decline", "cancel", "accept", "accept", "accept"}
+			answers := []*mcp.ElicitResult{
+				answered("decline"), answered("cancel"), {Action: "accept", Content: map[string]any{"approve": false, "for_this_site": true}},
+				{Action: "accept"}, {Action: "accept"}, // as a client does that asks nobody
+				answered("accept"), answered("accept"), answered("accept"),
+			}
 			c := connect(t, &client{version: version, elicit: func(_ context.Context, req *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
 				questions = append(questions, req.Params.Message)
-				return &mcp.ElicitResult{Action: answers[len(questions)-1]}, nil
+				if schema, _ := json.Marshal(req.Params.RequestedSchema); !strings.Contains(string(schema), `"required":["approve"]`) || strings.Contains(string(schema), "default") {
+					t.Errorf("a form can be sent back as it came: %s", schema)
+				}
+				return answers[len(questions)-1], nil
 			}}, "--allow", "127.0.0.1", "--url", site.URL)
-			c.expect(c.fails("click", "ref", "button"), "(denied)")
-			c.expect(c.fails("click", "ref", "button"), "(denied)")
+			for range 3 {
+				c.expect(c.fails("click", "ref", "button"), "(denied)")
+			}
+			c.fails("click", "ref", "button")
+			c.expect(c.fails("run", "goal", "click Hold a table, click Delete"), "(steps: 0)")
 			c.expect(questions[0], `button "Hold a table"`, site.URL, "reason")
 			if got := site.Requests("POST"); got != nil {
 				t.Fatalf("the server got %q", got)
 			}
 			c.ok("run", "goal", `type "Ida" into Guest, click Hold a table`)
-			if got := site.Requests("POST"); len(got) != 1 || len(questions) != 4 {
+			if got := site.Requests("POST"); len(got) != 1 || len(questions) != 7 {
 				t.Errorf("after %d questions the server got %q", len(questions), got)
 			}
 		})
@@ -118,7 +128,7 @@ func TestYesForTheSiteIsElicited(t *testing.T) {
 			asked := 0
 			c := connect(t, &client{version: version, elicit: func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
 				asked++
-				return &mcp.ElicitResult{Action: "accept", Content: map[string]any{"for_this_site": true}}, nil
+				return &mcp.ElicitResult{Action: "accept", Content: map[string]any{"approve": true, "for_this_site": true}}, nil
 			}}, "--allow", "127.0.0.1", "--url", site.URL)
 			c.ok("fill", "ref", "input", "text", "Bo")
 			c.ok("fill", "ref", "input", "text", "Ida")
@@ -135,7 +145,7 @@ func TestYesForTheSiteIsElicited(t *testing.T) {
 func TestAClientThatCannotAskGetsNothingDone(t *testing.T) {
 	site := testkit.Serve(t, pages)
 	c := connect(t, nil, "--url", site.URL, "--autonomy", "high_autonomy")
-	c.expect(c.fails("click", "ref", "button"), "needs approval", "elicitation", "Nothing was done")
+	c.expect(c.fails("click", "ref", "button"), "needs approval", "elicitation", "no desktop", "Nothing was done")
 	c.expect(c.fails("run", "goal", "click Hold a table"), "awaiting_approval", "elicitation")
 	forged, err := c.CallTool(t.Context(), &mcp.CallToolParams{
 		Name: "click", Arguments: map[string]any{"ref": "button"},

@@ -81,16 +81,17 @@ func (s *suspender) start(req *mcp.CallToolRequest, do work) *job {
 		cancel: cancel, questions: make(chan *mcp.ElicitParams),
 		answers: make(chan *mcp.ElicitResult, 1), done: make(chan *mcp.CallToolResult, 1),
 	}
+	user := &asker{}
 	switch {
 	case !canElicit(req):
 	case req.ProtocolVersion() < roundTripVersion:
-		ctx = context.WithValue(ctx, elicitorKey{}, elicitor(req.Session.Elicit))
+		user.elicit = req.Session.Elicit
 	default:
-		ctx = context.WithValue(ctx, elicitorKey{}, elicitor(j.ask))
+		user.elicit = j.ask
 	}
 	s.jobs.Go(func() {
 		defer cancel()
-		j.done <- do(ctx, req.Params)
+		j.done <- do(context.WithValue(ctx, askerKey{}, user), req.Params)
 	})
 	return j
 }

@@ -71,3 +71,8 @@ func Endpoint(m config.Model) *host.Endpoint {
 		Context: m.Context, Cache: m.Cache, InputPrice: m.InputPrice, CachedPrice: m.CachedPrice, OutputPrice: m.OutputPrice,
 	}
 }
+
+// ApproveAll has every goal and action approved unasked, as --approve-all does.
+func ApproveAll(opts *host.Options) {
+	opts.Confirm, opts.ConfirmGoal, opts.Approver = host.ApproveAll, nil, "approve-all"
+}

@@ -2,6 +2,7 @@ package recorded
 
 import (
 	"cmp"
+	"maps"
 	"net/http"
 	"slices"
 	"strconv"
@@ -22,7 +23,7 @@ type Entry struct {
 	Tone string `json:"tone"`
 	// By says who gave an approval, or who wrote if no action did.
 	By string `json:"by,omitempty"`
-	// Event is the position of the event that it begins with.
+	// Event is the position of the event that it belongs at.
 	Event int `json:"-"`
 }
 
@@ -32,37 +33,6 @@ const (
 	TakeOver = "take-over"
 	Write    = "write"
 )
-
-// WithApprovals returns the events with an approval before each step that has
-// none, but whose edge in the trace has an authorization. Older records tell
-// of their approvals only there.
-func WithApprovals(dir string, events []record.Event) []record.Event {
-	var trace struct{ Edges []record.Edge }
-	_ = record.Read(dir, record.TraceFile, &trace) // the events stand without it
-	events = slices.Clone(events)
-	for _, edge := range trace.Edges {
-		if edge.Authorization == nil {
-			continue
-		}
-		// An edge has no step number, but is written just after its step's event.
-		at := -1
-		for i, e := range events {
-			if e.Type == "step" && !e.Time.After(edge.Provenance.Timestamp) {
-				at = i
-			}
-		}
-		if at < 0 {
-			continue
-		}
-		step := events[at]
-		if !slices.ContainsFunc(events, func(e record.Event) bool { return e.Type == "approval" && e.Step == step.Step }) {
-			events = slices.Insert(events, at, record.Event{
-				Time: step.Time, Type: "approval", Step: step.Step, Tool: step.Tool, Target: step.Target, ApprovedBy: edge.Authorization.ApprovedBy,
-			})
-		}
-	}
-	return events
-}
 
 // approvers spells out the record's short names. The rest are a front end's own words.
 var approvers = map[string]string{
@@ -77,52 +47,106 @@ var approvers = map[string]string{
 var writers = map[string]string{"page": "the page itself", "person": "the person who took over"}
 
 // Ledger lists the approvals, take-overs and writes among a record's events, in order.
-func Ledger(events []record.Event) (ledger []Entry) {
-	writes := map[int]int{} // positions in the ledger, by id
-	lastHandOff := -1
-	var asked record.Event // the latest ruling before the run paused
-	paused := false
+func Ledger(events []record.Event) []Entry {
+	k := keeper{writes: map[int]*line{}}
 	for i, e := range events {
-		entry := Entry{Step: e.Step, Event: i}
-		switch {
-		case e.Type == "end":
-			paused = true
-		case e.Type == "decision" && !paused:
-			asked = e
-		case e.Type == "resume":
-			paused = false
-			if e.Message == "denied" && lastHandOff < 0 {
-				entry.Kind, entry.What, entry.Outcome, entry.Tone, entry.By = Approval, action(asked), "denied", "wary", "whoever answered the pause"
-			}
-		case e.Type == "step" && e.Failure != nil && e.Failure.Code == sdk.Denied:
-			entry.Kind, entry.What, entry.Outcome, entry.Tone = Approval, action(e), "denied", "wary"
-		case e.Type == "approval":
-			entry.Kind, entry.What, entry.Outcome, entry.Tone = Approval, action(e), "approved", "good"
-			entry.By = cmp.Or(approvers[e.ApprovedBy], e.ApprovedBy)
-			if e.Message != "" {
-				entry.What += ", for " + e.Message
-			}
-		case e.Type == "hand_off" && lastHandOff >= 0 && ledger[lastHandOff].What == e.Message && paused:
-			// The one that the run paused at is put again.
-		case e.Type == "hand_off":
-			entry.Kind, entry.What, entry.Outcome, entry.Tone = TakeOver, e.Message, "not handed back", "wary"
-			lastHandOff = len(ledger)
-		case e.Type == "hand_back" && lastHandOff >= 0:
-			ledger[lastHandOff].Outcome, ledger[lastHandOff].Tone = "handed back", "plain"
-			lastHandOff = -1
-		case e.Type == "write" && e.Write != nil:
-			entry = writeEntry(*e.Write, i)
-			if at, known := writes[e.WriteID]; known {
-				ledger[at] = writeEntry(*e.Write, ledger[at].Event)
-				continue
-			}
-			writes[e.WriteID] = len(ledger)
-		}
-		if entry.Kind != "" {
-			ledger = append(ledger, entry)
+		k.at = i
+		k.read(e)
+	}
+	var ledger []Entry
+	for _, l := range k.lines {
+		if !l.struck {
+			ledger = append(ledger, l.Entry)
 		}
 	}
 	return ledger
+}
+
+// A keeper reads events into a ledger.
+type keeper struct {
+	lines []*line
+	at    int // the position of the event that is being read
+
+	writes  map[int]*line // by id
+	handOff *line         // the one that has not been handed back
+	asked   record.Event  // the latest ruling before the run paused
+	paused  bool
+}
+
+type line struct {
+	Entry
+	write  sdk.Write
+	struck bool
+}
+
+func (k *keeper) add(e Entry) *line {
+	e.Event = k.at
+	l := &line{Entry: e}
+	k.lines = append(k.lines, l)
+	return l
+}
+
+func (k *keeper) read(e record.Event) {
+	switch {
+	case e.Type == "end":
+		k.paused = true
+	case e.Type == "decision" && !k.paused:
+		k.asked = e
+	case e.Type == "resume":
+		k.resume(e)
+	case e.Type == "step" && e.Failure != nil && e.Failure.Code == sdk.Denied:
+		k.add(Entry{Kind: Approval, Step: e.Step, What: action(e), Outcome: "denied", Tone: "wary"})
+	case e.Type == "approval":
+		what := action(e)
+		if e.Message != "" {
+			what += ", for " + e.Message
+		}
+		k.add(Entry{Kind: Approval, Step: e.Step, What: what, Outcome: "approved", Tone: "good", By: cmp.Or(approvers[e.ApprovedBy], e.ApprovedBy)})
+	case e.Type == "hand_off" && k.paused && k.handOff != nil:
+		// The one that the run paused at is put again.
+	case e.Type == "hand_off":
+		k.handOff = k.add(Entry{Kind: TakeOver, Step: e.Step, What: e.Message, Outcome: "not handed back", Tone: "wary"})
+	case e.Type == "hand_back" && k.handOff != nil:
+		k.handOff.Outcome, k.handOff.Tone = "handed back", "plain"
+		k.handOff = nil
+	case e.Type == "write" && e.Write != nil:
+		k.write(e.WriteID, *e.Write)
+	}
+}
+
+// resume settles the writes that were held at the pause, and went with its browser.
+// After a yes the action sends them anew, and they are listed then.
+func (k *keeper) resume(e record.Event) {
+	k.paused = false
+	denied := e.Message == "denied"
+	if denied && k.handOff == nil {
+		k.add(Entry{Kind: Approval, Step: e.Step, What: action(k.asked), Outcome: "denied", Tone: "wary", By: "whoever answered the pause"})
+	}
+	for _, id := range slices.Sorted(maps.Keys(k.writes)) {
+		l := k.writes[id]
+		if l.write.Outcome != sdk.WriteHeld {
+			continue
+		}
+		l.struck = true
+		if denied {
+			refused := l.write
+			refused.Outcome = sdk.WriteRefused
+			k.write(id, refused)
+		}
+	}
+}
+
+// write lists one that was held where it was let go, so that it comes after its approval.
+func (k *keeper) write(id int, w sdk.Write) {
+	l := k.writes[id]
+	if l != nil && l.write.Outcome == sdk.WriteHeld {
+		l.struck, l = true, nil
+	}
+	if l == nil {
+		l = k.add(Entry{})
+	}
+	l.Entry, l.write = writeEntry(w, l.Event), w
+	k.writes[id] = l
 }
 
 func action(e record.Event) string { return strings.TrimSpace(e.Tool + " " + e.Target) }

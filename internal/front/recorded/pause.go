@@ -11,6 +11,8 @@ type Pause struct {
 	Number  int                `json:"pause"`
 	Pending *host.Confirmation `json:"pending,omitempty"`
 	HandOff *host.HandOff      `json:"hand_off,omitempty"`
+	// Facts say what is entered and chosen on the page, and its prices. An approval holds only while they do.
+	Facts []string `json:"facts,omitempty"`
 }
 
 // ReadPause returns the pause that waits in the record.
@@ -18,7 +20,8 @@ func ReadPause(dir string) (Pause, error) {
 	var file struct {
 		Number int
 		Agent  Pause
+		Review struct{ Facts []string }
 	}
 	err := record.Read(dir, record.PauseFile, &file)
-	return Pause{file.Number, file.Agent.Pending, file.Agent.HandOff}, err
+	return Pause{file.Number, file.Agent.Pending, file.Agent.HandOff, file.Review.Facts}, err
 }

@@ -65,6 +65,11 @@ func (t *timeline) addToLedger(e recorded.Entry) {
 	}
 	if e.Kind == recorded.Approval {
 		f.closeRulings()
+		for _, earlier := range t.byStep {
+			if !earlier.ended && earlier.Action == f.Action {
+				earlier.closeRulings() // a session's call that waited, and has been made again
+			}
+		}
 	}
 	f.done = append(f.done, shown)
 }

@@ -70,7 +70,7 @@ func readTimeline(dir string) *timeline {
 	events := recorded.WithApprovals(dir, lines[record.Event](t, dir, record.EventsFile))
 	ledger := recorded.Ledger(events)
 	for i, event := range events {
-		if len(ledger) > 0 && ledger[0].Event == i {
+		for len(ledger) > 0 && ledger[0].Event == i {
 			t.addToLedger(ledger[0])
 			ledger = ledger[1:]
 		}

@@ -18,9 +18,12 @@ func Writes(writes []sdk.Write) (lines []string) {
 	return lines
 }
 
+// Held reports whether a confirmation is for the write of an action that has been made.
+func Held(c *host.Confirmation) bool { return slices.Contains(c.Decision.Flags, "HeldWrite") }
+
 // Undone says what has not happened while a confirmation waits.
 func Undone(c *host.Confirmation) string {
-	if slices.Contains(c.Decision.Flags, "HeldWrite") {
+	if Held(c) {
 		return "the action was made, but what it would send was not sent"
 	}
 	return "it was not done"

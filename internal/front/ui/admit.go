@@ -1,8 +1,10 @@
 package ui
 
 import (
+	"crypto/rand"
 	"crypto/subtle"
 	"fmt"
+	"io"
 	"net/http"
 	"strings"
 )
@@ -10,7 +12,7 @@ import (
 // admit lets a request through only if it comes from the page itself, or from a
 // program, and has the token. That is never a cookie, which a browser would also
 // send to every other port of this machine.
-func (s *Server) admit(next http.Handler) http.Handler {
+func (b *board) admit(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		for name, value := range map[string]string{
 			"Cache-Control":                "no-store",
@@ -27,23 +29,44 @@ func (s *Server) admit(next http.Handler) http.Handler {
 			token = r.URL.Query().Get("token")
 		}
 		switch {
-		case !s.isOwnHost(r.Host):
-			refuse(w, problem(http.StatusForbidden, "the control page answers only as 127.0.0.1:%d or localhost:%[1]d", s.port))
+		case !b.isOwnHost(r.Host):
+			refuse(w, problem(http.StatusForbidden, "the control page answers only as 127.0.0.1:%d or localhost:%[1]d", b.port))
 		case isForeign(r):
 			refuse(w, problem(http.StatusForbidden, "the control page takes no requests from other pages"))
-		case subtle.ConstantTimeCompare([]byte(token), []byte(s.token)) != 1:
+		case !b.accepts(token, r.URL.Path):
 			w.Header().Set("WWW-Authenticate", "Bearer")
-			refuse(w, problem(http.StatusUnauthorized, "the token is missing or out of date; open the whole URL that `harness ui` printed"))
+			refuse(w, problem(http.StatusUnauthorized, "the token is missing or out of date; open the whole URL that `harness ui` printed, or use the browser that `harness mcp` opened"))
 		default:
 			next.ServeHTTP(w, r)
 		}
 	})
 }
 
+func (b *board) accepts(token, path string) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	is := func(known string) bool { return subtle.ConstantTimeCompare([]byte(token), []byte(known)) == 1 }
+	return is(b.token) || path == "/" && b.spent != "" && is(b.spent)
+}
+
+// serveTrade gives a new token for the first one, once. That was on a browser's
+// command line, where every program of the machine can read it.
+func (b *board) serveTrade(w http.ResponseWriter, _ *http.Request) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.spent != "" {
+		refuse(w, problem(http.StatusConflict, "the token has been traded already"))
+		return
+	}
+	b.spent, b.token = b.token, rand.Text()
+	w.Header().Set("Content-Type", "text/plain")
+	_, _ = io.WriteString(w, b.token)
+}
+
 // isOwnHost is false for a name that someone has pointed at this machine.
-func (s *Server) isOwnHost(host string) bool {
-	name, hasPort := strings.CutSuffix(host, fmt.Sprint(":", s.port))
-	return (hasPort || s.port == 80) && (name == "127.0.0.1" || name == "localhost")
+func (b *board) isOwnHost(host string) bool {
+	name, hasPort := strings.CutSuffix(host, fmt.Sprint(":", b.port))
+	return (hasPort || b.port == 80) && (name == "127.0.0.1" || name == "localhost")
 }
 
 // isForeign reports a request that another origin's page has made. A link to the control page is none.

@@ -72,7 +72,7 @@ func TestApproveOneActionAndDenyAnother(t *testing.T) {
 	p.sees("#result", "Blocked", "The action was not approved", "the judge was not reached")
 	wantRequests(t, site, "POST", "POST /saved")
 	p.click("#step-list summary", "1")
-	p.sees("#step-list details[open]", "needs approval", "approved", "reached the page", "Saved")
+	p.sees("#step-list details[open]", "asked", "approved", "reached the page", "Saved")
 	p.click("[role=tab]", "Observation")
 	p.press("ArrowRight")
 	p.sees("#evidence-panel", "suspected injection", "previous instructions")
@@ -94,7 +94,7 @@ func TestApproveOneActionAndDenyAnother(t *testing.T) {
 	p.sees("#steps", "answered already")
 	wantRequests(t, site, "POST", "POST /saved", "POST /saved")
 
-	if p.eval(`typeof ran === 'undefined' && !document.querySelector('main i, main img:not(#picture)')`) != true {
+	if p.eval(`typeof ran === 'undefined' && !document.querySelector('main i, main img:not(#picture, .still img)')`) != true {
 		t.Error("page text has become markup")
 	}
 	open(t, p.eval(`document.querySelector('#result a').href`).(string)).sees("body", "Timeline", markup)

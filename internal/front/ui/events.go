@@ -11,8 +11,9 @@ import (
 
 // A state is all that the page shows, but for the picture.
 type state struct {
-	Form form `json:"form"`
-	Run  *run `json:"run"`
+	Form  form        `json:"form"`
+	Run   *run        `json:"run"`
+	Inbox *inboxState `json:"inbox,omitempty"`
 }
 
 // eventInterval gathers the changes of a busy run into one event.
@@ -20,20 +21,17 @@ const eventInterval = 25 * time.Millisecond
 
 // serveEvents sends the whole state, and the picture, at once and whenever they
 // change. So a tab that is new, or slow, needs nothing that it has missed.
-func (s *Server) serveEvents(w http.ResponseWriter, r *http.Request) {
+func (b *board) serveEvents(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	pictures := r.URL.Query().Has("pictures")
-	if pictures {
-		defer s.window.Film()()
-	}
 	var sent []byte
 	for stateSent, pictureSent := -1, 0; ; time.Sleep(eventInterval) {
-		s.mu.Lock()
-		now, picture, versions, changed := sent, s.picture, s.versions, s.changed
+		b.mu.Lock()
+		now, picture, versions, changed := sent, b.picture, b.versions, b.changed
 		if versions.state != stateSent {
-			now, _ = json.Marshal(state{s.form, s.run}) // nothing in it can fail
+			now, _ = json.Marshal(state{b.form, b.run, b.inbox}) // nothing in it can fail
 		}
-		s.mu.Unlock()
+		b.mu.Unlock()
 
 		if !bytes.Equal(now, sent) {
 			fmt.Fprintf(w, "event: state\ndata: %s\n\n", now)
@@ -50,4 +48,12 @@ func (s *Server) serveEvents(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
+}
+
+// serveFilm is [board.serveEvents], with pictures taken for as long as they are wanted.
+func (s *Server) serveFilm(w http.ResponseWriter, r *http.Request) {
+	if r.URL.Query().Has("pictures") {
+		defer s.window.Film()()
+	}
+	s.serveEvents(w, r)
 }

@@ -22,7 +22,7 @@ var page = sync.OnceValues(func() (html, policy string) {
 	scripts = append(slices.DeleteFunc(scripts, func(name string) bool { return name == last }), last)
 	script, style := "(() => {'use strict';\n"+read(scripts...)+"})()", read("page/style.css")
 	html = strings.NewReplacer("<style></style>", "<style>"+style+"</style>", "<script></script>", "<script>"+script+"</script>").Replace(read("page/index.html"))
-	return html, "default-src 'none'; script-src " + hashOf(script) + "; style-src " + hashOf(style) + "; img-src data:; connect-src 'self'; " +
+	return html, "default-src 'none'; script-src " + hashOf(script) + "; style-src " + hashOf(style) + "; img-src 'self' data:; connect-src 'self'; " +
 		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
 })
 

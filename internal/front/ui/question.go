@@ -19,6 +19,8 @@ type question struct {
 	Action  *host.Confirmation `json:"action,omitempty"`
 	Goal    *guard.GoalRuling  `json:"goal,omitempty"`
 	HandOff *host.HandOff      `json:"hand_off,omitempty"`
+	// CannotResume is the warning for one who would decide later.
+	CannotResume string `json:"cannot_resume,omitempty"`
 
 	answered chan string
 }
@@ -58,12 +60,18 @@ func (s *Server) ask(ctx context.Context, q *question) (string, error) {
 }
 
 func (s *Server) confirm(ctx context.Context, c host.Confirmation) (host.Answer, error) {
-	q := &question{Action: new(c.Unmasked()), Answers: []string{yes, no, later}}
+	answer, err := s.ask(ctx, questionAbout(c, yes, no, later))
+	return approvals[answer], err
+}
+
+// approvals holds the answers that are a yes.
+var approvals = map[string]host.Answer{yes: host.Once, forSite: host.ForSite}
+
+func questionAbout(c host.Confirmation, answers ...string) *question {
 	if c.Scope != (guard.Scope{}) {
-		q.Answers = append(q.Answers, forSite)
+		answers = append(answers, forSite)
 	}
-	answer, err := s.ask(ctx, q)
-	return map[string]host.Answer{yes: host.Once, forSite: host.ForSite}[answer], err
+	return &question{Action: new(c.Unmasked()), Answers: answers, CannotResume: c.CannotResume}
 }
 
 func (s *Server) confirmGoal(ctx context.Context, ruling guard.GoalRuling) (bool, error) {
@@ -87,12 +95,12 @@ func (s *Server) handOff(ctx context.Context, h host.HandOff) error {
 	return err
 }
 
-// open returns the question with the id, if it still waits. s.mu is held.
-func (s *Server) open(id string) (*question, error) {
-	if s.run == nil || s.run.Question == nil || s.run.Question.ID != id {
+// open returns the question with the id, if it still waits. b.mu is held.
+func (b *board) open(id string) (*question, error) {
+	if b.run == nil || b.run.Question == nil || b.run.Question.ID != id {
 		return nil, problem(http.StatusConflict, "that question is no longer open, so nothing was done")
 	}
-	return s.run.Question, nil
+	return b.run.Question, nil
 }
 
 type reply struct {
@@ -100,18 +108,21 @@ type reply struct {
 	Answer   string `json:"answer"`
 }
 
+// check returns an error unless the reply answers the open question. b.mu is held.
+func (b *board) check(r reply) error {
+	q, err := b.open(r.Question)
+	if err == nil && !slices.Contains(q.Answers, r.Answer) {
+		return problem(http.StatusBadRequest, "the answer must be one of %s", strings.Join(q.Answers, ", "))
+	}
+	return err
+}
+
 func (s *Server) answer(_ context.Context, r reply) (err error) {
 	s.change(func() {
-		var q *question
-		if q, err = s.open(r.Question); err != nil {
-			return
+		if err = s.check(r); err == nil {
+			s.run.Question.answered <- r.Answer
+			s.run.Question = nil
 		}
-		if !slices.Contains(q.Answers, r.Answer) {
-			err = problem(http.StatusBadRequest, "the answer must be one of %s", strings.Join(q.Answers, ", "))
-			return
-		}
-		s.run.Question = nil
-		q.answered <- r.Answer
 	})
 	return err
 }

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/wasmharness/harness/host"
+	"github.com/wasmharness/harness/internal/front/recorded"
 	"github.com/wasmharness/harness/internal/front/report"
 	"github.com/wasmharness/harness/internal/front/study"
 	"github.com/wasmharness/harness/internal/record"
@@ -32,6 +33,7 @@ const (
 	searchDepth = 3
 	maxSearched = 20_000
 	maxListed   = 200
+	maxLedger   = 50
 )
 
 // A place is the folder of a run or a study.
@@ -105,11 +107,17 @@ type summary struct {
 	Mode      string       `json:"mode,omitempty"`
 	Result    *host.Result `json:"result,omitempty"`
 	Resumable bool         `json:"resumable"`
+	Pause     *pause       `json:"pause,omitempty"`
+	// Ledger has the latest of a run's entries, and Unlisted counts the rest.
+	Ledger   []recorded.Entry `json:"ledger,omitempty"`
+	Unlisted int              `json:"unlisted,omitempty"`
+
+	dir string
 }
 
 func summarize(id string, at place) summary {
 	dir := at.dir
-	sum := summary{ID: id, Kind: "run", Folder: dir, Resumable: at.resumable}
+	sum := summary{ID: id, Kind: "run", Folder: dir, Resumable: at.resumable, dir: dir}
 	if here, err := os.Getwd(); err == nil {
 		if relative, err := filepath.Rel(here, dir); err == nil && filepath.IsLocal(relative) {
 			sum.Folder = relative
@@ -130,7 +138,19 @@ func summarize(id string, at place) summary {
 	var r host.Result
 	if record.Read(dir, record.ResultFile, &r) == nil {
 		sum.Result = &host.Result{Status: r.Status, Reason: r.Reason, Steps: r.Steps, Pending: r.Pending, HandOff: r.HandOff, Pause: r.Pause}
+		if at.resumable {
+			sum.Pause = pauseOf(dir, r)
+		}
 	}
+	return sum
+}
+
+// withLedger is apart from summarize, since it reads all of a run's events.
+func (sum summary) withLedger() summary {
+	events, _ := record.Lines[record.Event](sum.dir, record.EventsFile) // its report says what is wrong with them
+	ledger := recorded.Ledger(recorded.WithApprovals(sum.dir, events))
+	sum.Unlisted = max(0, len(ledger)-maxLedger)
+	sum.Ledger = ledger[sum.Unlisted:]
 	return sum
 }
 
@@ -155,7 +175,7 @@ func (s *Server) serveRecords(w http.ResponseWriter, _ *http.Request) {
 	list.Records = []summary{}
 	for i, sum := range all {
 		if i < maxListed || sum.Kind == "study" || sum.Result != nil && sum.Result.Pause > 0 {
-			list.Records = append(list.Records, sum)
+			list.Records = append(list.Records, sum.withLedger())
 		} else {
 			list.LeftOut++
 		}

@@ -15,7 +15,7 @@ import (
 func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", servePage)
-	mux.HandleFunc("GET /api/events", s.serveEvents)
+	mux.HandleFunc("GET /api/events", s.serveFilm)
 	mux.Handle("POST /api/start", command(s.start))
 	mux.Handle("POST /api/resume", command(s.resume))
 	mux.Handle("POST /api/answer", command(s.answer))
@@ -23,7 +23,18 @@ func (s *Server) routes() http.Handler {
 	mux.Handle("POST /api/input", command(s.input))
 	mux.Handle("POST /api/stop", command(s.stop))
 	mux.HandleFunc("GET /api/records", s.serveRecords)
+	mux.HandleFunc("GET /api/records/{id}/pauses/{number}/picture", s.servePausePicture)
 	mux.HandleFunc("GET /reports/{id}", s.serveReport)
+	return mux
+}
+
+// routes of an inbox let a person answer, and nothing else.
+func (in *Inbox) routes() http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /{$}", servePage)
+	mux.HandleFunc("POST /api/trade", in.serveTrade)
+	mux.HandleFunc("GET /api/events", in.serveEvents)
+	mux.Handle("POST /api/answer", command(in.answer))
 	return mux
 }
 

@@ -35,6 +35,7 @@ type run struct {
 
 	Result *host.Result `json:"result"`
 	Record string       `json:"record,omitempty"`
+	Pause  *pause       `json:"pause,omitempty"`
 
 	stop context.CancelFunc
 }
@@ -89,13 +90,14 @@ func (s *Server) resume(_ context.Context, answer resumption) error {
 func (s *Server) begin(r *run, c *config.Config, carryOut func(context.Context, host.Options) (host.Result, error)) (err error) {
 	_, opts := options.From(c)
 	opts.Confirm, opts.ConfirmGoal, opts.HandOff = s.confirm, s.confirmGoal, s.handOff
+	opts.Approver = "the person at the control page"
 	opts.OnStep = func(p host.Progress) {
 		if p.HandOver != "" {
 			s.change(func() { r.addStep(step{Note: p.HandOver}) })
 		}
 	}
 	if r.ApproveAll = s.opts.ApproveAll; r.ApproveAll {
-		opts.Confirm, opts.ConfirmGoal = host.ApproveAll, nil
+		options.ApproveAll(&opts)
 	}
 	if r.ID, r.Autonomy, r.Allow = rand.Text(), c.Guard.Autonomy, c.Guard.Allow; c.Browser.Backend != "http" {
 		r.Viewport = sdk.Box{W: int32(c.Browser.Width), H: int32(c.Browser.Height)}
@@ -130,7 +132,7 @@ func (r *run) end(result host.Result) {
 		r.Plan = &host.Plan{Planner: r.Plan.Planner, Steps: r.Plan.Steps}
 	}
 	if result.Dir != "" {
-		r.Record = recordID(result.Dir)
+		r.Record, r.Pause = recordID(result.Dir), pauseOf(result.Dir, result)
 	}
 }
 

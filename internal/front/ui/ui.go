@@ -4,15 +4,8 @@ package ui
 
 import (
 	"context"
-	"crypto/rand"
-	"errors"
-	"fmt"
-	"net"
-	"net/http"
 	"sync"
-	"time"
 
-	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/host"
 	"github.com/wasmharness/harness/internal/config"
 )
@@ -42,26 +35,16 @@ type Options struct {
 
 // A Server serves the page. It has one run at a time, which all its tabs share.
 type Server struct {
-	opts     Options
-	token    string
-	port     int
-	listener net.Listener
-	unseal   func()
-	host     *host.Host
-	window   *host.Window
-	running  sync.WaitGroup
+	opts    Options
+	host    *host.Host
+	window  *host.Window
+	running sync.WaitGroup
 	// steering keeps a wish to take over from outliving its run. The window is never called under mu, which it needs to tell its news.
 	steering sync.Mutex
 
-	mu      sync.Mutex
+	board   // its lock also guards what follows
 	closing bool
-	form    form
 	folders []string
-	run     *run // the latest
-	picture []byte
-	// versions counts the changes to the run and to the picture, and changed is closed at each.
-	versions struct{ state, picture int }
-	changed  chan struct{}
 }
 
 // Listen opens the port, and keeps every browser of this process from it. The caller must call [Server.Serve].
@@ -70,53 +53,31 @@ func Listen(opts Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	listener, err := net.ListenTCP("tcp4", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: opts.Port})
-	if err != nil {
+	s := &Server{opts: opts, folders: append([]string{c.Record.Dir}, opts.Folders...)}
+	if err := s.listen(opts.Port); err != nil {
 		return nil, &config.Error{Message: err.Error(), Fix: "give another --port, or none for any that is free"}
 	}
-	s := &Server{
-		opts: opts, token: rand.Text(), listener: listener, port: listener.Addr().(*net.TCPAddr).Port,
-		host: host.New(), form: formOf(c), folders: append([]string{c.Record.Dir}, opts.Folders...), changed: make(chan struct{}),
-	}
-	s.unseal, s.window = guard.Seal(uint16(s.port)), s.host.OpenWindow(s.hear)
+	s.host, s.form = host.New(), formOf(c)
+	s.window = s.host.OpenWindow(s.hear)
 	return s, nil
 }
 
 // URL returns the page's address, with the token.
-func (s *Server) URL() string { return fmt.Sprintf("http://127.0.0.1:%d/?token=%s", s.port, s.token) }
+func (s *Server) URL() string { return s.url() }
 
 // Serve returns when ctx has ended, and any run has been stopped.
 func (s *Server) Serve(ctx context.Context) error {
-	server := &http.Server{Handler: s.admit(s.routes()), ReadHeaderTimeout: time.Minute}
-	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
-	err := server.Serve(s.listener)
-
+	err := s.serve(ctx, s.routes())
 	s.change(func() {
-		if s.closing = true; s.run != nil {
+		s.closing = true
+		if s.run != nil {
 			s.run.stop()
 		}
 	})
 	s.running.Wait()
 	s.host.Close()
 	s.unseal()
-	if errors.Is(err, http.ErrServerClosed) {
-		return nil
-	}
 	return err
-}
-
-// change calls f with the state locked, and has every tab hear of it.
-func (s *Server) change(f func()) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	f()
-	s.versions.state++
-	s.wake()
-}
-
-func (s *Server) wake() {
-	close(s.changed)
-	s.changed = make(chan struct{})
 }
 
 // A form is what the page offers for a new task.

@@ -3,8 +3,24 @@
 /** @type {(id: string, label: string) => HTMLElement} */
 const reportLink = (id, label) => Object.assign(el('a', '', label), { href: withToken(`/reports/${encodeURIComponent(id)}`), target: '_blank', rel: 'noreferrer' });
 
+/** A longer ledger starts folded. */
+const SHORT_LEDGER = 6;
+
+/** A run's approvals, take-overs and writes. @type {(entries: Entry[], unlisted?: number) => HTMLElement} */
+function ledgerList(entries, unlisted) {
+  const counts = ['approval', 'take-over', 'write'].flatMap((name) => {
+    const count = entries.filter(({ kind }) => kind === name).length;
+    return count ? [`${count} ${name}${count === 1 ? '' : 's'}`] : [];
+  });
+  const list = el('details', 'entries',
+    el('summary', '', counts.join(', '), !!unlisted && `; the report has ${unlisted} earlier ones`),
+    el('ol', '', ...entries.map(({ kind, step, what, outcome, tone, by }) => el('li', '',
+      el('span', 'number', `step ${step}`), el('b', '', sentence(kind)), el('span', '', el('bdi', '', what), by && el('small', '', `by ${by}`)), tag(outcome, tone)))));
+  return Object.assign(list, { open: entries.length <= SHORT_LEDGER });
+}
+
 /** @param {Summary} past */
-function historyItem({ id, kind, folder, started, title, mode, result, resumable }) {
+function historyItem({ id, kind, folder, started, title, mode, result, resumable, pause, ledger, unlisted }) {
   const date = new Date(started);
   const when = date.getFullYear() > 1 && date.toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
   const study = kind === 'study';
@@ -13,7 +29,9 @@ function historyItem({ id, kind, folder, started, title, mode, result, resumable
     el('div', 'past',
       el('div', '', reportLink(id, study ? folder : title.trim().replaceAll('\n', ', ') || 'A session with no goal'), el('small', '', about.filter(Boolean).join(' · '))),
       !study && tag(result?.status ?? 'unfinished')),
-    !!result?.pause && (resumable ? pauseControls(id, result) : el('small', '', 'A run goes on with the settings in its record. If this one is your own, name its folder to answer it: ', el('code', '', 'harness ui DIR'))));
+    ledger && ledgerList(ledger, unlisted),
+    pause && pauseControls(id, pause),
+    !!result?.pause && !resumable && el('small', '', 'A run goes on with the settings in its record. If this one is your own, name its folder to answer it: ', el('code', '', 'harness ui DIR')));
 }
 
 async function drawHistory() {

@@ -4,6 +4,7 @@
 function draw(state) {
   const { run } = state;
   drawStatus(run);
+  if (state.inbox) return drawInbox(state.inbox, run);
   drawTask(state);
   drawBrowser(run);
   drawQuestion(run);
@@ -31,4 +32,4 @@ showView();
 listenToPointer();
 listenToKeys();
 listenToBar();
-follow(draw, drawPicture);
+(launch.has('trade') ? tradeToken() : Promise.resolve()).then(() => follow(draw, drawPicture), showTrouble);

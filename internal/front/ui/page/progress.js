@@ -34,8 +34,8 @@ function stepItem(step) {
     el('summary', '', el('span', 'number', step.number ? String(step.number) : '·'), el('span', '', el('b', '', step.tool), ' ', el('bdi', '', step.target)), outcomeOf(step)),
     facts([
       ['Failure', step.failure?.message],
-      ['Guard', decision && el('span', '', `${RULINGS[decision.outcome]}; risk: ${decision.risk}`, el('small', '', decision.reasons?.join('; ')))],
-      ['Answer', approver && (APPROVERS[approver] ?? approver)],
+      ['Guard', decision && el('span', '', `${approver && decision.outcome === 'RequireApproval' ? 'asked' : RULINGS[decision.outcome]}; risk: ${decision.risk}`, el('small', '', decision.reasons?.join('; ')))],
+      ['Answer', approver && (APPROVERS[approver] ?? `approved by ${approver}`)],
       ['Dispatch', sent],
       ['Notices', step.notices?.join('\n')],
       ['Took', millis < 1000 ? `${millis} ms` : `${(millis / 1000).toFixed(1)} s`],

@@ -11,14 +11,21 @@ function answerButton(label, className, answer) {
   return made;
 }
 
+/** @type {(request: NonNullable<Confirmation['request']>) => HTMLElement} */
+function describeRequest({ method, url, fields }) {
+  const list = fields && el('dl', 'fields', ...fields.flatMap(({ name, value }) => [el('dt', '', name), el('dd', '', value || el('span', 'soft', '(empty)'))]));
+  return el('div', '', el('code', '', el('b', '', method), ' ', url), list && Object.assign(list, { tabIndex: 0 }));
+}
+
 /** @type {(c: Confirmation) => Child[]} */
-function describeAction({ tool, action, element, context, url, title, decision }) {
+function describeAction({ tool, action, element, context, url, title, decision, request }) {
   /** @type {[string, string | undefined][]} */
   const details = [['Text', action.text], ['Option', action.option], ['Key', action.key], ['URL', action.url], ['File', action.file], ['Script', action.script]];
   return [
     el('p', 'action', el('b', '', sentence(tool)), ' ', el('bdi', '', element)),
     facts([
       ...details.map(([name, value]) => /** @type {[string, Child]} */ ([name, value && el('code', '', value)])),
+      ['Sends', request && describeRequest(request)],
       ['Within', context],
       ['Page', url && el('span', '', title, el('small', '', url))],
       ['Why', el('span', '', sentence((decision.reasons ?? []).join('; ')))],
@@ -26,8 +33,8 @@ function describeAction({ tool, action, element, context, url, title, decision }
   ];
 }
 
-/** @param {Run | null} run */
-function drawQuestion(run) {
+/** @type {(run: Run | null, sitting?: string) => void} */
+function drawQuestion(run, sitting = 'task') {
   const question = run?.question;
   const card = byId('question');
   if (!isNew('question', question?.id)) return;
@@ -40,11 +47,17 @@ function drawQuestion(run) {
   const { action, goal, hand_off: handOff } = question;
   card.className = `card toned ${handOff ? 'accent' : 'wary'}`;
   if (action) {
+    const warning = Object.assign(el('div', 'warning'), { role: 'alert' });
+    const warn = () => fill(warning,
+      el('p', '', el('b', '', 'The run could not be resumed. '), `${sentence(question.cannot_resume ?? '')}.`),
+      el('div', 'buttons', button('Decide now', 'small', () => (fill(warning), card.focus())), choice('Pause anyway', 'small', 'later')));
+    const later = question.cannot_resume ? answerButton('Decide later', 'quiet', warn) : choice('Decide later', 'quiet', 'later');
     fill(card,
       el('div', 'heading', titled('question-title', 'Approval needed'), tag(action.decision.risk, 'wary')),
       ...describeAction(action),
-      el('div', 'buttons', choice('Approve', 'primary', 'yes'), choice('Deny', '', 'no'), choice('Decide later', 'quiet', 'later')),
-      action.scope && el('div', 'scope', choice('Approve all like it', 'small', 'site'), el('small', '', `${action.scope.kind} on ${action.scope.site}, for this task`)));
+      el('div', 'buttons', choice('Approve', 'primary', 'yes'), choice('Deny', '', 'no'), question.answers.includes('later') && later),
+      warning,
+      action.scope && el('div', 'scope', choice('Approve all like it', 'small', 'site'), el('small', '', `${action.scope.kind} on ${action.scope.site}, for this ${sitting}`)));
   } else if (goal) {
     fill(card,
       titled('question-title', 'Before it starts'),
@@ -62,13 +75,3 @@ function drawQuestion(run) {
 
 /** @type {(question: string, answer: string) => Promise<boolean>} */
 const answerQuestion = (question, answer) => sendingInputs.then(() => command('answer', { question, answer }));
-
-/** The answers to a run that has paused. @type {(record: string, result: Result) => HTMLElement} */
-function pauseControls(record, { pending, hand_off: handOff, pause }) {
-  const resume = (/** @type {boolean} */ approve) => async () => {
-    if (await command('resume', { record, pause, approve })) location.hash = 'task';
-  };
-  return el('div', 'pause',
-    ...(pending ? describeAction(pending) : [el('p', 'action', sentence(handOff?.reason ?? ''))]),
-    el('div', 'buttons', answerButton(pending ? 'Approve' : 'Take over', 'primary', resume(true)), answerButton('Deny', '', resume(false))));
-}

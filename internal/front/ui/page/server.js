@@ -1,14 +1,27 @@
 // Talking to the server.
 
-const token = new URLSearchParams(location.search).get('token') ?? '';
+const launch = new URLSearchParams(location.search);
+let token = launch.get('token') ?? '';
 const withToken = (/** @type {string} */ path) => `${path}?token=${encodeURIComponent(token)}`;
 
 /** Rejects with the server's own words. @type {(path: string, body?: object) => Promise<Response>} */
 async function request(path, body) {
   const init = { method: body ? 'POST' : 'GET', headers: { Authorization: `Bearer ${token}` }, body: body && JSON.stringify(body) };
-  const response = await fetch(`/api/${path}`, init).catch(() => Promise.reject(new Error('harness ui does not answer; is it still running?')));
+  const response = await fetch(`/api/${path}`, init).catch(() => Promise.reject(new Error('harness does not answer; is it still running?')));
   if (!response.ok) throw new Error((await response.text()).trim());
   return response;
+}
+
+/** Trades a token that was on the browser's command line for one that only this browser knows. */
+async function tradeToken() {
+  const first = token;
+  /** A browser may refuse storage. Then the address alone keeps the token. @type {(use: () => string | null | void) => string | null | void} */
+  const ifStored = (use) => {
+    try { return use(); } catch { return null; }
+  };
+  token = ifStored(() => localStorage.getItem(first)) || await request('trade', {}).then((response) => response.text());
+  ifStored(() => localStorage.setItem(first, token));
+  history.replaceState(null, '', withToken('/'));
 }
 
 /** Sends a command, and shows what goes wrong with it. @type {(path: string, body: object) => Promise<boolean>} */

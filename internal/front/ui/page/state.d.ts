@@ -13,11 +13,15 @@ interface Confirmation {
   url: string;
   title: string;
   decision: Decision;
+  request?: {method: string; url: string; fields?: {name: string; value: string}[]};
   scope?: {kind: string; site: string};
 }
 
 interface HandOff { blocker?: string; wished?: boolean; reason: string; url: string; title: string }
-interface Question { id: string; answers: string[]; action?: Confirmation; goal?: {reason: string}; hand_off?: HandOff }
+interface Question { id: string; answers: string[]; action?: Confirmation; goal?: {reason: string}; hand_off?: HandOff; cannot_resume?: string }
+interface Pause { pause: number; pending?: Confirmation; hand_off?: HandOff; facts?: string[]; picture: boolean; cannot_resume?: string }
+interface Write { method: string; url: string; outcome: string; status?: number; by?: string }
+interface Entry { kind: string; step: number; what: string; outcome: string; tone: string; by?: string }
 
 interface Step {
   serial: number;
@@ -45,6 +49,7 @@ interface Result {
   steps: number;
   evidence?: string[];
   blocked_hosts: string[] | null;
+  writes: Write[] | null;
   sources?: {title: string; url: string; quote: string; verified: boolean}[];
   pending?: Confirmation;
   hand_off?: HandOff;
@@ -71,8 +76,10 @@ interface Run extends Task {
   verdicts: {verdict: string; reason?: string}[] | null;
   result: Result | null;
   record?: string;
+  pause?: Pause;
 }
 
-interface State { form: Form; run: Run | null }
-interface Summary { id: string; kind: string; folder: string; started: string; title: string; mode?: string; result?: Result; resumable: boolean }
+interface Inbox { waiting: number; answered?: string }
+interface State { form: Form; run: Run | null; inbox?: Inbox }
+interface Summary { id: string; kind: string; folder: string; started: string; title: string; mode?: string; result?: Result; resumable: boolean; pause?: Pause; ledger?: Entry[]; unlisted?: number }
 type Input = {type: string} & Record<string, string | number>;

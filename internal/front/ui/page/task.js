@@ -80,6 +80,12 @@ function drawStatus(run) {
   document.title = run ? `${text} · harness` : 'harness';
 }
 
+/** @param {Write} write */
+function writeItem({ method, url, outcome, status }) {
+  const tone = { sent: 'good', no_answer: 'bad', answered: (status ?? 0) < 400 ? 'good' : 'bad' }[outcome] ?? 'wary';
+  return el('li', '', tag(status ? String(status) : outcome, tone), ' ', el('code', '', `${method} ${url}`));
+}
+
 /** @param {Run | null} run */
 function drawResult(run) {
   const result = run?.id === dismissedRun ? null : run?.result;
@@ -88,14 +94,16 @@ function drawResult(run) {
   if (!isNew('result', [run?.id, result]) || !run || !result) return;
   card.className = `card toned ${TONES[result.status] ?? 'plain'}`;
   const blocked = result.blocked_hosts?.join(', ');
+  const writes = result.writes?.filter(({ by }) => !by);
   fill(card,
     el('div', 'heading', titled('result-title', sentence(words(result.status))), run.record && reportLink(run.record, 'Full report')),
     result.answer && el('p', 'answer', result.answer),
     !result.pause && result.reason && el('p', 'reason', sentence(result.reason)),
     facts([
       ['Verdict', result.verdict ? tag(result.verdict) : !result.pause && !!run.steps && el('span', 'soft', 'the judge was not reached')],
+      ['Writes', !!writes?.length && el('ul', 'entered', ...writes.map(writeItem))],
       ['Blocked', blocked && el('span', '', blocked, el('small', '', 'To allow a host, add it to allow or resources under [guard].'))],
     ]),
-    !!result.pause && run.record && pauseControls(run.record, result));
+    run.pause && run.record && pauseControls(run.record, run.pause));
   lead(card);
 }

@@ -1,0 +1,74 @@
+package ui
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/wasmharness/harness/guard"
+)
+
+// A board is the page's port and token, and the state that all its tabs share.
+type board struct {
+	port     int
+	listener net.Listener
+	unseal   func()
+
+	mu    sync.Mutex
+	token string
+	// spent is a token that has been traded for the present one. It gets only the bare page.
+	spent   string
+	form    form
+	run     *run // the latest
+	inbox   *inboxState
+	picture []byte
+	// versions counts the changes to the run and to the picture, and changed is closed at each.
+	versions struct{ state, picture int }
+	changed  chan struct{}
+}
+
+// listen opens the port, and keeps every browser of this process from it until unseal is called.
+func (b *board) listen(port int) error {
+	listener, err := net.ListenTCP("tcp4", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: port})
+	if err != nil {
+		return err
+	}
+	b.token, b.listener, b.port, b.changed = rand.Text(), listener, listener.Addr().(*net.TCPAddr).Port, make(chan struct{})
+	b.unseal = guard.Seal(uint16(b.port))
+	return nil
+}
+
+func (b *board) url() string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return fmt.Sprintf("http://127.0.0.1:%d/?token=%s", b.port, b.token)
+}
+
+// serve returns when ctx has ended.
+func (b *board) serve(ctx context.Context, routes http.Handler) error {
+	server := &http.Server{Handler: b.admit(routes), ReadHeaderTimeout: time.Minute}
+	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
+	if err := server.Serve(b.listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}
+
+// change calls f with the state locked, and has every tab hear of it.
+func (b *board) change(f func()) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	f()
+	b.versions.state++
+	b.wake()
+}
+
+func (b *board) wake() {
+	close(b.changed)
+	b.changed = make(chan struct{})
+}

@@ -1,0 +1,165 @@
+package ui
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/wasmharness/harness/host"
+)
+
+// An Inbox is the control page for sessions whose caller cannot ask its user.
+// It holds their questions, and keeps each answer until the action comes again.
+// It is safe for concurrent use.
+type Inbox struct {
+	// present starts the server and shows the page, once.
+	present func() error
+	stop    context.CancelFunc
+	serving sync.WaitGroup
+
+	board // its lock also guards what follows
+	slips []*slip
+}
+
+// A slip is a question in the inbox, with its answer once it has one.
+type slip struct {
+	session  string
+	asked    host.Confirmation
+	question *question
+	picture  []byte
+	answer   string
+	expiry   *time.Timer
+}
+
+// An inboxState is what the page shows of an inbox, beside the oldest open question.
+type inboxState struct {
+	Waiting int `json:"waiting"`
+	// Answered is the latest answer.
+	Answered string `json:"answered,omitempty"`
+}
+
+const (
+	maxSlips = 32
+	// questionLimit is how long a question stands, and answerLimit how long its answer does.
+	questionLimit = 30 * time.Minute
+	answerLimit   = 5 * time.Minute
+)
+
+// ErrWaiting is a [host.ErrNoOneToAsk] for a question that is in the inbox.
+var ErrWaiting error = waitingError{}
+
+type waitingError struct{}
+
+func (waitingError) Unwrap() error { return host.ErrNoOneToAsk }
+func (waitingError) Error() string {
+	return "the approval is waiting in harness's control page, in the user's own browser; when they have answered there, repeat this very call"
+}
+
+// NewInbox returns an inbox that opens no port until its first question. Then it
+// calls show with the page's URL, and never again. The caller must close it.
+func NewInbox(show func(url string) error) *Inbox {
+	ctx, stop := context.WithCancel(context.Background())
+	in := &Inbox{stop: stop}
+	in.present = sync.OnceValue(func() error {
+		if err := in.listen(0); err != nil {
+			return err
+		}
+		in.inbox = &inboxState{}
+		url := in.url() + "&trade"
+		in.serving.Go(func() {
+			defer in.unseal()
+			_ = in.serve(ctx, in.routes()) // the page says so if its server has gone
+		})
+		err := show(url)
+		if err != nil {
+			stop()
+		}
+		return err
+	})
+	return in
+}
+
+// Close ends the page's server.
+func (in *Inbox) Close() {
+	in.stop()
+	in.serving.Wait()
+}
+
+// Confirmer returns one for a single session. It never waits: until the person
+// has answered, its error is [ErrWaiting]. An answer is given out once.
+func (in *Inbox) Confirmer() host.Confirmer {
+	session := rand.Text()
+	return func(ctx context.Context, c host.Confirmation) (host.Answer, error) {
+		if err := in.present(); err != nil {
+			return host.No, fmt.Errorf("%w: the control page cannot be opened, since %w", host.ErrNoOneToAsk, err)
+		}
+		answer, known := in.collect(session, c)
+		if answer != "" {
+			return approvals[answer], nil
+		}
+		if !known {
+			in.add(&slip{session: session, asked: c, question: questionAbout(c, yes, no), picture: c.Picture(ctx)})
+		}
+		return host.No, ErrWaiting
+	}
+}
+
+// collect takes out the answer to a question, if it has one.
+func (in *Inbox) collect(session string, c host.Confirmation) (answer string, known bool) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	i := slices.IndexFunc(in.slips, func(s *slip) bool { return s.session == session && s.asked.Same(c) })
+	if i < 0 {
+		return "", false
+	}
+	found := in.slips[i]
+	if found.answer != "" {
+		in.remove(found)
+	}
+	return found.answer, true
+}
+
+func (in *Inbox) add(s *slip) {
+	s.question.ID = rand.Text()
+	in.update(func() {
+		if len(in.slips) == maxSlips {
+			in.remove(in.slips[0])
+		}
+		in.slips = append(in.slips, s)
+		s.expiry = time.AfterFunc(questionLimit, func() { in.update(func() { in.remove(s) }) })
+	})
+}
+
+// remove needs in.mu held.
+func (in *Inbox) remove(s *slip) {
+	s.expiry.Stop()
+	in.slips = slices.DeleteFunc(in.slips, func(other *slip) bool { return other == s })
+}
+
+func (in *Inbox) answer(_ context.Context, r reply) (err error) {
+	in.update(func() {
+		if err = in.check(r); err != nil {
+			return
+		}
+		shown := in.slips[slices.IndexFunc(in.slips, func(s *slip) bool { return s.question.ID == r.Question })]
+		shown.answer, in.inbox.Answered = r.Answer, r.Answer
+		shown.expiry.Reset(answerLimit)
+	})
+	return err
+}
+
+// update calls f with the state locked, and then shows the oldest open question.
+func (in *Inbox) update(f func()) {
+	in.change(func() {
+		f()
+		open := slices.DeleteFunc(slices.Clone(in.slips), func(s *slip) bool { return s.answer != "" })
+		in.inbox.Waiting, in.run, in.picture = len(open), nil, nil
+		if len(open) > 0 {
+			in.run, in.picture = &run{ID: open[0].session, Question: open[0].question}, open[0].picture
+		}
+		in.versions.picture++
+	})
+}
