@@ -37,8 +37,12 @@ func TestAnInboxShowsItsQuestionsInTurn(t *testing.T) {
 	p.sees("#result", "1 more waits")
 	p.seesColour("[.9, .9]", green)
 	// The token that was on a command line now serves only this browser.
-	response := must(http.Get(strings.Replace(opened[0], "/?", "/api/events?", 1)))
-	if response.Body.Close(); response.StatusCode != http.StatusUnauthorized {
+	response, err := http.Get(strings.Replace(opened[0], "/?", "/api/events?", 1))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusUnauthorized {
 		t.Errorf("the first token got %d", response.StatusCode)
 	}
 	p = open(t, opened[0])
