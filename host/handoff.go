@@ -46,8 +46,11 @@ func (s *Session) handOffAs(ctx context.Context, h HandOff) error {
 	s.record.Event(record.Event{Type: "hand_off", Step: s.steps, Message: h.Reason})
 	before, err := s.sight, ErrNoOneToAsk
 	if s.opts.HandOff != nil {
+		s.freeForPerson()
 		resume, reclaim := s.clock.pause(), s.window().lend(ctx, s)
+		s.gate.Lend(true)
 		err = s.opts.HandOff(ctx, h)
+		s.gate.Lend(false)
 		reclaim()
 		resume()
 	}
@@ -60,7 +63,7 @@ func (s *Session) handOffAs(ctx context.Context, h HandOff) error {
 	if err := s.ready(ctx); err != nil {
 		return err
 	}
-	if _, err := s.settle(ctx, sdk.Wait); err != nil {
+	if _, err := s.settle(ctx, sdk.Wait, nil); err != nil {
 		return err
 	}
 	_, _ = s.backend.TakeActivity() // it was the person's
@@ -69,6 +72,19 @@ func (s *Session) handOffAs(ctx context.Context, h HandOff) error {
 	}
 	s.noteHandBack(before)
 	return nil
+}
+
+// freeForPerson ends whatever keeps the page from taking input.
+func (s *Session) freeForPerson() {
+	if s.backend == nil {
+		return
+	}
+	if s.backend.DismissDialog() {
+		s.trail.dropOpeners()
+	}
+	if s.backend.Stalled() {
+		s.gate.RefuseAll()
+	}
 }
 
 // handOffFor hands over at a blocker, once for each document. Another time would help no more.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/wasmharness/harness/host"
@@ -80,7 +81,7 @@ func (j *Job) Do(ctx context.Context, h *host.Host) (r Report, err error) {
 	} else {
 		opts.Model, opts.Models, opts.Plugins = nil, nil, withoutModels(opts.Plugins)
 	}
-	session, err := h.NewSession(ctx, j.Task, opts)
+	session, err := j.open(ctx, h, opts)
 	if err != nil {
 		return r, err
 	}
@@ -106,6 +107,18 @@ func (j *Job) Do(ctx context.Context, h *host.Host) (r Report, err error) {
 	}
 	r.RunID, r.Dir, r.BlockedHosts = session.ID(), session.Dir(), session.BlockedHosts()
 	return r, errors.Join(err, session.CloseAs(r.Result))
+}
+
+// open starts a session whose record says that it is a replay's.
+func (j *Job) open(ctx context.Context, h *host.Host, opts host.Options) (*host.Session, error) {
+	session, err := h.NewSession(ctx, j.Task, opts)
+	if err != nil {
+		return nil, err
+	}
+	if err := markAsReplay(session.Dir(), j.Trace); err != nil {
+		return nil, errors.Join(err, session.CloseAs(host.Result{Status: host.Failed, Reason: err.Error()}))
+	}
+	return session, nil
 }
 
 // withoutModels leaves the planner and the judge at their defaults, which need none.
@@ -136,7 +149,11 @@ func (j *Job) resultOf(r Result) host.Result {
 func (j *Job) heal(ctx context.Context, h *host.Host, session *host.Session, opts host.Options, r *Report) (_ *host.Session, err error) {
 	// Plain steps always begin at the first.
 	if opts.Plugins[sdk.Plan].Use == "steps" && r.Replay.EdgesReplayed > 0 {
-		if r.Replay.Consequential {
+		written, err := session.Writes(ctx)
+		if err != nil {
+			return session, err
+		}
+		if r.Replay.Consequential || slices.ContainsFunc(written, func(w sdk.Write) bool { return w.By == "" && w.Left() }) {
 			r.Reason += "; it cannot be healed, since plain steps would begin again, and send something twice. A planner with a model can go on from here"
 			return session, nil
 		}
@@ -144,11 +161,12 @@ func (j *Job) heal(ctx context.Context, h *host.Host, session *host.Session, opt
 			return nil, err
 		}
 		fmt.Fprintln(j.Notices, "Nothing of consequence has been done, so the goal's steps begin again.")
-		if session, err = h.NewSession(ctx, j.Task, opts); err != nil {
+		if session, err = j.open(ctx, h, opts); err != nil {
 			return nil, err
 		}
 	}
 	fmt.Fprintln(j.Notices, terminal.Safe("The planner "+opts.Plugins[sdk.Plan].Use+" takes over."))
+	session.ForbidRepeats()
 	r.Result, err = session.Run(ctx, j.Task.Goal)
 	r.Healed = r.Status == host.Completed
 	return session, err

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/host"
 	"github.com/wasmharness/harness/sdk"
 )
@@ -19,7 +20,7 @@ func Writes(writes []sdk.Write) (lines []string) {
 }
 
 // Held reports whether a confirmation is for the write of an action that has been made.
-func Held(c *host.Confirmation) bool { return slices.Contains(c.Decision.Flags, "HeldWrite") }
+func Held(c *host.Confirmation) bool { return slices.Contains(c.Decision.Flags, guard.HeldWrite) }
 
 // Undone says what has not happened while a confirmation waits.
 func Undone(c *host.Confirmation) string {
