@@ -88,13 +88,14 @@ func (d *desk) answer(element, answer string) {
 }
 
 // waits makes a call that must stop for an approval in the page, and tell nothing of that page.
-func (d *desk) waits(tool string, pairs ...string) {
+func (d *desk) waits(tool string, pairs ...string) (reply string) {
 	d.t.Helper()
-	reply := d.client.fails(tool, pairs...)
+	reply = d.client.fails(tool, pairs...)
 	d.client.expect(reply, "approval is waiting")
 	if page := d.page(); strings.Contains(reply, page.Query().Get("token")) || strings.Contains(reply, page.Host) {
 		d.t.Errorf("the client is told of the page: %s", reply)
 	}
+	return reply
 }
 
 func TestAClientThatCannotAskIsApprovedInTheControlPage(t *testing.T) {
@@ -145,6 +146,23 @@ func TestAClientThatCannotAskIsApprovedInTheControlPage(t *testing.T) {
 		t.Errorf("starting a task got %d", status)
 	}
 	c.expect(c.fails("navigate", "url", d.page().String()), "may never reach")
+}
+
+func TestAHeldWriteIsApprovedInTheControlPage(t *testing.T) {
+	site := testkit.Serve(t, map[string]string{"/": `<button onclick="fetch('/clicked'); fetch('/star', {method: 'POST'}).then(() => this.after('Starred'))">Star</button>`, "/star": "{}"})
+	d := newDesk(t, "--url", site.URL, "--autonomy", "high_autonomy")
+	for done, call := range [][]string{{"click", "ref", "button"}, {"run", "goal", "click Star"}} {
+		d.client.expect(d.waits(call[0], call[1:]...), "held back")
+		d.client.ok("snapshot")
+		d.answer(`button "Star"`, "yes")
+		if got := site.Requests("POST"); len(got) != done {
+			t.Fatalf("before the call was repeated, the server got %q", got)
+		}
+		d.client.expect(d.client.ok(call[0], call[1:]...), `POST "`+site.URL+`/star": 200`)
+		if clicks, got := site.Requests("GET /clicked"), site.Requests("POST"); len(clicks) != done+1 || len(got) != done+1 {
+			t.Errorf("%s: the server got %q and %q", call[0], clicks, got)
+		}
+	}
 }
 
 func TestAYesInOneSessionIsNoneInAnother(t *testing.T) {
