@@ -112,8 +112,7 @@ func (s *Session) Propose(ctx context.Context, call sdk.ToolCall) (guard.Decisio
 }
 
 func (s *Session) act(ctx context.Context, call sdk.ToolCall) (*move, error) {
-	s.steps++
-	m := s.lower(call)
+	m := s.takeUp(s.lower(call))
 	return m, s.make(ctx, m)
 }
 

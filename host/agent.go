@@ -236,6 +236,9 @@ func (a *Agent) absorb(m *move, err error, byModel bool) error {
 		a.failOpener()
 	}
 	a.places[a.session.steps] = len(a.state.History)
+	if m.action != nil { // reads may have come between it and the yes to its write
+		a.places[m.action.Step] = len(a.state.History)
+	}
 	a.remember(m.out.Step)
 	failure := m.out.Failure
 	if failure == nil {
@@ -305,7 +308,9 @@ func (a *Agent) end(status Status, reason string) {
 	}
 	*r = r.masked(s.record.WithoutTyped)
 	if !a.owner {
-		s.dropSuspended(context.Background()) // nothing could go on with it
+		if status != AwaitingApproval { // or else [Session.Continue] may go on with it
+			s.dropSuspended(context.Background())
+		}
 		return
 	}
 	var paused *pause

@@ -14,7 +14,7 @@ type stoppedGoal struct {
 
 // Continue goes on with the latest goal of [Session.Run], which ended as
 // [AwaitingApproval] with an action pending. The confirmer is asked about that
-// action again, and the steps before it are not repeated.
+// action or its held write again, and the steps before it are not repeated.
 func (s *Session) Continue(ctx context.Context) (Result, error) {
 	if err := s.lock(ctx); err != nil {
 		return Result{}, err
