@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/internal/browser"
 	"github.com/wasmharness/harness/internal/contract"
 	"github.com/wasmharness/harness/sdk"
@@ -58,7 +59,31 @@ func (s *Session) shownOfPerson(p *pause) []string {
 			}
 		}
 	}
+	if len(s.trail.byHand) == 0 { // or they would hold what has only been typed
+		texts = append(texts, p.requestTexts()...)
+	}
 	return s.record.SecretsIn(personsText, strings.Join(texts, "\n"))
+}
+
+// requestTexts returns what the action would send, which may be nowhere on the page but in a hidden field.
+func (p *pause) requestTexts() (texts []string) {
+	var requests []*guard.Request
+	if p.Review != nil {
+		requests = append(requests, p.Review.Form)
+	}
+	if p.Write != nil {
+		requests = append(requests, p.Write.Request)
+	}
+	for _, r := range requests {
+		if r == nil {
+			continue
+		}
+		texts = append(texts, r.URL)
+		for _, f := range r.Fields {
+			texts = append(texts, f.Value)
+		}
+	}
+	return texts
 }
 
 // concealPerson keeps texts that a person has typed out of the record.

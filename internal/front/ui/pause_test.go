@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync/atomic"
 	"testing"
 
@@ -27,7 +28,7 @@ func typeAt(y float64, text string) []host.Input {
 }
 
 func TestARunThatAPersonSignedInToGoesOnFromItsPause(t *testing.T) {
-	const name, password = "quillon@example.com", "hunter2"
+	const name, password, team = "quillon@example.com", "hunter2", "quillon-works" // the team is only in a hidden field
 	var ordered atomic.Value
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/html")
@@ -38,7 +39,8 @@ func TestARunThatAPersonSignedInToGoesOnFromItsPause(t *testing.T) {
 			http.Redirect(w, r, "/", http.StatusSeeOther)
 		case err != nil || cookie.Value != url.QueryEscape(name):
 			fmt.Fprint(w, `<style>input { position: absolute; left: 0; height: 40px }</style><form method=post>
-				<input name=user aria-label=User style="top: 100px"><input name=password type=password aria-label=Password style="top: 200px"><button>Sign in</button></form>`)
+				<input name=user aria-label=User style="top: 100px"><input name=password type=password aria-label=Password style="top: 200px">
+				<input name=team aria-label=Team style="top: 300px"><button>Sign in</button></form>`)
 		case r.Method == http.MethodPost:
 			if !ordered.CompareAndSwap(nil, r.FormValue("dish")) {
 				t.Error("ordered twice")
@@ -46,7 +48,7 @@ func TestARunThatAPersonSignedInToGoesOnFromItsPause(t *testing.T) {
 			fmt.Fprint(w, "Thank you")
 		default:
 			fmt.Fprintf(w, `<title>Shop</title><body style="background: #0f0"><h1>Hello, %s</h1><p>Soup costs $4.50</p><form method=post>
-				<input name=to aria-label=To value=%[1]q><input name=dish aria-label=Dish><button>Place order</button></form>`, name)
+				<input name=to aria-label=To value=%[1]q><input name=dish aria-label=Dish><input type=hidden name=team value=%[2]q><button>Place order</button></form>`, name, team)
 		}
 	}))
 	defer site.Close()
@@ -54,7 +56,8 @@ func TestARunThatAPersonSignedInToGoesOnFromItsPause(t *testing.T) {
 	do(t, s, "start", Task{Goal: `click Sign in, type "Lentil soup" into Dish, click Place order, expect "Thank you"`, URL: site.URL})
 	do(t, s, "answer", reply{awaitRun(t, s, isAsking).Question.ID, yes})
 	q := awaitRun(t, s, isAsking).Question
-	do(t, s, "input", inputs{q.ID, append(append(typeAt(120, name), typeAt(220, password)...), host.Input{Type: "keydown", Key: "Enter", Code: "Enter", KeyCode: 13, Text: "\r"})})
+	enter := []host.Input{{Type: "keydown", Key: "Enter", Code: "Enter", KeyCode: 13, Text: "\r"}}
+	do(t, s, "input", inputs{q.ID, slices.Concat(typeAt(120, name), typeAt(220, password), typeAt(320, team), enter)})
 	p := open(t, s.URL())
 	p.seesColour("[.9, .9]", green)
 	p.click("#question button", "Hand back")
