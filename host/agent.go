@@ -23,6 +23,7 @@ type Agent struct {
 	// owner is set if the session is the agent's own, and ends with the run.
 	owner     bool
 	firstStep int    // how many steps the session had taken before
+	spared    int    // how many of the later ones its budget does not count
 	result    Result // its Status is set when the run ends
 
 	// places holds where each step is in the history, and screened the address of each write as plugins get it.
@@ -208,7 +209,7 @@ func (a *Agent) act(ctx context.Context, calls []sdk.ToolCall, byModel bool) err
 			a.remember(sdk.Step{Call: call, Failure: skip})
 			continue
 		}
-		if s.steps-a.firstStep >= s.config.Budget.Steps {
+		if s.steps-a.firstStep-a.spared >= s.config.Budget.Steps {
 			return outOfBudget("steps", fmt.Sprintf("%d steps", s.config.Budget.Steps))
 		}
 		a.save()
@@ -235,6 +236,9 @@ func (a *Agent) absorb(m *move, err error, byModel bool) error {
 		a.failOpener()
 	}
 	a.places[a.session.steps] = len(a.state.History)
+	if m.action != nil { // reads may have come between it and the yes to its write
+		a.places[m.action.Step] = len(a.state.History)
+	}
 	a.remember(m.out.Step)
 	failure := m.out.Failure
 	if failure == nil {
@@ -304,7 +308,9 @@ func (a *Agent) end(status Status, reason string) {
 	}
 	*r = r.masked(s.record.WithoutTyped)
 	if !a.owner {
-		s.dropSuspended(context.Background()) // nothing could go on with it
+		if status != AwaitingApproval { // or else [Session.Continue] may go on with it
+			s.dropSuspended(context.Background())
+		}
 		return
 	}
 	var paused *pause
@@ -314,10 +320,11 @@ func (a *Agent) end(status Status, reason string) {
 			s.opts.Log.Error("the run cannot be resumed", "error", err)
 		} else {
 			r.Pause, r.CannotResume = paused.Number, paused.Trail.Obstacle
+			s.keepPausePicture(paused)
 		}
 	}
 	if *r = s.end(*r); r.Pause > 0 {
-		s.record.Write(record.PauseFile, paused) // last, since another process may take it up at once
+		s.record.WriteRevealing(record.PauseFile, paused, paused.Person) // last, since another process may take it up at once
 	}
 	if err := s.record.Err(); err != nil && status != Failed {
 		s.opts.Log.Error("the record is not complete", "error", err)

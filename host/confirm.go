@@ -56,6 +56,7 @@ type Confirmation struct {
 
 	unmasked *Confirmation
 	binding  string
+	picture  func(context.Context) []byte
 }
 
 // Same reports whether two confirmations of one session ask for the very same
@@ -162,6 +163,7 @@ func (s *Session) authorize(ctx context.Context, m *move, p guard.Proposal) (ask
 	asking := s.confirmationOf(m.Tool, p, unmasked, scope)
 	asking.Element += m.describePoints()
 	asking.binding = p.Fingerprint() + m.describePoints()
+	asking.CannotResume = s.foreseeObstacle(m)
 	m.pending = new(s.private.outOfConfirmation(asking))
 	answer, err := No, ErrNoOneToAsk
 	if s.opts.Confirm != nil {

@@ -24,8 +24,12 @@ func (s *Session) report(ctx context.Context, m *move, took time.Duration, err e
 		}
 		failure = fail(sdk.OutcomeUnknown, "the action was sent, but its outcome was not seen")
 	}
+	step := s.steps
+	if m.action != nil {
+		step = m.action.Step // reads may have come while its write was held
+	}
 	p := Progress{
-		Step: s.steps, Tool: printable(m.Tool), Target: s.record.WithoutTyped(m.out.Target),
+		Step: step, Tool: printable(m.Tool), Target: s.record.WithoutTyped(m.out.Target),
 		Effect: m.out.Effect, Satisfied: m.out.Satisfied, ApprovedBy: m.approvedBy, Took: took,
 	}
 	for _, notice := range m.notices {

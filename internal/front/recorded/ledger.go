@@ -1,0 +1,173 @@
+package recorded
+
+import (
+	"cmp"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// An Entry is a line of a run's ledger, which tells what was allowed, by whom, and what was sent.
+type Entry struct {
+	Kind string `json:"kind"`
+	Step int    `json:"step"`
+	// What may be page text.
+	What    string `json:"what"`
+	Outcome string `json:"outcome"`
+	// Tone is "good", "bad", "wary" or "plain".
+	Tone string `json:"tone"`
+	// By says who gave an approval, or who wrote if no action did.
+	By string `json:"by,omitempty"`
+	// Event is the position of the event that it belongs at.
+	Event int `json:"-"`
+}
+
+// The kinds of entry.
+const (
+	Approval = "approval"
+	TakeOver = "take-over"
+	Write    = "write"
+)
+
+// approvers spells out the record's short names. The rest are a front end's own words.
+var approvers = map[string]string{
+	"confirmer":             "whoever answered for the run",
+	"standing approval":     "a [[guard.approve]] table",
+	"approval for the site": "an earlier yes for the site",
+	"approve-all":           "--approve-all",
+	"grant":                 "a grant",
+	"resume":                "whoever resumed the run",
+}
+
+var writers = map[string]string{"page": "the page itself", "person": "the person who took over"}
+
+// Ledger lists the approvals, take-overs and writes among a record's events, in order.
+func Ledger(events []record.Event) []Entry {
+	k := keeper{writes: map[int]*line{}}
+	for i, e := range events {
+		k.at = i
+		k.read(e)
+	}
+	var ledger []Entry
+	for _, l := range k.lines {
+		if !l.struck {
+			ledger = append(ledger, l.Entry)
+		}
+	}
+	return ledger
+}
+
+// A keeper reads events into a ledger.
+type keeper struct {
+	lines []*line
+	at    int // the position of the event that is being read
+
+	writes  map[int]*line // by id
+	handOff *line         // the one that has not been handed back
+	asked   record.Event  // the latest ruling before the run paused
+	paused  bool
+}
+
+type line struct {
+	Entry
+	write  sdk.Write
+	struck bool
+}
+
+func (k *keeper) add(e Entry) *line {
+	e.Event = k.at
+	l := &line{Entry: e}
+	k.lines = append(k.lines, l)
+	return l
+}
+
+func (k *keeper) read(e record.Event) {
+	switch {
+	case e.Type == "end":
+		k.paused = true
+	case e.Type == "decision" && !k.paused:
+		k.asked = e
+	case e.Type == "resume":
+		k.resume(e)
+	case e.Type == "step" && e.Failure != nil && e.Failure.Code == sdk.Denied:
+		k.add(Entry{Kind: Approval, Step: e.Step, What: action(e), Outcome: "denied", Tone: "wary"})
+	case e.Type == "approval":
+		what := action(e)
+		if e.Message != "" {
+			what += ", for " + e.Message
+		}
+		k.add(Entry{Kind: Approval, Step: e.Step, What: what, Outcome: "approved", Tone: "good", By: cmp.Or(approvers[e.ApprovedBy], e.ApprovedBy)})
+	case e.Type == "hand_off" && k.paused && k.handOff != nil:
+		// The one that the run paused at is put again.
+	case e.Type == "hand_off":
+		k.handOff = k.add(Entry{Kind: TakeOver, Step: e.Step, What: e.Message, Outcome: "not handed back", Tone: "wary"})
+	case e.Type == "hand_back" && k.handOff != nil:
+		k.handOff.Outcome, k.handOff.Tone = "handed back", "plain"
+		k.handOff = nil
+	case e.Type == "write" && e.Write != nil:
+		k.write(e.WriteID, *e.Write)
+	}
+}
+
+// resume settles the writes that were held at the pause, and went with its browser.
+// After a yes the action sends them anew, and they are listed then.
+func (k *keeper) resume(e record.Event) {
+	k.paused = false
+	denied := e.Message == "denied"
+	if denied && k.handOff == nil {
+		k.add(Entry{Kind: Approval, Step: e.Step, What: action(k.asked), Outcome: "denied", Tone: "wary", By: "whoever answered the pause"})
+	}
+	for _, id := range slices.Sorted(maps.Keys(k.writes)) {
+		l := k.writes[id]
+		if l.write.Outcome != sdk.WriteHeld {
+			continue
+		}
+		l.struck = true
+		if denied {
+			refused := l.write
+			refused.Outcome = sdk.WriteRefused
+			k.write(id, refused)
+		}
+	}
+}
+
+// write lists one that was held where it was let go, so that it comes after its approval.
+func (k *keeper) write(id int, w sdk.Write) {
+	l := k.writes[id]
+	if l != nil && l.write.Outcome == sdk.WriteHeld {
+		l.struck, l = true, nil
+	}
+	if l == nil {
+		l = k.add(Entry{})
+	}
+	l.Entry, l.write = writeEntry(w, l.Event), w
+	k.writes[id] = l
+}
+
+func action(e record.Event) string { return strings.TrimSpace(e.Tool + " " + e.Target) }
+
+func writeEntry(w sdk.Write, event int) Entry {
+	e := Entry{Kind: Write, Step: w.Step, What: w.Method + " " + w.URL, Outcome: string(w.Outcome), Tone: "wary", By: cmp.Or(writers[w.By], w.By), Event: event}
+	switch w.Outcome {
+	case sdk.WriteAnswered:
+		e.Outcome, e.Tone = "sent: "+strconv.Itoa(w.Status), "good"
+		if w.Status >= http.StatusBadRequest {
+			e.Tone = "bad"
+		}
+	case sdk.WriteSent:
+		e.Tone = "good"
+	case sdk.WriteNoAnswer:
+		e.Outcome, e.Tone = "sent: no answer", "bad"
+	case sdk.WriteHeld, sdk.WriteRefused:
+		e.Outcome += ": not sent"
+	}
+	if w.Repeats > 0 {
+		e.What += " (" + strconv.Itoa(w.Repeats+1) + " times)"
+	}
+	return e
+}
