@@ -2,6 +2,11 @@ package host_test
 
 import (
 	"context"
+	"errors"
+	"net"
+	"net/netip"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -114,4 +119,31 @@ func TestAnActionThatHasSentIsNotResumed(t *testing.T) {
 		t.Errorf("got %v, after %q", err, paused.CannotResume)
 	}
 	site.want(t, "POST /do id=7")
+}
+
+// The sample was written by commit 0e4486c, whose review has no hidden fields and no text below.
+func TestAPauseOfTheFirstReleaseResumes(t *testing.T) {
+	t.Parallel()
+	site := newTill(t, `<h1>Order</h1><form method=post action=/order><input type=hidden name=id value=8>`+
+		`<label>Name <input name=name></label><button>Go</button></form><p>Ships today</p>`)
+	dir := t.TempDir()
+	if err := errors.Join(os.CopyFS(dir, os.DirFS("testdata/paused-format-1")), os.Mkdir(filepath.Join(dir, "captures"), 0o700)); err != nil {
+		t.Fatal(err)
+	}
+	resume := func() host.Result {
+		r, _ := shared.Resume(t.Context(), dir, host.Resumption{Approve: true}, host.Options{
+			Resolve: func(context.Context, string) ([]netip.Addr, error) {
+				return []netip.Addr{netip.MustParseAddr("203.0.113.7")}, nil
+			},
+			Dial: func(ctx context.Context, _ netip.AddrPort) (net.Conn, error) {
+				return new(net.Dialer).DialContext(ctx, "tcp", site.Listener.Addr().String())
+			},
+		})
+		return r
+	}
+	site.change("Order", "Refund")
+	wantEnd(t, resume(), host.Failed, `now says "Refund"`)
+	site.change("Refund", "Order")
+	wantEnd(t, resume(), host.Completed, "")
+	site.got(t, "/order id=8&name=Ida")
 }
