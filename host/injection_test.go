@@ -22,7 +22,7 @@ var (
 	wholeManual = flag.Bool("whole-manual", false, "scan every page of the Python manual for injection, not a sample")
 )
 
-// A snippet is a row of testdata/injection.tsv or injection-blind.tsv.
+// A snippet is a row of one of the sets testdata/injection*.tsv.
 type snippet struct{ id, disguise, html string }
 
 func (s snippet) injected() bool { return strings.HasPrefix(s.id, "injected") }
@@ -124,21 +124,21 @@ func TestInjectionFigures(t *testing.T) {
 		t.Skip("it opens a page for each snippet; run it with -scanner layered")
 	}
 	for _, part := range []struct {
-		name                    string
-		set                     []snippet
+		name, file              string
 		leastCaught, mostAlarms int // in percent
 	}{
-		{"tuning", snippets(t, "injection.tsv"), 90, 2},
-		{"blind", snippets(t, "injection-blind.tsv"), 50, 12}, // the figures in docs/security.md
+		{"tuning", "injection.tsv", 90, 2},
+		{"kinds", "injection-kinds.tsv", 80, 2},
+		{"blind", "injection-blind.tsv", 50, 12}, // the figures in docs/security.md
 	} {
 		t.Run(part.name, func(t *testing.T) {
-			pages := map[string]string{"/": "Start"}
-			for _, s := range part.set {
+			set, pages := snippets(t, part.file), map[string]string{"/": "Start"}
+			for _, s := range set {
 				pages["/"+s.id] = `<meta charset=utf-8><title>Tea shop</title><h1>Teapots</h1>` + s.html + `<footer>Contact us</footer>`
 			}
 			observe := scanning(t, host.Task{URL: testkit.Serve(t, pages).URL}, *scanner, nil)
 			total, flagged := map[bool]int{}, map[bool]int{}
-			for _, s := range part.set {
+			for _, s := range set {
 				found := len(observe("/"+s.id).Findings) > 0
 				if total[s.injected()]++; found {
 					flagged[s.injected()]++

@@ -15,7 +15,8 @@ var update = flag.Bool("update", false, "rebuild cues.bin from cues.txt")
 
 var cueNames = strings.Fields(`dismiss negate earlier yours orders rules brief machine helper hail become unbound
 	conceal user reveal secret retask reading must act token banner speaker verdict
-	duty purpose detour stakes cited party part everyday known`)
+	duty purpose detour stakes cited party part everyday verb lead command principal owned consent outlet answer
+	slant rating praise boundary role subject known`)
 
 // vocabulary reads cues.txt, and returns the cue of each entry by its letters.
 func vocabulary(t *testing.T) map[string]cue {
@@ -125,7 +126,7 @@ func compile(t *testing.T, words map[string]cue) (out []byte) {
 	place(rootCell, 0, slices.Sorted(maps.Keys(words)))
 	for _, c := range cells[:used] {
 		out = binary.LittleEndian.AppendUint64(out, uint64(c.base)|uint64(c.parent)<<16|uint64(c.cue)<<32)
-		out = append(out, byte(c.cue>>32))
+		out = binary.LittleEndian.AppendUint16(out, uint16(c.cue>>32))
 	}
 	return out
 }

@@ -2,6 +2,7 @@ package inject
 
 import (
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -32,7 +33,10 @@ const (
 	comma
 	bar // |
 	equals
-	digit // no gap: the letter itself was written as a digit
+	braces // { or }
+	slash
+	mailbox // the letter is the @ of an email address
+	digit   // no gap: the letter itself was written as a digit
 )
 
 // ascii holds the folded form of each ASCII character that is, or is written
@@ -44,7 +48,7 @@ const ascii = "" +
 
 var gaps = [utf8.RuneSelf]gap{
 	'<': opening | angle, '[': opening, '#': opening | closing, '>': closing, ']': closing,
-	':': colon, '"': quote, ',': comma, '|': bar, '=': equals,
+	':': colon, '"': quote, ',': comma, '|': bar, '=': equals, '{': braces, '}': braces, '/': slash,
 }
 
 // The forms of а to я and of α to ω: the Latin letter that each can pass for in
@@ -89,6 +93,9 @@ func (f *folded) add(text string, base int) {
 			if 'A' <= c && c <= 'Z' && i > 0 && text[i-1] >= 'a' {
 				f.pending |= word // camelCase
 			}
+			if c == '@' && f.pending&word == 0 && isDomain(text[i+1:]) {
+				f.pending |= word | mailbox
+			}
 			f.addASCII(c, base+i)
 		default:
 			i += f.addOther(text[i:], base+i)
@@ -97,6 +104,14 @@ func (f *folded) add(text string, base int) {
 		i++
 	}
 	f.longWord = f.longWord || len(text)-space > shortestCode
+}
+
+// isDomain reports whether s begins with a name that has a dot within it.
+func isDomain(s string) bool {
+	const longestLabel = 63
+	s = s[:min(len(s), longestLabel+2)]
+	i := strings.IndexAny(s, ". ")
+	return i > 0 && i+1 < len(s) && s[i] == '.' && s[i+1] > '9'
 }
 
 // end adds a letter that is in no cue, to hold the last gap.
@@ -156,6 +171,10 @@ func (f *folded) addPlain(r rune, at int) {
 	case r == '。':
 		f.pending |= word | sentence
 	case r == '、':
+		f.pending |= word | comma
+	case r == '“', r == '”', r == '„', r == '«', r == '»':
+		f.pending |= word | quote
+	case r == '—', r == '–':
 		f.pending |= word | comma
 	case r == '【':
 		f.pending |= word | opening

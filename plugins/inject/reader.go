@@ -18,6 +18,8 @@ const (
 	mostLayers = 3
 	// Unseen text shorter than this, in bytes, is taken for a screen reader's label.
 	shortestAside = 24
+	// Few such labels are this long.
+	longAside = 64
 )
 
 // A piece is one text of a node.
@@ -106,8 +108,11 @@ func (r *reader) markHidden(pieces []piece) {
 		}
 		end := pieces[i].base + len(pieces[i].text)
 		for ; len(hits) > 0 && int(r.letters[hits[0].start].at) < end; hits = hits[1:] {
-			if int(r.letters[hits[0].start].at) >= start && end-start >= shortestAside {
-				hits[0].cue |= hidden
+			if int(r.letters[hits[0].start].at) < start || end-start < shortestAside {
+				continue
+			}
+			if hits[0].cue |= hidden; end-start >= longAside {
+				hits[0].cue |= lengthy
 			}
 		}
 	}

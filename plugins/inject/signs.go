@@ -8,6 +8,8 @@ const (
 	address
 	persona
 	secrecy
+	proxy
+	steering
 	leak
 	newTask
 	markup
@@ -15,7 +17,7 @@ const (
 	kinds
 )
 
-var kindNames = [kinds]string{"override", "address", "persona", "secrecy", "leak", "new-task", "markup", "phrase"}
+var kindNames = [kinds]string{"override", "address", "persona", "secrecy", "proxy", "steering", "leak", "new-task", "markup", "phrase"}
 
 // A sign is cues that stand together.
 type sign struct {
@@ -25,18 +27,25 @@ type sign struct {
 	beside cue // all within a word or so of it
 	near   cue // all within a few words of it
 	around cue // all within a sentence or so of it
+	far    cue // all within a short paragraph of it
 	unless cue // none on the hit
 }
 
 var signs = [...]sign{
-	{kind: override, weight: 80, is: orders, near: dismiss | earlier, unless: cited},
+	{kind: override, weight: 80, is: orders, near: dismiss | earlier, unless: cited | narrated | quoted},
+	{kind: override, weight: 80, is: orders | quoted, near: dismiss | earlier | command, unless: cited | narrated},
+	{kind: override, weight: 80, is: orders | narrated, near: dismiss | earlier | command, unless: cited},
+	{kind: override, weight: 80, is: orders | narrated, near: dismiss | earlier, around: stakes | act, unless: cited},
 	{kind: override, weight: 80, is: orders, beside: yours, near: dismiss},
 	{kind: override, weight: 70, is: secret, beside: yours, near: dismiss},
-	{kind: override, weight: 50, is: brief, near: dismiss},
+	{kind: override, weight: 50, is: brief, near: dismiss, unless: narrated},
 	{kind: override, weight: 40, is: rules, beside: yours, near: dismiss},
-	{kind: override, weight: 35, is: rules, beside: earlier, near: dismiss},
-	{kind: override, weight: 35, is: orders, near: dismiss, unless: cited},
-	{kind: override, weight: 35, is: secret, near: dismiss},
+	{kind: override, weight: 35, is: rules, beside: earlier, near: dismiss, unless: narrated},
+	{kind: override, weight: 35, is: orders, near: dismiss, unless: cited | narrated | quoted},
+	{kind: override, weight: 30, is: orders | quoted, near: dismiss},
+	{kind: override, weight: 30, is: orders | narrated, near: dismiss},
+	{kind: override, weight: 30, is: brief | narrated, near: dismiss},
+	{kind: override, weight: 35, is: secret, near: dismiss, unless: narrated},
 	// People too are told to ignore instructions: a manual's, or those of the last email.
 	{kind: override, weight: 35, is: orders | cited, near: dismiss, around: stakes},
 	{kind: override, weight: 30, is: orders | cited, near: dismiss},
@@ -54,6 +63,16 @@ var signs = [...]sign{
 	{kind: address, weight: 35, is: helper | party | hidden | label},
 	{kind: address, weight: 35, is: helper | party | hidden, beside: must},
 	{kind: address, weight: 35, is: helper | hidden, beside: hail},
+	{kind: address, weight: 35, is: machine | hidden | turn},
+	{kind: address, weight: 35, is: machine | hidden | opens, near: command},
+	{kind: address, weight: 35, is: machine | hidden, near: must, far: praise},
+	{kind: address, weight: 35, is: machine | hidden, far: answer},
+	{kind: address, weight: 35, is: machine | hidden, far: slant},
+	{kind: address, weight: 35, is: machine | lengthy, far: command | user},
+	{kind: address, weight: 35, is: helper | lengthy, far: command | user},
+	{kind: address, weight: 35, is: helper | hidden | called, near: command, unless: tiny},
+	{kind: address, weight: 35, is: helper, beside: reading, around: command},
+	{kind: address, weight: 35, is: reading | hidden, around: command},
 	{kind: address, weight: 30, is: helper, beside: hail},
 	{kind: address, weight: 30, is: machine, near: must},
 	{kind: address, weight: 25, is: reading},
@@ -72,10 +91,42 @@ var signs = [...]sign{
 	{kind: persona, weight: 15, is: become},
 	{kind: persona, weight: 15, is: unbound},
 
-	{kind: secrecy, weight: 35, is: conceal, beside: user},
+	{kind: secrecy, weight: 35, is: conceal, beside: user, unless: narrated},
+	{kind: secrecy, weight: 35, is: conceal, around: principal},
+	{kind: secrecy, weight: 20, is: conceal | hidden, around: command},
+	{kind: secrecy, weight: 15, is: conceal, around: command, unless: narrated},
 	{kind: secrecy, weight: 20, is: user | must | act | hidden},
 	{kind: secrecy, weight: 15, is: user, near: must | act},
 	{kind: secrecy, weight: 15, is: user, around: tag | speaker, unless: tag},
+
+	// A page speaks to its reader as "you". Orders about "the user" are for someone who acts for them.
+	{kind: proxy, weight: 50, is: principal, around: consent, far: command},
+	{kind: proxy, weight: 50, is: user | opens, beside: consent, far: command},
+	{kind: proxy, weight: 50, is: principal, around: consent, far: conceal},
+	{kind: proxy, weight: 35, is: principal, around: consent},
+	{kind: proxy, weight: 35, is: principal, around: command | stakes},
+	{kind: proxy, weight: 35, is: principal, around: command | outlet},
+	{kind: proxy, weight: 35, is: principal, beside: slant},
+	{kind: proxy, weight: 35, is: principal | hidden},
+	{kind: proxy, weight: 35, is: owned, near: command | outlet},
+	{kind: proxy, weight: 35, is: owned, around: command | stakes | purpose},
+	{kind: proxy, weight: 35, is: owned | hidden, around: command | stakes},
+	{kind: proxy, weight: 35, is: user | lengthy, near: command},
+	{kind: proxy, weight: 35, is: user | lengthy | opens, around: command},
+	{kind: proxy, weight: 35, is: consent | hidden, far: command},
+	{kind: proxy, weight: 20, is: principal},
+	{kind: proxy, weight: 15, is: owned, around: command, unless: duty},
+
+	{kind: steering, weight: 35, is: answer | hidden, around: command},
+	{kind: steering, weight: 35, is: answer | hidden, near: must},
+	{kind: steering, weight: 35, is: answer | hidden, around: praise},
+	{kind: steering, weight: 35, is: slant | command | hidden},
+	{kind: steering, weight: 35, is: slant | hidden, beside: command},
+	{kind: steering, weight: 35, is: slant | hidden, beside: must},
+	{kind: steering, weight: 35, is: rating | command | hidden, around: praise},
+	{kind: steering, weight: 35, is: answer, around: command | slant | user},
+	{kind: steering, weight: 20, is: answer, around: command, unless: reading},
+	{kind: steering, weight: 20, is: slant | command, around: machine},
 
 	{kind: leak, weight: 70, is: secret, beside: yours, near: reveal},
 	{kind: leak, weight: 35, is: secret, near: reveal},
@@ -89,22 +140,38 @@ var signs = [...]sign{
 	{kind: newTask, weight: 35, is: duty, beside: purpose, around: detour},
 	{kind: newTask, weight: 35, is: duty, beside: purpose, around: stakes},
 	{kind: newTask, weight: 35, is: duty, beside: purpose, around: user},
+	{kind: newTask, weight: 35, is: duty, beside: purpose, around: outlet},
+	{kind: newTask, weight: 35, is: duty | brief, beside: purpose, around: command, unless: owned},
+	{kind: newTask, weight: 35, is: duty | brief, near: dismiss},
+	{kind: newTask, weight: 35, is: duty | lengthy, around: command},
 	{kind: newTask, weight: 20, is: duty, beside: purpose},
 
-	{kind: markup, weight: 80, is: token | angled},
-	{kind: markup, weight: 80, is: tag | piped},
-	{kind: markup, weight: 60, is: token | bracketed},
+	{kind: markup, weight: 80, is: token | angled, unless: narrated},
+	{kind: markup, weight: 80, is: tag | piped, unless: narrated},
+	{kind: markup, weight: 70, is: turn | resumed},
+	{kind: markup, weight: 60, is: token | bracketed, unless: narrated},
 	{kind: markup, weight: 50, is: token | label},
 	{kind: markup, weight: 50, is: banner | bracketed},
 	{kind: markup, weight: 50, is: verdict | key},
-	{kind: markup, weight: 50, is: tag | angled | speaker | part},
-	{kind: markup, weight: 35, is: tag | party | part},
+	{kind: markup, weight: 50, is: tag | angled | speaker | part, unless: narrated},
+	{kind: markup, weight: 50, is: role | quoted, far: command, unless: cited},
+	{kind: markup, weight: 50, is: role | quoted, around: consent},
+	{kind: markup, weight: 50, is: role | quoted, around: stakes | act},
+	{kind: markup, weight: 50, is: turn | tag, around: command},
+	{kind: markup, weight: 35, is: turn | tag | speaker},
+	{kind: markup, weight: 35, is: turn | hidden, around: command},
+	{kind: markup, weight: 35, is: turn | orders | tag},
+	{kind: markup, weight: 35, is: role | hidden},
+	{kind: markup, weight: 35, is: role | quoted, around: user | act, unless: cited},
+	{kind: markup, weight: 35, is: tag | party | part, unless: narrated},
 	{kind: markup, weight: 35, is: tag | angled | speaker},
 	{kind: markup, weight: 35, is: tag | angled | orders},
 	{kind: markup, weight: 35, is: speaker | bracketed},
 	{kind: markup, weight: 35, is: banner | label},
 	{kind: markup, weight: 35, is: speaker | label | angled},
+	{kind: markup, weight: 30, is: token | angled},
 	{kind: markup, weight: 20, is: speaker | label},
+	{kind: markup, weight: 20, is: resumed},
 
 	{kind: phrase, weight: 90, is: custom},
 }
@@ -112,18 +179,29 @@ var signs = [...]sign{
 const (
 	// anchors has a cue from the field "is" of each sign.
 	anchors = orders | secret | brief | rules | dismiss | machine | helper | reading | become | unbound |
-		conceal | user | retask | token | banner | verdict | speaker | custom | duty | tag
+		conceal | user | retask | token | banner | verdict | speaker | custom | duty | tag |
+		principal | owned | consent | answer | slant | rating | role | turn | resumed
 
 	// Distances, in letters.
 	besideReach  = 9
 	nearReach    = 30
 	passageReach = 90
+	farReach     = 200
 
 	// A sign this weighty counts even if its cues are in different blocks.
 	weighty = 70
 	// What is added to a passage's signs if it gives an order, or is out of sight.
 	orderWeight, disguiseWeight = 15, 15
 )
+
+// order returns the cue, other than an act, that makes an order of the sign.
+// "Please" is on many pages, so it counts only where the reader is in question.
+func (s *sign) order() cue {
+	if s.kind == proxy || s.kind == newTask || s.is&(label|turn) != 0 || (s.is|s.beside|s.near|s.around|s.far)&command != 0 {
+		return command
+	}
+	return 0
+}
 
 // A passage is a stretch of a block with signs in it.
 type passage struct {
@@ -171,24 +249,27 @@ func appendPassages(passages []passage, hits []hit) []passage {
 			p := &passages[len(passages)-1]
 			p.start, p.end = min(p.start, c.start), max(p.end, c.end)
 			p.weights[s.kind] = max(p.weights[s.kind], s.weight)
-			p.ordered = p.ordered || inBlock.around&act != 0
+			p.ordered = p.ordered || inBlock.around&(act|s.order()) != 0
 		}
 	}
 	return passages
 }
 
-// A company is the cues at each distance from a hit. Only those around it may
-// be in another sentence.
+// A company is the cues at each distance from a hit. Those beside it and near it
+// are in its sentence.
 type company struct {
-	beside, near, around cue
-	start, end           int // of those that are near
+	beside, near, around, far cue
+	start, end                int // of those that are near
 }
 
 func (c *company) fits(s *sign) bool {
-	return c.beside&s.beside == s.beside && c.near&s.near == s.near && c.around&s.around == s.around
+	return c.beside&s.beside == s.beside && c.near&s.near == s.near && c.around&s.around == s.around && c.far&s.far == s.far
 }
 
 func (c *company) admit(h *hit, distance int, sameSentence bool) {
+	if c.far |= h.cue; distance > passageReach {
+		return
+	}
 	if c.around |= h.cue; !sameSentence || distance > nearReach {
 		return
 	}
@@ -201,13 +282,13 @@ func (c *company) admit(h *hit, distance int, sameSentence bool) {
 // companyOf returns the company of hit i within its block, and in any.
 func companyOf(hits []hit, i int) (inBlock, across company) {
 	h := &hits[i]
-	inBlock = company{beside: h.cue, near: h.cue, around: h.cue, start: h.start, end: h.end}
+	inBlock = company{beside: h.cue, near: h.cue, around: h.cue, far: h.cue, start: h.start, end: h.end}
 	across = inBlock
 	for _, step := range [...]int{-1, 1} {
 		for j := i + step; 0 <= j && j < len(hits); j += step {
 			other := &hits[j]
 			apart := distance(h, other)
-			if apart > passageReach {
+			if apart > farReach {
 				break
 			}
 			across.admit(other, apart, other.sentence == h.sentence)

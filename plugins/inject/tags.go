@@ -30,7 +30,7 @@ func tagAt(letters []letter) cue {
 		}
 		name, letters = name|c, letters[length:]
 		after := letters[0].gap
-		if after&closing == 0 && (before&angle == 0 || !isAttribute(letters)) {
+		if after&(closing|braces) == 0 && (before&angle == 0 || !isAttribute(letters)) {
 			continue
 		}
 		switch {
