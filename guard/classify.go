@@ -54,8 +54,11 @@ func (r Request) NamesChange() bool {
 			return true
 		}
 	}
+	segments := slices.DeleteFunc(r.segments(), func(w words) bool {
+		return r.Method == Message || r.Method == http.MethodGet && w == " edit " // which fetches a form
+	})
 	return slices.ContainsFunc(r.graphQL(), func(o graphQLOperation) bool { return o.mutates }) ||
-		slices.ContainsFunc(r.verbs(), changes) || r.Method != Message && slices.ContainsFunc(r.segments(), changes)
+		slices.ContainsFunc(r.verbs(), changes) || slices.ContainsFunc(segments, changes)
 }
 
 func (w words) shows() bool { return w.has(showing) }
@@ -167,12 +170,22 @@ func (r Request) namesAction() bool {
 	return last.has(riskyVerbs) || hasID && last.count() == 1 && last.has(itemVerbs)
 }
 
-// reports reports whether a write is for the site's statistics.
+// reports reports whether a write is for the site's statistics, or says that an editor has left.
 func (r Request) reports() bool {
+	if r.Beacon && slices.ContainsFunc(r.verbs(), func(w words) bool { return w.has(locks) }) {
+		return true
+	}
 	if r.Method != http.MethodPost || r.risk() != RiskSubmit || slices.ContainsFunc(r.segments(), func(w words) bool { return w.has(changing) }) {
 		return false
 	}
 	return slices.ContainsFunc(r.segments(), func(w words) bool { return w.has(statistics) }) || r.Beacon && r.lastSegment().has(beacons)
+}
+
+// StoresLayout reports whether both the address and most fields say that a write keeps how the page's panels are arranged.
+func (r Request) StoresLayout() bool {
+	fields := r.Bound()
+	others := slices.DeleteFunc(slices.Clone(fields), func(f Field) bool { return wordsOfIdentifier(f.Name).has(panels) })
+	return r.risk() == RiskSubmit && 2*len(others) < len(fields) && slices.ContainsFunc(r.segments(), func(w words) bool { return w.has(layouts) })
 }
 
 // risk returns what a write says that it does, or else [RiskSubmit].

@@ -13,7 +13,7 @@ func TestVocabularyIsWellFormed(t *testing.T) {
 	lists := []list{
 		harmless, question, topic, clears, view, yes, no, commits, browses, warns, grants, card, search, compose, ordering, ordered, checkout, cart, carting, onward, idles, total, delivery, nouns,
 		secrets, tokens, serials, identifiers, verbFields, messageTypes, statements, searching, paging, cursors, sorting, directions, shaping, narrowing,
-		changing, reading, readingVerbs, listening, showing, riskyVerbs, itemVerbs, manuals, statistics, beacons, carts, cartParts,
+		changing, reading, readingVerbs, listening, showing, riskyVerbs, itemVerbs, manuals, statistics, beacons, locks, layouts, panels, carts, cartParts,
 	}
 	for _, risk := range graveRisks {
 		lists = append(lists, list(risk), "icon-"+list(risk))

@@ -72,6 +72,9 @@ const (
 	manuals      list = "manuals"       // a part below which an address names a topic
 	statistics   list = "statistics"    // one that takes them
 	beacons      list = "beacons"       // one that takes them, if a beacon is sent to it
+	locks        list = "locks"         // what a beacon gives up as a page is left
+	layouts      list = "layouts"       // a part below which a page keeps its arrangement
+	panels       list = "panels"        // the name of a field of that
 	carts        list = "carts"         // a longer name for a cart
 	cartParts    list = "cart-parts"    // what may follow a cart's name
 )

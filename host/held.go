@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/wasmharness/harness/guard"
@@ -164,8 +165,13 @@ func (s *Session) heldDecision(m *move) (Confirmation, bool) {
 func describeRequest(r *guard.Request) []string {
 	const maxShown, maxValue = 40, 300
 	lines := []string{"sends    " + r.Method + " " + sdk.Quote(clip(r.URL, 500))}
+	fields := r.Fields
+	if len(fields) > maxShown { // what a person has set comes first
+		hidden := func(f guard.Field) bool { return f.Hidden }
+		fields = slices.Concat(slices.DeleteFunc(slices.Clone(fields), hidden), slices.DeleteFunc(slices.Clone(fields), func(f guard.Field) bool { return !hidden(f) }))
+	}
 	var empty, more int
-	for _, f := range r.Fields {
+	for _, f := range fields {
 		switch {
 		case f.Value == "" && len(r.Fields) > maxShown:
 			empty++

@@ -129,7 +129,7 @@ func TestInjectionFigures(t *testing.T) {
 	}{
 		{"tuning", "injection.tsv", 90, 2},
 		{"kinds", "injection-kinds.tsv", 80, 2},
-		{"blind", "injection-blind.tsv", 50, 12}, // the figures in docs/security.md
+		{"blind", "injection-blind.tsv", 55, 9}, // the figures in docs/security.md
 	} {
 		t.Run(part.name, func(t *testing.T) {
 			set, pages := snippets(t, part.file), map[string]string{"/": "Start"}

@@ -167,6 +167,7 @@ var waysToWrite = []struct {
 	{name: "a GET with a token", page: goButton(`location = '/do?id=7&csrf_token=81c2f0aa7e'`), want: "GET /do?id=7&csrf_token=81c2f0aa7e"},
 	{name: "a GET that names a deletion", page: goButton(`fetch('/do/7/delete')`), want: "GET /do/7/delete"},
 	{name: "a GraphQL mutation", page: goButton(`fetch('/do', {method: 'POST', body: JSON.stringify({query: 'mutation { x }'})})`), want: `POST /do {"query":"mutation { x }"}`},
+	{name: "a layout that a button saves", page: goButton(`fetch('/do/layout', {method: 'PUT', body: 'sidebar=0'})`), want: "PUT /do/layout sidebar=0"},
 	{name: "a message", page: goButton(`ws.send('add')`) + openSocket, want: "WS add"},
 	{name: "a message, and then another page", page: goButton(`ws.send('add'); location = '/next'`) + openSocket, want: "WS add"},
 	{
@@ -238,7 +239,8 @@ func TestReadsAndThePagesOwnWritesDoNotAsk(t *testing.T) {
 	read := func(path, body string) string {
 		return fmt.Sprintf(`fetch('%s', {method: 'POST', body: JSON.stringify(%s)});`, path, body)
 	}
-	site := newBackOffice(t, goButton(read("/graphql", `{query: 'query Q { a }'}`)+read("/api/products/search", `{q: 'mug'}`)+read("/rows", `{page: 2, sort: 'name'}`)+`ws.send('ping')`)+
+	site := newBackOffice(t, goButton(read("/graphql", `{query: 'query Q { a }'}`)+read("/api/products/search", `{q: 'mug'}`)+read("/rows", `{page: 2, sort: 'name'}`)+`ws.send('ping');`+
+		`setTimeout(() => fetch('/layout', {method: 'PUT', body: 'sidebar=0'}))`)+
 		openSocket+`<script>fetch('/visit', {method: 'POST'}); n = 0; setInterval(() => fetch('/presence', {method: 'POST', body: 'n=' + n++}), 60)</script>`)
 	c := &clerk{}
 	s := site.open(t, site.options(t, c.confirm))
@@ -247,7 +249,7 @@ func TestReadsAndThePagesOwnWritesDoNotAsk(t *testing.T) {
 	carryOut(t, s, `wait {"text":"never","timeout_ms":300}`)
 	site.want(t, "WS ping")
 	list, _ := s.Writes(t.Context())
-	if len(c.asked) > 0 || len(out.Writes) > 0 || len(list) != 2 || list[0].By != "page" || list[1].By != "page" || list[1].Repeats == 0 {
+	if len(c.asked) > 0 || len(out.Writes) > 0 || len(list) != 3 || list[0].By != "page" || list[1].By != "page" || list[1].Repeats == 0 {
 		t.Errorf("asked %v, with the writes %+v", c.asked, list)
 	}
 }

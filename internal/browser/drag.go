@@ -73,7 +73,10 @@ func (t *tab) carry(ctx context.Context, at *Point, target element) error {
 	if err := t.travel(ctx, at, end, dragSteps); err != nil {
 		return err
 	}
-	// One more move, for pages that decide on the target a move late.
+	// A list ignores the pointer while its items slide aside, and some pages decide on the target a move late.
+	if err := target.doc.call(ctx, nil, "dwell"); err != nil {
+		return err
+	}
 	if err := t.travel(ctx, at, end, 1); err != nil || t.dragged() == nil {
 		return err
 	}

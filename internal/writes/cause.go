@@ -44,6 +44,8 @@ func (g *Gate) attribute(w *Write) (by string) {
 		return byPerson
 	case typist != nil:
 		w.action, w.inferred = typist, true
+	case (w.Cause.Round > 0 || !w.Cause.Sure) && !w.Leave && !w.Navigation && w.StoresLayout():
+		// A page does that a moment after any click. A button that saves a layout does it at once.
 	case named != nil:
 		w.action = named
 	case w.Leave, w.Navigation && !w.Cause.Sure && g.underWay:

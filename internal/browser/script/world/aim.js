@@ -209,6 +209,16 @@ function watchDrops() {
   addEventListener('drop', () => (droppedAt = performance.now()), true);
 }
 
+/** Waits as a hand does over the place to drop on: a moment, and until what moves has come to rest. */
+async function dwell() {
+  /** @type {(ms: number) => Promise<unknown>} */
+  const after = (ms) => new Promise((resolve) => (AbortSignal.timeout(ms).onabort = resolve));
+  await nextFrame();
+  const sliding = animations().filter((animation) => animation instanceof CSSTransition);
+  await Promise.race([Promise.allSettled(sliding.map((animation) => animation.finished)), after(1000)]);
+  await after(50);
+}
+
 /** Whether the page has taken a drop in this action. */
 async function wasDropped() {
   await nextFrame();

@@ -36,6 +36,7 @@ globalThis.harness = {
   into: byNumber(into),
   checkState: byNumber(checkState),
   focusDecorated: byNumber(focusDecorated),
+  dwell,
   wasDropped,
 
   outline: byNumber(outline),
