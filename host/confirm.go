@@ -155,6 +155,9 @@ func (s *Session) authorize(ctx context.Context, m *move, p guard.Proposal) (ask
 		// A yes to a site's ordinary clicks is none to whatever they send.
 		m.covered = slices.Contains(decision.Flags, guard.HighImpactAction)
 		return false, nil
+	case s.approvesAll(): // which takes no time in which the page could change
+		s.approve(m, byConfirmer, writes.ByApproveAll)
+		return false, nil
 	case m.confirmations == maxConfirmations:
 		return false, fail(sdk.Stale, "the page changed the action each time that it was approved")
 	}
@@ -200,11 +203,8 @@ func (s *Session) approve(m *move, how, who string) {
 
 // approver says who is behind a way to approve.
 func (s *Session) approver(how string) string {
-	switch {
-	case how != byConfirmer:
+	if how != byConfirmer {
 		return how
-	case s.approvesAll():
-		return writes.ByApproveAll
 	}
 	return cmp.Or(s.opts.Approver, how)
 }
