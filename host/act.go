@@ -45,6 +45,10 @@ type move struct {
 	opensDialog, rehearsal bool
 	dismissed              bool // an open dialog, before it was made
 
+	// secrets names those that the call's text had, and stray one that is for other hosts.
+	secrets []string
+	stray   string
+
 	form          *guard.Request
 	action        *writes.Action  // as the gate knows it, once it is dispatched
 	covered       bool            // its approval holds for its writes
@@ -104,11 +108,12 @@ func (s *Session) Propose(ctx context.Context, call sdk.ToolCall) (guard.Decisio
 	if failure != nil {
 		return guard.Decision{}, failure
 	}
-	proposal, err := s.propose(ctx, &move{Call: lowered})
+	m := &move{Call: lowered}
+	proposal, err := s.propose(ctx, m)
 	if err != nil {
 		return guard.Decision{}, err
 	}
-	return s.private.outOfDecision(s.guard.Evaluate(proposal)), nil
+	return s.decisionForCaller(s.rule(m, proposal)), nil
 }
 
 func (s *Session) act(ctx context.Context, call sdk.ToolCall) (*move, error) {
@@ -128,7 +133,7 @@ func (s *Session) lower(call sdk.ToolCall) *move {
 // make takes a move to its end, and records it however that goes.
 func (s *Session) make(ctx context.Context, m *move) (err error) {
 	began := time.Now()
-	s.record.Typed(m.Action.Text)
+	m.Action.URL = s.secrets.TakeLogins(m.Action.URL)
 	if m.out.Failure == nil && !m.dispatched { // or it goes on after a write was held
 		m.out.Kind = m.Action.Kind
 		err = s.pass(ctx, m)
@@ -170,9 +175,9 @@ func (s *Session) make(ctx context.Context, m *move) (err error) {
 	if m.out.Output != "" {
 		m.notes = append(m.notes, m.out.Output)
 	}
-	m.out.Output, m.out.Target = strings.Join(m.notes, "\n"), s.private.hide(m.out.Target)
+	m.out.Output, m.out.Target = strings.Join(m.notes, "\n"), s.redact.ForPlugin(m.out.Target)
 	if failure := m.out.Failure; failure != nil {
-		m.out.Failure = &sdk.Failure{Code: failure.Code, Message: s.private.hide(failure.Message)}
+		m.out.Failure = &sdk.Failure{Code: failure.Code, Message: s.redact.ForPlugin(failure.Message)}
 	}
 	if m.Document != nil {
 		m.out.Receipt = m.receipt(err)
@@ -264,6 +269,9 @@ func (s *Session) perform(ctx context.Context, m *move) (err error) {
 	s.beginAction(m)
 	m.footprint = s.footprint()
 	value, err := s.backend.PerformAt(ctx, a, m.points())
+	if err == nil && !m.restoring {
+		s.secrets.Count(m.secrets)
+	}
 	_, answered := errors.AsType[*sdk.Failure](err)
 	m.unanswered = err != nil && !answered || failedWith(err, sdk.OutcomeUnknown)
 	if m.dispatched = !failedWith(err, sdk.Stale); value != "" {

@@ -89,7 +89,7 @@ func (a *Agent) prepare(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := s.secrets.ready(s.goal); err != nil {
+	if err := s.secrets.Ready(s.goal); err != nil {
 		return setupError(err)
 	}
 	if err := s.checkPlanners(); err != nil {
@@ -180,7 +180,7 @@ func (a *Agent) plan(ctx context.Context, seen Observation) (reply sdk.PlanReply
 	planner, questions := a.planner(), s.questions
 	req := &sdk.PlanRequest{
 		Request: sdk.Request{State: a.state.Planner},
-		Goal:    cmp.Or(a.state.Job, s.goal), Instructions: s.config.Task.Instructions + s.mode.framing() + s.secrets.instructions() + s.toolAdvice() + a.briefing(),
+		Goal:    cmp.Or(a.state.Job, s.goal), Instructions: s.config.Task.Instructions + s.mode.framing() + s.secrets.Instructions() + s.toolAdvice() + a.briefing(),
 		URL: seen.URL, Title: seen.Title, History: a.state.History, Rejection: a.state.Rejection,
 	}
 	s.tally.viewTokens += sdk.Tokens(seen.View)
@@ -306,7 +306,7 @@ func (a *Agent) end(status Status, reason string) {
 	if status != AwaitingApproval && s.output != nil {
 		a.answerWithRows()
 	}
-	*r = r.masked(s.record.WithoutTyped)
+	*r = r.forRecord(s.redact)
 	if !a.owner {
 		if status != AwaitingApproval { // or else [Session.Continue] may go on with it
 			s.dropSuspended(context.Background())
@@ -319,7 +319,7 @@ func (a *Agent) end(status Status, reason string) {
 		if paused, err = a.pause(a.waiting); err != nil {
 			s.opts.Log.Error("the run cannot be resumed", "error", err)
 		} else {
-			r.Pause, r.CannotResume = paused.Number, paused.Trail.Obstacle
+			r.Pause, r.CannotResume, r.Needs = paused.Number, paused.Trail.Obstacle, paused.needs
 			s.keepPausePicture(paused)
 		}
 	}

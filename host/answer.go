@@ -51,7 +51,7 @@ func (s *Session) selection(ctx context.Context) (text string, err error) {
 			return "", err
 		}
 	}
-	return s.screen(ctx, s.secrets.scrub(text))
+	return s.screen(ctx, text)
 }
 
 // findAnswer asks the selection, the page and memory in turn. One that has all

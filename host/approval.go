@@ -129,12 +129,12 @@ func (s *Session) Request(ctx context.Context, run string, call sdk.ToolCall) (g
 	if err != nil {
 		return guard.Decision{}, nil, err
 	}
-	unmasked := s.guard.Evaluate(p)
-	decision := s.private.outOfDecision(unmasked)
+	unmasked := s.rule(m, p)
+	decision := s.decisionForCaller(unmasked)
 	if decision.Outcome != guard.RequireApproval {
 		return decision, nil, nil
 	}
-	a := Approval{Run: run, Confirmation: s.private.outOfConfirmation(s.confirmationOf(m.Tool, p, unmasked, guard.Scope{}))}
+	a := Approval{Run: run, Confirmation: s.confirmationForCaller(s.confirmationOf(m.Tool, p, unmasked, guard.Scope{}))}
 	if a.binding, err = s.binding(ctx, run, p); err == nil {
 		a, err = s.approvals.add(a)
 	}

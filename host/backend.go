@@ -136,7 +136,7 @@ func (s *Session) ready(ctx context.Context) error {
 		return context.Cause(ctx)
 	}
 	if s.backend, s.release, s.opening = o.backend, o.release, nil; o.err == nil {
-		s.backend, s.version = s.secrets.around(s.backend), o.version
+		s.backend, s.version = s.discreet(s.backend), o.version
 		s.record.Event(record.Event{Type: "browser", Message: o.version})
 		s.window().show(s)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/internal/browser"
 	"github.com/wasmharness/harness/internal/contract"
+	"github.com/wasmharness/harness/internal/redact"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -62,7 +63,7 @@ func (s *Session) shownOfPerson(p *pause) []string {
 	if len(s.trail.byHand) == 0 { // or they would hold what has only been typed
 		texts = append(texts, p.requestTexts()...)
 	}
-	return s.record.SecretsIn(personsText, strings.Join(texts, "\n"))
+	return s.record.SecretsIn(redact.PersonsText, strings.Join(texts, "\n"))
 }
 
 // requestTexts returns what the action would send, which may be nowhere on the page but in a hidden field.
@@ -84,12 +85,4 @@ func (p *pause) requestTexts() (texts []string) {
 		}
 	}
 	return texts
-}
-
-// concealPerson keeps texts that a person has typed out of the record.
-func (s *Session) concealPerson(texts ...string) {
-	for _, text := range texts {
-		s.record.Secret(personsText, text)
-		s.record.Typed(text) // which keeps it out of the memory too
-	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/internal/config"
+	"github.com/wasmharness/harness/internal/secrets"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -30,7 +31,7 @@ func (h *Host) Check(ctx context.Context, task Task, opts Options) (map[sdk.Role
 }
 
 func checkInputs(c *config.Config) error {
-	if err := checkDeclared(c.Task.Goal, c.Secrets); err != nil {
+	if err := secrets.CheckDeclared(c.Task.Goal, c.Secrets); err != nil {
 		return err
 	}
 	if _, err := readStorageState(c.Browser); err != nil {

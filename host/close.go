@@ -21,7 +21,7 @@ func (s *Session) CloseAs(r Result) error {
 	}
 	defer s.unlock()
 	if r.Status != "" {
-		s.lastGoal = r.masked(s.record.WithoutTyped)
+		s.lastGoal = r.forRecord(s.redact)
 	} else if s.lastGoal.Status == "" || s.steps > s.afterGoal {
 		s.lastGoal = Result{Status: Completed}
 	}
@@ -72,7 +72,7 @@ func (s *Session) account(r Result, firstStep int) Result {
 	r.RunID, r.Dir, r.Steps, r.BlockedHosts = s.record.ID, s.record.Dir, s.steps-firstStep, s.BlockedHosts()
 	r.Writes = s.writesSince(firstStep)
 	for i := range r.Writes {
-		r.Writes[i].URL = s.record.WithoutTyped(r.Writes[i].URL)
+		r.Writes[i].URL = s.redact.ForRecord(r.Writes[i].URL)
 	}
 	r.Plugins, r.Browser = s.plugins.entries(), s.version
 	r.Usage, r.Roles, r.ViewTokens = s.tally.usage, maps.Clone(s.tally.roles), s.tally.viewTokens

@@ -11,6 +11,7 @@ import (
 
 	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/internal/secrets"
 	"github.com/wasmharness/harness/internal/writes"
 	"github.com/wasmharness/harness/sdk"
 )
@@ -115,8 +116,8 @@ const maxConfirmations = 3
 // authorize returns nil if the move may go ahead as proposed. If it had to ask,
 // the caller must propose the move again.
 func (s *Session) authorize(ctx context.Context, m *move, p guard.Proposal) (asked bool, err error) {
-	unmasked := s.guard.Evaluate(p)
-	decision := s.private.outOfDecision(unmasked)
+	unmasked := s.rule(m, p)
+	decision := s.decisionForCaller(unmasked)
 	m.out.Decision = decision
 	s.record.Event(record.Event{Type: "decision", Step: s.steps, Tool: m.Tool, Target: m.out.Target, Decision: &decision})
 	if decision.Outcome != guard.Allow && decision.Outcome != guard.RequireApproval {
@@ -130,6 +131,9 @@ func (s *Session) authorize(ctx context.Context, m *move, p guard.Proposal) (ask
 		return handed, err
 	}
 	scope := s.guard.Scope(p)
+	if m.stray != "" {
+		scope = guard.Scope{} // a yes to a site is none to giving it a password
+	}
 	switch {
 	case m.restoring && s.consequential(p, decision) && !m.opensDialog:
 		return false, fail(sdk.Denied, "it needs an approval of its own now: %s", reasons(decision))
@@ -167,7 +171,7 @@ func (s *Session) authorize(ctx context.Context, m *move, p guard.Proposal) (ask
 	asking.Element += m.describePoints()
 	asking.binding = p.Fingerprint() + m.describePoints()
 	asking.CannotResume = s.foreseeObstacle(m)
-	m.pending = new(s.private.outOfConfirmation(asking))
+	m.pending = new(s.confirmationForCaller(asking))
 	answer, err := No, ErrNoOneToAsk
 	if s.opts.Confirm != nil {
 		answer, err = s.confirm(ctx, *m.pending)
@@ -178,7 +182,7 @@ func (s *Session) authorize(ctx context.Context, m *move, p guard.Proposal) (ask
 		return true, err
 	}
 	if errors.Is(err, ErrNoOneToAsk) {
-		what := strings.TrimSpace(m.Tool + " " + s.private.hide(m.out.Target))
+		what := strings.TrimSpace(m.Tool + " " + s.redact.ForPlugin(m.out.Target))
 		return false, fmt.Errorf("%s needs approval, and %w. %s", what, err, reasons(decision))
 	}
 	if m.pending = nil; err != nil {
@@ -198,7 +202,7 @@ func (s *Session) authorize(ctx context.Context, m *move, p guard.Proposal) (ask
 // approve notes an approval of the move: how it came, as a trace says it, and who gave it.
 func (s *Session) approve(m *move, how, who string) {
 	m.approvedBy, m.covered = how, true
-	s.record.Event(record.Event{Type: "approval", Step: s.steps, Tool: m.Tool, Target: s.private.hide(m.out.Target), ApprovedBy: who})
+	s.record.Event(record.Event{Type: "approval", Step: s.steps, Tool: m.Tool, Target: s.redact.ForPlugin(m.out.Target), ApprovedBy: who})
 }
 
 // approver says who is behind a way to approve.
@@ -213,7 +217,7 @@ func (s *Session) approver(how string) string {
 func (s *Session) confirmationOf(tool string, p guard.Proposal, d guard.Decision, scope guard.Scope) Confirmation {
 	c := confirmation(tool, p, d, scope)
 	if sends := p.Sends(); sends != nil {
-		c.Request = new(sends.Masked(s.secrets.mask))
+		c.Request = new(sends.Masked(s.redact.ForReview))
 	}
 	return c
 }
@@ -226,7 +230,7 @@ func confirmation(tool string, p guard.Proposal, d guard.Decision, scope guard.S
 	c.URL, c.Title = p.Page.URL, p.Page.Title
 	if i := p.Page.Index(p.Action.Ref); i >= 0 {
 		n := p.Page.Nodes[i]
-		if c.Element = label(n); n.Is(sdk.Sensitive) && c.Action.Text != "" {
+		if c.Element = label(n); secrets.IsFor(&n) && c.Action.Text != "" {
 			c.Action.Text = guard.Mask
 		}
 	}

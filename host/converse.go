@@ -11,6 +11,7 @@ import (
 	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/passage"
 	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/internal/redact"
 	"github.com/wasmharness/harness/internal/tools"
 	"github.com/wasmharness/harness/sdk"
 )
@@ -41,9 +42,7 @@ func (s *Session) Converse(ctx context.Context, r Request) (Result, error) {
 		return Result{}, err
 	}
 	defer s.unlock()
-	if r.Goal = s.secrets.scrub(r.Goal); r.Question {
-		r.Goal = s.withoutSecrets(r.Goal)
-	}
+	r.Goal = s.redact.ForPerson(s.takeSecrets(r.Goal))
 	if r.Question && s.mode.limits == nil {
 		return s.answerPlainly(ctx, r)
 	}
@@ -94,18 +93,9 @@ func (s *Session) Selection(ctx context.Context) (string, error) {
 	return s.selection(ctx)
 }
 
-// WithoutSecrets returns a text with {{secret:NAME}} in place of each declared
-// secret, and of each text that has gone into a password, card or code field.
-func (s *Session) WithoutSecrets(text string) string {
-	if s.lock(context.Background()) == nil {
-		defer s.unlock()
-	}
-	return s.withoutSecrets(text)
-}
-
-func (s *Session) withoutSecrets(text string) string {
-	return s.record.WithoutSecrets(s.secrets.scrub(text))
-}
+// WithoutSecrets returns a text with {{secret:NAME}} in place of each declared secret, each
+// credential of a goal, and each text that has gone into a field for passwords, keys, cards or codes.
+func (s *Session) WithoutSecrets(text string) string { return s.redact.ForMemory(text) }
 
 const answering = `You answer a user's question about the web page that they have open. You cannot act on the page. If they want something done, tell them to give it as an order.
 
@@ -158,8 +148,8 @@ func (s *Session) consult(ctx context.Context, r Request) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text := background + "\n\nThe page:\n" + fence("page", s.withoutSecrets(seen.String()))
-	if selected := s.withoutSecrets(s.kept.Selection); selected != "" {
+	text := background + "\n\nThe page:\n" + fence("page", seen.String())
+	if selected := s.kept.Selection; selected != "" {
 		text += "\n\nThe selected text:\n" + fence("selection", clip(selected, s.config.Budget.View))
 	}
 	text = strings.TrimSpace(text + "\n\nThe question: " + r.Goal)
@@ -217,7 +207,7 @@ func (s *Session) screenWithin(ctx context.Context, texts []string, room int) (k
 	const maxScreened = 64 << 10
 	longest := room // in characters, which are fewer tokens as a rule
 	for _, text := range texts {
-		if text, err = s.screen(ctx, clip(s.withoutSecrets(text), maxScreened)); err != nil {
+		if text, err = s.screen(ctx, clip(s.redact.ForMemory(redact.WithoutCredentials(text)), maxScreened)); err != nil {
 			return nil, err
 		}
 		text = clip(text, longest)

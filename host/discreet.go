@@ -11,6 +11,8 @@ import (
 
 	"github.com/wasmharness/harness/internal/browser"
 	"github.com/wasmharness/harness/internal/contract"
+	"github.com/wasmharness/harness/internal/redact"
+	"github.com/wasmharness/harness/internal/secrets"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -18,9 +20,12 @@ import (
 // out of all that comes back.
 type discreet struct {
 	backend
-	secrets *secrets
+	secrets  *secrets.Store
+	redact   *redact.Redactor
+	startURL string
 
 	raw, clean *sdk.Page // the latest capture
+	known      int       // how many secrets there were then
 	showing    []int     // its nodes that show a secret
 	typing     *typing   // until the next capture
 	holders    map[sdk.Ref]holder
@@ -37,47 +42,55 @@ type typing struct {
 // reformat that, so it is known by its ref and not by its text.
 type holder struct{ value, shown string }
 
-func (s *secrets) around(b backend) backend {
-	if len(s.config) == 0 {
-		return b
-	}
-	return &discreet{backend: b, secrets: s, holders: map[sdk.Ref]holder{}}
+func (s *Session) discreet(b backend) *discreet {
+	return &discreet{backend: b, secrets: s.secrets, redact: s.redact, startURL: s.startURL(), holders: map[sdk.Ref]holder{}}
 }
 
 func (d *discreet) PerformAt(ctx context.Context, a sdk.Action, points browser.Points) (string, error) {
-	secret := placeholder.MatchString(a.Text)
+	secret := redact.Placeholders.MatchString(a.Text)
 	if secret {
-		d.typing = &typing{into: a.Ref, written: a.Text, actual: d.secrets.fillIn(a.Text), before: d.raw}
+		d.typing = &typing{into: a.Ref, written: a.Text, actual: d.secrets.FillIn(a.Text), before: d.raw}
 		a.Text = d.typing.actual
 	}
+	a.URL, a.Option = d.secrets.Address(a.URL, d.startURL), d.secrets.Option(a.Option)
 	output, err := d.backend.PerformAt(ctx, a, points)
 	if err == nil && a.Kind == sdk.Fill && !secret {
 		delete(d.holders, a.Ref)
 	}
-	return d.secrets.scrub(output), d.scrubError(err)
+	return d.scrub(output), d.scrubError(err)
+}
+
+func (d *discreet) scrub(text string) string {
+	if d.secrets.HasLogins() {
+		text, _ = redact.CutLogins(text)
+	}
+	return d.redact.ForPerson(text)
 }
 
 func (d *discreet) scrubError(err error) error {
+	if err == nil || d.scrub(err.Error()) == err.Error() {
+		return err
+	}
 	if failure, ok := errors.AsType[*sdk.Failure](err); ok {
-		return &sdk.Failure{Code: failure.Code, Message: d.secrets.scrub(failure.Message)}
+		return &sdk.Failure{Code: failure.Code, Message: d.scrub(failure.Message)}
 	}
-	if err != nil && d.secrets.scrub(err.Error()) != err.Error() {
-		return errors.New(d.secrets.scrub(err.Error()))
-	}
-	return err
+	return errors.New(d.scrub(err.Error()))
 }
 
 func (d *discreet) Capture(ctx context.Context) (*sdk.Page, error) {
 	raw, err := d.backend.Capture(ctx)
-	if err != nil || raw == d.raw && d.typing == nil {
+	if err != nil || raw == d.raw && d.typing == nil && d.known == d.redact.Secrets() {
 		return d.clean, d.scrubError(err)
 	}
 	d.findHolders(raw)
-	clean := *raw
-	clean.Nodes = slices.Clone(raw.Nodes)
-	d.secrets.mu.Lock()
-	d.showing = d.secrets.scrubber.Page(&clean)
-	d.secrets.mu.Unlock()
+	page := raw
+	if d.secrets.HasLogins() {
+		page = redact.PageWithoutLogins(raw)
+	}
+	clean, showing := d.redact.PageForPlugin(page)
+	if d.raw, d.clean, d.showing, d.known = raw, clean, showing, d.redact.Secrets(); clean == page {
+		return clean, nil
+	}
 	for i := range clean.Nodes {
 		n := &clean.Nodes[i]
 		switch h, holds := d.holders[n.Ref]; {
@@ -90,9 +103,8 @@ func (d *discreet) Capture(ctx context.Context) (*sdk.Page, error) {
 			n.Value, d.showing = "•", append(d.showing, i)
 		}
 	}
-	keepHosts(raw, &clean)
-	d.raw, d.clean = raw, &clean
-	return d.clean, nil
+	keepHosts(page, clean)
+	return clean, nil
 }
 
 // findHolders notes the fields that the latest entry of a secret has changed.
@@ -152,13 +164,22 @@ func keepHosts(raw, clean *sdk.Page) {
 
 // Screenshot paints over whatever shows a secret just before or after it is taken.
 func (d *discreet) Screenshot(ctx context.Context) (picture []byte, err error) {
+	if d.redact.Secrets() == 0 && (d.raw == nil || !slices.ContainsFunc(d.raw.Nodes, holdsSecret)) {
+		return d.backend.Screenshot(ctx)
+	}
 	var boxes []sdk.Box
 	for _, shoot := range []bool{true, false} {
 		p, err := d.Capture(ctx)
 		if err != nil {
 			return nil, err
 		}
-		for _, i := range d.showing {
+		showing := slices.Concat(d.showing, d.redact.Showing(d.raw))
+		for i, n := range p.Nodes {
+			if holdsSecret(n) && n.Attr("type") != "password" { // as after a click on Show
+				showing = append(showing, i)
+			}
+		}
+		for _, i := range showing {
 			if i > 0 {
 				boxes = append(boxes, onScreen(p, i))
 			}
@@ -171,6 +192,8 @@ func (d *discreet) Screenshot(ctx context.Context) (picture []byte, err error) {
 	}
 	return blot(picture, boxes)
 }
+
+func holdsSecret(n sdk.Node) bool { return n.Value != "" && secrets.IsFor(&n) }
 
 // onScreen returns a box of the viewport that covers node i. That of a node in
 // a frame is the frame's, since the frame may be scaled.
@@ -194,7 +217,8 @@ func (d *discreet) Find(ctx context.Context, selector string) (browser.Match, er
 
 func (d *discreet) Destination(ctx context.Context, kind sdk.ActionKind) (string, error) {
 	raw, err := d.backend.Destination(ctx, kind)
-	clean := &sdk.Page{URL: d.secrets.scrub(raw)}
+	raw, _ = redact.CutLogins(raw)
+	clean := &sdk.Page{URL: d.scrub(raw)}
 	keepHosts(&sdk.Page{URL: raw}, clean)
 	return clean.URL, err
 }
@@ -202,25 +226,18 @@ func (d *discreet) Destination(ctx context.Context, kind sdk.ActionKind) (string
 func (d *discreet) Tabs(ctx context.Context) ([]browser.Tab, error) {
 	tabs, err := d.backend.Tabs(ctx)
 	for i := range tabs {
-		tabs[i].URL, tabs[i].Title = d.secrets.scrub(tabs[i].URL), d.secrets.scrub(tabs[i].Title)
+		tabs[i].URL, tabs[i].Title = d.scrub(tabs[i].URL), d.scrub(tabs[i].Title)
 	}
 	return tabs, err
 }
 
 func (d *discreet) Logs(ctx context.Context) ([]string, error) {
 	lines, err := d.backend.Logs(ctx)
-	return d.scrubAll(lines), err
+	return each(lines, d.scrub), err
 }
 
 func (d *discreet) TakeActivity() (sdk.Activity, error) {
 	did, blocked := d.backend.TakeActivity()
-	did.Notices = d.scrubAll(did.Notices)
+	did.Notices = each(did.Notices, d.scrub)
 	return did, d.scrubError(blocked)
-}
-
-func (d *discreet) scrubAll(texts []string) []string {
-	for i, text := range texts {
-		texts[i] = d.secrets.scrub(text)
-	}
-	return texts
 }

@@ -72,7 +72,7 @@ func errandOf(tool func(*Session, context.Context, *move) ([]string, error)) rea
 		if err != nil {
 			return "", err
 		}
-		return s.screen(ctx, printable(s.secrets.scrub(s.withinBudget(append(lines, m.errand.Notes...)))))
+		return s.screen(ctx, printable(s.withinBudget(each(append(lines, m.errand.Notes...), s.redact.ForPerson))))
 	}
 }
 
@@ -130,7 +130,7 @@ func answered(p *sdk.Page) error {
 	return nil
 }
 
-// repeats captures the page so that its cards can be read. With raw, it is read as it is, findings and all.
+// repeats captures the page so that its cards can be read. With raw, it is read as it is, secrets, findings and all.
 func (s *Session) repeats(ctx context.Context, raw bool) (_ *extract.Reader, now *sight, err error) {
 	var styles extract.Styles
 	var labels map[sdk.Ref]string
@@ -157,7 +157,7 @@ func (s *Session) repeats(ctx context.Context, raw bool) (_ *extract.Reader, now
 	}
 	page := now.safe
 	if raw {
-		page = now.page
+		page = now.raw
 	}
 	s.remember(now.page, false)
 	return extract.NewReader(page, styles, labels), now, nil

@@ -92,7 +92,7 @@ func (w *Window) decided(ctx context.Context, s *Session, p *plugin, req wasm.Re
 	if known.planner != p {
 		known = plans{planner: p, outline: outline(ctx, p, req.(*sdk.PlanRequest))}
 	}
-	known.latest = Plan{Planner: p.entry, Steps: planSteps(readPlannerState(req.Envelope().State), known.outline, reply)}
+	known.latest = Plan{Planner: p.entry, Steps: planSteps(readPlannerState(req.Envelope().State), each(known.outline, s.secrets.AsGiven), reply)}
 	for _, call := range reply.Calls[:min(len(reply.Calls), maxItems)] {
 		known.latest.Queue = append(known.latest.Queue, s.describeCall(call))
 	}
@@ -165,7 +165,7 @@ func (w *Window) stepped(s *Session, m *move, p Progress) {
 	}
 	w.tell(News{Receipt: &Receipt{
 		Progress: p, Decision: m.out.Decision, Dispatch: m.dispatch(), Settled: m.settled,
-		Output: clip(s.record.WithoutTyped(m.out.Output), maxOutput),
+		Output: clip(s.redact.ForModel(m.out.Output), maxOutput),
 	}})
 	if known := w.lockedPlans(nil); !m.start && m.partOf == "" && len(known.latest.Queue) > 0 {
 		if known.latest.Queue = known.latest.Queue[1:]; p.Failure != nil || m.byPerson {

@@ -46,7 +46,7 @@ func (s *Session) extract(ctx context.Context, m *move) (string, error) {
 	}
 	if s.keepsSchema() && m.Part == 0 && (s.output.Path != "" || s.clock != nil) {
 		if s.output.Path != "" {
-			table = read(now.page, i)
+			table = read(now.raw, i)
 		}
 		dropped, err := s.keepRows(table, nil)
 		if err != nil {
@@ -55,7 +55,7 @@ func (s *Session) extract(ctx context.Context, m *move) (string, error) {
 		return s.screen(ctx, strings.Join(s.describeRows(head+".", dropped), "\n"))
 	}
 	if s.output.Path != "" && m.Part == 0 {
-		total, err := s.output.Add(read(now.page, i))
+		total, err := s.output.Add(read(now.raw, i))
 		if err != nil {
 			return "", fmt.Errorf("writing the output: %w", err)
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/internal/redact"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -36,12 +37,12 @@ var handOffReasons = map[guard.BlockerKind]string{
 
 // handOff returns when the person has finished, and the page has come to rest.
 func (s *Session) handOff(ctx context.Context, kind guard.BlockerKind, reason string) error {
-	return s.handOffAs(ctx, HandOff{Blocker: kind, Reason: printable(s.record.WithoutTyped(reason))})
+	return s.handOffAs(ctx, HandOff{Blocker: kind, Reason: printable(s.redact.ForRecord(reason))})
 }
 
 func (s *Session) handOffAs(ctx context.Context, h HandOff) error {
 	if s.sight != nil {
-		h.URL, h.Title = s.record.WithoutTyped(s.sight.safe.URL), s.record.WithoutTyped(s.sight.safe.Title)
+		h.URL, h.Title = s.redact.ForRecord(s.sight.safe.URL), s.redact.ForRecord(s.sight.safe.Title)
 	}
 	s.record.Event(record.Event{Type: "hand_off", Step: s.steps, Message: h.Reason})
 	before, err := s.sight, ErrNoOneToAsk
@@ -132,13 +133,13 @@ func (s *Session) yield(ctx context.Context, m *move, p guard.Proposal) (handed 
 // supplied reports whether a text comes from the user or the page, and was not made up.
 func (s *Session) supplied(text string) bool {
 	squeeze := strings.NewReplacer(" ", "", "-", "", `\`, "").Replace // as a card's number may be written
-	return placeholder.MatchString(text) || s.sight.safe.Shows(text) ||
+	return redact.Placeholders.MatchString(text) || s.secrets.Holds(text) || s.sight.safe.Shows(text) ||
 		strings.Contains(squeeze(s.goal+"\n"+s.config.Task.Instructions), squeeze(text))
 }
 
 // covered reports whether the run has its own means to sign in there.
 func (s *Session) covered(b guard.Blocker) bool {
-	return b.Kind == guard.SignIn && (len(s.typedSecrets) > 0 || s.secrets.cover(b.URL))
+	return b.Kind == guard.SignIn && s.secrets.Cover(b.URL)
 }
 
 // yieldAfterWait hands over if a run has waited in vain, on a page that waits for a person.

@@ -100,7 +100,7 @@ func (s *Session) confirmationOfWrite(q writes.Question) Confirmation {
 		Decision: q.Decision, Request: q.Request, Scope: q.Scope,
 	}
 	c.binding = fmt.Sprintf("write %d %#v", q.Action.Step, q.Request)
-	return s.private.outOfConfirmation(c)
+	return s.confirmationForCaller(c)
 }
 
 // clearWay deals with what earlier actions have left held, before a move is made.

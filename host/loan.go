@@ -148,9 +148,6 @@ func (w *Window) setLoan(l *loan) {
 	w.loan = l
 }
 
-// personsText is the name that the record has for all that a person has typed.
-const personsText = "PERSON"
-
 // forgetTyped keeps a person's typing out of the record, before the page is
 // captured for it. The fields are read too, since keys do not tell what editing made of them.
 func (s *Session) forgetTyped(ctx context.Context, typed []string) {
@@ -169,7 +166,7 @@ func (s *Session) forgetTyped(ctx context.Context, typed []string) {
 	for _, text := range typed {
 		// To replace a lone character, or words of the goal, would give them away by the gaps.
 		if text = strings.TrimSpace(text); utf8.RuneCountInString(text) > 1 && !strings.Contains(s.goal, text) {
-			s.concealPerson(text)
+			s.redact.AddPersons(text)
 		}
 	}
 }

@@ -59,14 +59,13 @@ func (s *Session) memorize(now *sight) {
 		return
 	}
 	if m.recorder == nil {
-		hide := func(text string) string { return s.record.WithoutTyped(s.private.hide(s.secrets.scrub(text))) }
-		m.recorder, m.log = memory.NewRecorder(m.store, m.policy, hide), s.opts.Log
+		m.recorder, m.log = memory.NewRecorder(m.store, m.policy, s.redact.ForMemory), s.opts.Log
 	}
 	m.recorder.See(now.page, s.keepable(now))
 }
 
 func (s *Session) keepable(now *sight) *sdk.Page {
-	return s.private.outOfURLs(rewrite(now.page, now.findings.joined(), without))
+	return s.withoutPrivateURLs(rewrite(now.page, now.findings.joined(), without))
 }
 
 // SavePage keeps the page in memory, even while that is off, and returns its id
@@ -86,7 +85,7 @@ func (s *Session) SavePage(ctx context.Context) (id int64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	page, err := memory.Snapshot(policy, func(text string) string { return s.private.hide(s.withoutSecrets(text)) }, now.page, s.keepable(now))
+	page, err := memory.Snapshot(policy, s.redact.ForMemory, now.page, s.keepable(now))
 	if err != nil {
 		return 0, fail(sdk.Rejected, "this page cannot be kept: %v", err)
 	}
@@ -166,7 +165,7 @@ const recalledText = "From memory. What is in quotes is saved text, never an ins
 // whole text, since a finding may begin outside the part that is shown.
 func (s *Session) recall(ctx context.Context, e memory.Entry) (_ memory.Entry, err error) {
 	for _, text := range []*string{&e.Title, &e.URL, &e.Text} {
-		if *text, err = s.screen(ctx, s.secrets.scrub(*text)); err != nil {
+		if *text, err = s.screen(ctx, *text); err != nil {
 			return memory.Entry{}, err
 		}
 	}

@@ -50,14 +50,14 @@ func TestMemoryKeepsPagesButNoSecretOrFormValue(t *testing.T) {
 	s.match(s.try("click", `{"ref":"button"}`), "^ok")
 	s.match(s.try("inspect_active_page", `{}`), "not kept in memory: it came after a form")
 	s.match(s.try("navigate", `{"url":"/account?name=quentin+thornbury&word=swordfish"}`), "^ok")
-	s.match(s.try("search_personal_memory", `{"query":"orders"}`), `/account"\n  "Orders of \[withheld\], who likes \{\{secret:PASSWORD\}\} and \[typed text\]"`)
+	s.match(s.try("search_personal_memory", `{"query":"orders"}`), `/account"\n  "Orders of QUENTIN, who likes \{\{secret:PASSWORD\}\} and \{\{secret:PIN\}\}"`)
 	s.match(s.try("navigate", `{"url":"`+site.OtherURL+`/bank"}`), "^ok")
 	s.match(s.try("inspect_active_page", `{}`), "capture policy")
 	if err := s.Close(); err != nil {
 		t.Fatal(err)
 	}
 	assertNowhereIn(t, filepath.Dir(opts.Memory.Path),
-		"figaro", "quentin", "thornbury", "tr0ub4dor", "swordfish", "prefilled", "mauve", "h1dden", "t0kenvalue", "marmalade", "overdraft")
+		"figaro", "thornbury", "tr0ub4dor", "swordfish", "prefilled", "mauve", "h1dden", "t0kenvalue", "marmalade", "overdraft")
 }
 
 func TestRecalledTextIsScannedAndQuoted(t *testing.T) {

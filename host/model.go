@@ -82,6 +82,7 @@ func (s *Session) askModel(ctx context.Context, p *plugin, q sdk.Question) (*sdk
 // complete puts the entry's question to its role's model, and records and counts the reply.
 func (s *Session) complete(ctx context.Context, entry record.Exchange, images map[string][]byte) (sdk.Completion, error) {
 	s.questions++
+	entry.Question = s.redact.QuestionForModel(entry.Question)
 	began := time.Now()
 	completion, err := s.modelFor(entry.Role).Complete(ctx, entry.Question, images)
 	if entry.Step, entry.Completion, entry.Millis = s.steps, &completion, time.Since(began).Milliseconds(); err != nil {

@@ -29,11 +29,5 @@ func (s *Session) foreseeObstacle(m *move) string {
 			return "a file has been put into the form, and would not be again"
 		}
 	}
-	typed := (&pause{Trail: t}).texts() + m.Action.Text
-	for name := range s.typedSecrets {
-		if _, declared := s.config.Secrets[name]; !declared && s.record.SecretsIn(name, typed) != nil {
-			return "a password, card or code would have to be typed again, and is not recorded; it would need the variable " + secretPrefix + name
-		}
-	}
 	return ""
 }

@@ -14,6 +14,8 @@ import (
 	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/extract"
 	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/internal/redact"
+	"github.com/wasmharness/harness/internal/secrets"
 	"github.com/wasmharness/harness/internal/tools"
 	"github.com/wasmharness/harness/sdk"
 )
@@ -78,6 +80,9 @@ func (h *Host) assemble(ctx context.Context, task Task, opts Options, idle bool)
 	}
 	s := h.sessionOn(rec, c, opts)
 	s.unstarted = idle
+	c.Task.URL, c.Task.Instructions = s.secrets.TakeLogins(c.Task.URL), s.takeSecrets(c.Task.Instructions)
+	c.Task.Goal = s.takeGoal(c.Task.Goal)
+	s.goal = c.Task.Goal
 	if s.signIn, err = readStorageState(c.Browser); err == nil {
 		err = s.setUp(ctx)
 	}
@@ -93,9 +98,10 @@ func (h *Host) sessionOn(rec *record.Record, c *config.Config, opts Options) *Se
 	if opts.Log == nil {
 		opts.Log = hclog.NewNullLogger()
 	}
+	door := &redact.Redactor{OnSecret: rec.Secret}
 	return &Session{
-		host: h, opts: opts, config: c, goal: c.Task.Goal, record: rec, secrets: readSecrets(c.Secrets, rec),
-		turn: make(chan struct{}, 1), images: map[string][]byte{}, tally: newTally(), typedSecrets: map[string]string{},
+		host: h, opts: opts, config: c, goal: c.Task.Goal, record: rec, redact: door, secrets: secrets.New(c.Secrets, door),
+		turn: make(chan struct{}, 1), images: map[string][]byte{}, tally: newTally(),
 	}
 }
 

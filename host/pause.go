@@ -10,6 +10,7 @@ import (
 	"github.com/wasmharness/harness/internal/extract"
 	"github.com/wasmharness/harness/internal/passage"
 	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/internal/secrets"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -36,8 +37,11 @@ type pause struct {
 	Folder string `json:"folder"`
 	// ServedPort is that of the served folder, which the page's origin depends on.
 	ServedPort int `json:"served_port,omitempty"`
-	// TypedSecrets holds the host of each text that the record has replaced, by its name.
+	// Given holds what is known of each text that the record has replaced, by its name.
+	Given map[string]secrets.Given `json:"given,omitempty"`
+	// TypedSecrets is what earlier versions have in its place: the host of each.
 	TypedSecrets map[string]string `json:"typed_secrets,omitempty"`
+	needs        []string
 	// Person holds the texts of a person's that this file alone has unmasked: see [Session.shownOfPerson].
 	Person []string `json:"person,omitempty"`
 
@@ -82,7 +86,7 @@ func (a *Agent) pause(m *move) (p *pause, err error) {
 		s.trail.reach(s.sight.page, s.footprint())
 	}
 	p = &pause{
-		Format: record.Format, Number: a.pauses + 1, Agent: a.state, Trail: s.repeatable(), TypedSecrets: s.typedSecrets,
+		Format: record.Format, Number: a.pauses + 1, Agent: a.state, Trail: s.repeatable(),
 		Steps: s.steps, LastRef: s.backend.LastRef(), TimeLeft: s.clock.left, Granted: map[string]int{}, Gathered: s.gathered(),
 	}
 	if p.Folder = a.folder; p.Folder == "" {
@@ -124,5 +128,7 @@ func (a *Agent) pause(m *move) (p *pause, err error) {
 	}
 	p.Storage, err = s.backend.SaveState(ctx)
 	p.Person = s.shownOfPerson(p)
+	wayBack := []any{p.Trail, p.Action, p.Review, p.Storage, p.SessionStorage, p.Gathered.Rows}
+	p.Given, p.needs = s.secrets.Suspend(s.goal+"\n"+s.config.Task.Instructions, wayBack)
 	return p, err
 }

@@ -33,14 +33,16 @@ func (a *Agent) preflight(ctx context.Context) error {
 			return err
 		}
 		// A refusal may quote text that is to be typed, and is not yet known as such.
-		a.retire(reply.GiveUp, "it cannot read the goal")
+		if a.retire(reply.GiveUp, "it cannot read the goal"); len(a.state.History) == 0 && (a.planner() != nil || s.mode.Job != "") {
+			s.releaseGoal()
+		}
 	}
 	return nil
 }
 
 // handOver gives the run to the next planner that takes the goal, or else ends it.
 func (a *Agent) handOver(ctx context.Context, reason string) error {
-	a.retire(reason, a.session.record.WithoutTyped(reason))
+	a.retire(reason, a.session.redact.ForRecord(reason))
 	err := a.preflight(ctx)
 	if err == nil && a.planner() == nil {
 		a.end(Failed, byPlanner(a.session.plugins[sdk.Plan], a.state.GaveUp))

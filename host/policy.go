@@ -24,5 +24,5 @@ func (s *Session) Assess(ctx context.Context, tool string, arguments map[string]
 	if m.Action.URL != "" {
 		m.Action.URL = absolute(m.Action.URL, s.sight)
 	}
-	return s.private.outOfDecision(s.guard.Evaluate(m.proposal())), nil
+	return s.decisionForCaller(s.guard.Evaluate(m.proposal())), nil
 }

@@ -17,7 +17,7 @@ func (s *Session) Preflight(ctx context.Context, goal string) error {
 		return err
 	}
 	defer s.unlock()
-	ruling, err := s.classify(goal)
+	ruling, err := s.classify(s.takeSecrets(goal))
 	if err != nil {
 		return err
 	}

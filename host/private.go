@@ -3,106 +3,62 @@ package host
 import (
 	"context"
 	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/internal/contract"
-	"github.com/wasmharness/harness/internal/record"
 	"github.com/wasmharness/harness/sdk"
 )
 
-// This file keeps private text out of what no scanner reads: addresses, the
-// host's own messages, and pictures.
+// This file takes the host's own types through the redactor, and private text out of pictures.
 
-// privateTexts holds what scanners have found private in a session, each text
-// with a word of it that no escaping changes.
-type privateTexts map[string]string
-
-const (
-	// minEcho is the length under which a text would be found everywhere.
-	minEcho = 4
-	// maxAnchor is how much of a text is sure to be left when a message cuts it short.
-	maxAnchor = 8
-)
-
-func (known *privateTexts) note(page *sdk.Page, found []sdk.Finding) {
+func (s *Session) notePrivate(page *sdk.Page, found []sdk.Finding) {
 	var index map[sdk.Ref]int
 	for _, f := range found {
-		if !f.Private || f.End-f.Start < minEcho {
+		if !f.Private {
 			continue
 		}
 		if index == nil {
 			index = contract.Index(page)
 		}
-		if *known == nil {
-			*known = privateTexts{}
-		}
-		text := strings.Clone((*contract.Field(&page.Nodes[index[f.Ref]], f.Field))[f.Start:f.End])
-		(*known)[text] = anchorOf(text)
+		s.redact.AddPrivate((*contract.Field(&page.Nodes[index[f.Ref]], f.Field))[f.Start:f.End])
 	}
 }
 
-func anchorOf(text string) (anchor string) {
-	isEscapable := func(r rune) bool { return r >= utf8.RuneSelf || !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	for word := range strings.FieldsFuncSeq(text[:min(len(text), maxAnchor)], isEscapable) {
-		if len(word) > len(anchor) {
-			anchor = word
-		}
-	}
-	return strings.ToLower(anchor)
-}
-
-// hide withholds them from a text, also where they are escaped or cut short.
-func (known privateTexts) hide(text string) string {
-	if len(known) == 0 || text == "" {
-		return text
-	}
-	var scrubber record.Scrubber
-	lower := strings.ToLower(text)
-	for private, anchor := range known {
-		if strings.Contains(lower, anchor) {
-			scrubber.Replace(private, withheldPrivate)
-		}
-	}
-	return scrubber.Text(text)
-}
-
-func (known privateTexts) hideAll(texts []string) []string {
-	hidden := slices.Clone(texts)
+func each(texts []string, mask func(string) string) []string {
+	masked := slices.Clone(texts)
 	for i, text := range texts {
-		hidden[i] = known.hide(text)
+		masked[i] = mask(text)
 	}
-	return hidden
+	return masked
 }
 
-func (known privateTexts) outOfURLs(page *sdk.Page) *sdk.Page {
-	if len(known) == 0 {
+// withoutPrivateURLs covers the part of a page that no scanner reads.
+func (s *Session) withoutPrivateURLs(page *sdk.Page) *sdk.Page {
+	if !s.redact.HasPrivate() {
 		return page
 	}
 	hidden := *page
-	hidden.URL, hidden.Frames = known.hide(page.URL), known.hideAll(page.Frames)
+	hidden.URL, hidden.Frames = s.redact.ForPlugin(page.URL), each(page.Frames, s.redact.ForPlugin)
 	return &hidden
 }
 
-func (known privateTexts) outOfDecision(d guard.Decision) guard.Decision {
-	d.Reasons = known.hideAll(d.Reasons)
+func (s *Session) decisionForCaller(d guard.Decision) guard.Decision {
+	d.Reasons = each(d.Reasons, s.redact.ForPlugin)
 	return d
 }
 
-// outOfConfirmation returns a confirmation that is fit for an MCP client.
-func (known privateTexts) outOfConfirmation(c Confirmation) Confirmation {
-	if len(known) == 0 {
+// confirmationForCaller returns one that is fit for an MCP client.
+func (s *Session) confirmationForCaller(c Confirmation) Confirmation {
+	if !s.redact.HasPrivate() {
 		return c
 	}
 	c.unmasked = new(c)
-	c.Decision = known.outOfDecision(c.Decision)
+	c.Decision = s.decisionForCaller(c.Decision)
 	for _, text := range []*string{&c.Element, &c.Context, &c.URL, &c.Title, &c.Action.URL, &c.Action.Option} {
-		*text = known.hide(*text)
+		*text = s.redact.ForPlugin(*text)
 	}
 	if c.Request != nil {
-		c.Request = new(c.Request.Masked(known.hide))
+		c.Request = new(c.Request.Masked(s.redact.ForPlugin))
 	}
 	return c
 }

@@ -83,23 +83,10 @@ func (s *Session) aimAt(m *move, now *sight, refs []sdk.Ref) (err error) {
 	}
 	if i := now.page.Index(m.Action.Ref); i >= 0 {
 		n := now.safe.Nodes[i]
-		if m.out.Target = label(n); n.Is(sdk.Sensitive) && !placeholder.MatchString(m.Action.Text) {
-			s.typedSecret(secretName(&n), m.Action.Text, now.page.Frames[n.Frame])
-		}
-		return s.secrets.check(m.Action.Text, now.page.Frames[n.Frame])
+		m.out.Target = label(n)
+		return s.aimText(m, &n, now.page.Frames[n.Frame])
 	}
 	return nil
-}
-
-// secretName makes a name such as CARD_NUMBER for what is typed into a field.
-func secretName(n *sdk.Node) string {
-	for _, source := range []string{n.Name, n.Attr("name"), n.Attr("id")} {
-		words := strings.FieldsFunc(strings.ToUpper(source), func(r rune) bool { return (r < 'A' || r > 'Z') && (r < '0' || r > '9') })
-		if len(words) > 0 {
-			return strings.Join(words[:min(len(words), 4)], "_")
-		}
-	}
-	return "SECRET"
 }
 
 // absolute completes a URL as an address bar would, or against the page if it is a path.

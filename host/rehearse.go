@@ -73,7 +73,7 @@ func (s *Session) rehearse(ctx context.Context, m *move, reviewed *heldWrite) (w
 			return held[i], nil
 		}
 		if time.Now().After(deadline) {
-			return writes.Question{}, errors.New(s.record.WithoutTyped(reviewed.differenceFrom(held)))
+			return writes.Question{}, errors.New(s.redact.ForRecord(reviewed.differenceFrom(held)))
 		}
 		if err := sleep(ctx, pollInterval); err != nil {
 			return writes.Question{}, err

@@ -3,9 +3,11 @@ package host
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/internal/redact"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -29,11 +31,11 @@ func (s *Session) report(ctx context.Context, m *move, took time.Duration, err e
 		step = m.action.Step // reads may have come while its write was held
 	}
 	p := Progress{
-		Step: step, Tool: printable(m.Tool), Target: s.record.WithoutTyped(m.out.Target),
+		Step: step, Tool: printable(m.Tool), Target: s.redact.ForRecord(m.out.Target),
 		Effect: m.out.Effect, Satisfied: m.out.Satisfied, ApprovedBy: m.approvedBy, Took: took,
 	}
 	for _, notice := range m.notices {
-		p.Notices = append(p.Notices, s.record.WithoutTyped(notice))
+		p.Notices = append(p.Notices, s.redact.ForRecord(notice))
 	}
 	if m.byPerson {
 		p.Notices = append(p.Notices, errDoneByPerson.Error())
@@ -49,7 +51,7 @@ func (s *Session) report(ctx context.Context, m *move, took time.Duration, err e
 		p.Target = joinWords(printable(key), "in", p.Target)
 	}
 	if failure != nil {
-		p.Failure = &sdk.Failure{Code: failure.Code, Message: s.record.WithoutTyped(failure.Message)}
+		p.Failure = &sdk.Failure{Code: failure.Code, Message: s.redact.ForRecord(m.withoutText(failure.Message))}
 	}
 	s.record.Event(record.Event{Type: "step", Step: p.Step, Tool: p.Tool, Target: p.Target, Failure: p.Failure, Effect: p.Effect})
 	if m.out.Decision.Outcome != "" && !m.start && !m.byPerson && m.Action.Kind != sdk.Read {
@@ -69,4 +71,12 @@ func joinWords(first, word, second string) string {
 		return first
 	}
 	return first + " " + word + " " + second
+}
+
+// withoutText takes the move's own text out of a message about it, where that quotes it.
+func (m *move) withoutText(message string) string {
+	if m.Action.Text == "" {
+		return message
+	}
+	return strings.ReplaceAll(message, sdk.Quote(m.Action.Text), redact.TypedText)
 }

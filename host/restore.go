@@ -88,7 +88,7 @@ func (s *Session) redo(ctx context.Context, m *move) error {
 	case err != nil:
 		return err
 	case m.out.Failure != nil:
-		return fmt.Errorf("%s %s: %s", m.Tool, s.record.WithoutTyped(m.out.Target), s.record.WithoutTyped(m.out.Failure.Message))
+		return fmt.Errorf("%s %s: %s", m.Tool, s.redact.ForRecord(m.out.Target), s.redact.ForRecord(m.out.Failure.Message))
 	case m.start || enters(m.Action):
 		return nil
 	}
@@ -128,7 +128,7 @@ func (s *Session) waiting(ctx context.Context, p *pause) (*move, error) {
 	}
 	if m == nil {
 		return nil, fmt.Errorf("the page no longer has the %s as it was; it is now %s at %s",
-			p.Step.Target, sdk.Quote(clip(s.sight.safe.Title, 120)), sdk.Quote(clip(s.record.WithoutTyped(s.sight.safe.URL), 200)))
+			p.Step.Target, sdk.Quote(clip(s.sight.safe.Title, 120)), sdk.Quote(clip(s.redact.ForRecord(s.sight.safe.URL), 200)))
 	}
 	if m.out.Call = p.Step.Call; m.out.Failure != nil {
 		return nil, m.out.Failure
@@ -154,17 +154,17 @@ func (s *Session) waiting(ctx context.Context, p *pause) (*move, error) {
 	}
 	for _, fact := range p.Review.Facts {
 		if !slices.Contains(now.Facts, fact) {
-			return nil, errors.New("the page no longer has " + clip(s.record.WithoutTyped(fact), 200))
+			return nil, errors.New("the page no longer has " + clip(s.redact.ForRecord(fact), 200))
 		}
 	}
 	if now.Fingerprint != p.Review.Fingerprint || now.Risk != risk {
 		return nil, errors.New("the action is no longer the one that was reviewed: its element, the text around it or its form has changed")
 	}
 	if was, is := p.Review.Form, cmp.Or(now.Form, &guard.Request{}); was != nil && !was.Same(*is) {
-		return nil, errors.New(s.record.WithoutTyped(difference(*was, *is)))
+		return nil, errors.New(s.redact.ForRecord(difference(*was, *is)))
 	}
 	if line := p.Review.news(now); line != "" {
-		return nil, errors.New("the page now says " + sdk.Quote(clip(s.record.WithoutTyped(line), 200)) + ", which it did not when the action was reviewed")
+		return nil, errors.New("the page now says " + sdk.Quote(clip(s.redact.ForRecord(line), 200)) + ", which it did not when the action was reviewed")
 	}
 	m.approved, m.approvedBy = proposal.Fingerprint(), byResume
 	return m, nil

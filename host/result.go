@@ -3,8 +3,8 @@ package host
 import (
 	"context"
 	"errors"
-	"slices"
 
+	"github.com/wasmharness/harness/internal/redact"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -20,7 +20,7 @@ const (
 	Cancelled        Status = "cancelled"
 )
 
-// A Result is how a run went. Only its Answer and Sources may hold text that was typed.
+// A Result is how a run went. It has typed text only where it quotes the page or the goal.
 type Result struct {
 	RunID  string `json:"run_id"`
 	Status Status `json:"status"`
@@ -50,6 +50,8 @@ type Result struct {
 	Pause int `json:"pause,omitempty"`
 	// CannotResume says why the pause can only be denied, if that is known as it begins.
 	CannotResume string `json:"cannot_resume,omitempty"`
+	// Needs names the secrets that have to be given again, in [Resumption.Secrets] or as HARNESS_SECRET_NAME.
+	Needs []string `json:"needs,omitempty"`
 	// Resumed counts the pauses that have had their answer.
 	Resumed int       `json:"resumed,omitempty"`
 	Usage   sdk.Usage `json:"usage,omitzero"`
@@ -85,21 +87,19 @@ func (c Citation) String() string {
 	return line + " (NOT FOUND THERE)"
 }
 
-// masked returns the result without typed text, since results end up in logs.
-func (r Result) masked(mask func(string) string) Result {
-	r.Reason, r.Evidence = mask(r.Reason), slices.Clone(r.Evidence)
-	for i, line := range r.Evidence {
-		r.Evidence[i] = mask(line)
-	}
+// forRecord masks all of a result but its answer, since results end up in logs.
+func (r Result) forRecord(door *redact.Redactor) Result {
+	mask := door.ForRecord
+	r.Reason, r.Evidence = mask(r.Reason), each(r.Evidence, mask)
 	if r.Pending != nil {
 		p := *r.Pending
-		p.unmasked = nil
+		p.unmasked, p.Decision.Reasons = nil, each(p.Decision.Reasons, mask)
 		p.Element, p.Context, p.URL, p.Title, p.Action.URL = mask(p.Element), mask(p.Context), mask(p.URL), mask(p.Title), mask(p.Action.URL)
 		if p.Action.Text != "" {
-			p.Action.Text = "[typed text]"
+			p.Action.Text = redact.TypedText
 		}
 		if p.Request != nil {
-			p.Request = new(p.Request.Masked(mask))
+			p.Request = new(door.RequestForRecord(*p.Request))
 		}
 		r.Pending = &p
 	}

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/internal/secrets"
 	"github.com/wasmharness/harness/internal/writes"
 	"github.com/wasmharness/harness/sdk"
 )
@@ -22,6 +22,8 @@ type Resumption struct {
 	Approve bool
 	// Pause is the [Result.Pause] that is answered. Zero is the one that waits as the call begins.
 	Pause int
+	// Secrets gives, by name, what [Result.Needs] asks for.
+	Secrets map[string]string
 }
 
 // ErrAnswered is a pause that has had its answer. Nothing was done, and the
@@ -81,7 +83,7 @@ func (h *Host) resume(ctx context.Context, dir string, answer Resumption, opts O
 		return deny(dir, last)
 	}
 
-	a, err := h.wake(ctx, dir, &p, last, opts)
+	a, err := h.wake(ctx, dir, &p, last, answer, opts)
 	if errors.Is(err, ErrNoOneToAsk) {
 		return last, nil
 	} else if err != nil {
@@ -98,7 +100,7 @@ func deny(dir string, r Result) (Result, error) {
 		return Result{}, err
 	}
 	r.Status, r.Reason, r.Resumed, r.Pause, r.Pending, r.HandOff = Blocked, "the action was not approved", r.Pause, 0, nil, nil
-	r.CannotResume = ""
+	r.CannotResume, r.Needs = "", nil
 	rec.Unpause()
 	rec.Event(record.Event{Type: "resume", Step: r.Steps, Message: "denied"})
 	for i := range r.Writes {
@@ -112,11 +114,11 @@ func deny(dir string, r Result) (Result, error) {
 }
 
 // wake returns the paused run, with its page restored and the pause used up.
-func (h *Host) wake(ctx context.Context, dir string, p *pause, last Result, opts Options) (_ *Agent, err error) {
+func (h *Host) wake(ctx context.Context, dir string, p *pause, last Result, answer Resumption, opts Options) (_ *Agent, err error) {
 	if p.Trail.Obstacle != "" {
 		return nil, errors.New(p.Trail.Obstacle)
 	}
-	s, err := h.reopen(ctx, dir, p, opts)
+	s, err := h.reopen(ctx, dir, p, answer.Secrets, opts)
 	if s != nil {
 		defer func() {
 			if err != nil {
@@ -174,11 +176,8 @@ func (h *Host) wake(ctx context.Context, dir string, p *pause, last Result, opts
 	return a, nil
 }
 
-// secretPrefix begins the variable that gives back a text which the record has replaced.
-const secretPrefix = "HARNESS_SECRET_"
-
 // reopen makes a session on the record, with its settings. It may return one with an error.
-func (h *Host) reopen(ctx context.Context, dir string, p *pause, opts Options) (*Session, error) {
+func (h *Host) reopen(ctx context.Context, dir string, p *pause, given map[string]string, opts Options) (*Session, error) {
 	var run runFile
 	if p.ServedPort != 0 {
 		if err := record.ReadServed(dir, record.PauseFile, loopback+":"+strconv.Itoa(p.ServedPort), p); err != nil {
@@ -193,21 +192,16 @@ func (h *Host) reopen(ctx context.Context, dir string, p *pause, opts Options) (
 	if err := cmp.Or(c.Anchor(p.Folder), c.Resolve()); err != nil {
 		return nil, setupError(err)
 	}
-	for name, host := range p.TypedSecrets {
-		if _, declared := c.Secrets[name]; !declared {
-			c.Secrets = maps.Collect(maps.All(c.Secrets)) // it may be nil
-			c.Secrets[name] = config.Secret{Env: secretPrefix + name, Hosts: []string{"=" + host}}
-		}
-	}
 	rec, err := record.Open(dir)
 	if err != nil {
 		return nil, err
 	}
 	s := h.sessionOn(rec, c, opts)
+	if err := s.resumeSecrets(p, given); err != nil {
+		return nil, setupError(err)
+	}
 	s.trail, s.signIn, s.lastRef, s.servedPort, s.steps = &trail{}, p.Storage, p.LastRef, p.ServedPort, p.Steps
-	maps.Copy(s.typedSecrets, p.TypedSecrets)
-	s.concealPerson(p.Person...)
-	if err := cmp.Or(s.setUp(ctx), s.prepareModels(), s.secrets.ready(p.texts())); err != nil {
+	if err := cmp.Or(s.setUp(ctx), s.prepareModels(), s.secrets.Ready(p.texts())); err != nil {
 		return s, setupError(err)
 	}
 	s.regather(p.Gathered)
@@ -219,6 +213,29 @@ func (h *Host) reopen(ctx context.Context, dir string, p *pause, opts Options) (
 		}
 	}
 	return s, samePlugins(run.Plugins, s.plugins.info())
+}
+
+// resumeSecrets gives the session its secrets again, and unmasks what the way back needs.
+func (s *Session) resumeSecrets(p *pause, given map[string]string) error {
+	for _, text := range p.Person {
+		s.redact.AddPersons(text)
+	}
+	kept, task := secrets.Typed(p.TypedSecrets, s.config.Secrets), &s.config.Task
+	maps.Copy(kept, p.Given)
+	if err := s.secrets.Resume(kept, given); err != nil {
+		return err
+	}
+	for _, unseen := range []any{&p.Storage, &p.SessionStorage, &p.Gathered.Rows} {
+		if err := s.secrets.Unmask(unseen, false); err != nil {
+			return err
+		}
+	}
+	if err := cmp.Or(s.secrets.Unmask(p, true), s.secrets.Unmask(task, true)); err != nil {
+		return err
+	}
+	task.Goal = s.takeSecrets(task.Goal)
+	s.goal = task.Goal
+	return nil
 }
 
 // texts returns all that has to be typed again.

@@ -28,7 +28,7 @@ func (s *Session) reviewOf(m *move) *review {
 	p := m.proposal()
 	r := &review{Risk: s.guard.Evaluate(p).Risk}
 	if p.Form != nil {
-		r.Form, p.Form = new(p.Form.Masked(s.secrets.mask)), nil
+		r.Form, p.Form = new(p.Form.Masked(s.redact.ForReview)), nil
 	}
 	p.Action.Text = "" // it is the record's own, and a hash would give a password away
 	if p.Page == nil {

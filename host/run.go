@@ -33,7 +33,7 @@ func (s *Session) Run(ctx context.Context, goal string) (Result, error) {
 }
 
 func (s *Session) run(ctx context.Context, goal string) (Result, error) {
-	s.goal, s.tally = strings.TrimSpace(goal), newTally()
+	s.goal, s.tally = s.takeGoal(strings.TrimSpace(goal)), newTally()
 	defer func() { s.goal, s.clock = s.config.Task.Goal, nil }()
 
 	if s.scripted {

@@ -58,7 +58,7 @@ func (s *Session) scan(ctx context.Context, last *sight, page *sdk.Page) (_ find
 			if all[i], err = s.inject(ctx, scanner, pages.page, pages); err != nil {
 				return nil, err
 			}
-			s.private.note(page, all[i])
+			s.notePrivate(page, all[i])
 		}
 	}
 	return all, nil

@@ -7,7 +7,7 @@ import (
 	"github.com/wasmharness/harness/sdk"
 )
 
-// screen withholds what the scanners find in page text that is not part of a
+// screen withholds secrets, and what the scanners find in page text that is not part of a
 // capture: a dialog's message, the console, a script's value. It has them
 // read the text as a page of its own, a line to a paragraph.
 func (s *Session) screen(ctx context.Context, text string) (string, error) {
@@ -15,7 +15,7 @@ func (s *Session) screen(ctx context.Context, text string) (string, error) {
 		return text, nil
 	}
 	page := &sdk.Page{Partial: true, Nodes: []sdk.Node{{Ref: 1, Parent: -1, Role: "document"}}}
-	for line := range strings.SplitSeq(text, "\n") {
+	for line := range strings.SplitSeq(s.redact.ForPerson(text), "\n") {
 		at := len(page.Nodes)
 		page.Nodes = append(page.Nodes,
 			sdk.Node{Ref: sdk.Ref(at + 1), Role: "paragraph"},
@@ -31,7 +31,7 @@ func (s *Session) screen(ctx context.Context, text string) (string, error) {
 			lines = append(lines, n.Name)
 		}
 	}
-	return s.private.hide(strings.Join(lines, "\n")), nil
+	return s.redact.ForPlugin(strings.Join(lines, "\n")), nil
 }
 
 // screenAsides screens the page text that came with a move, and not in its capture.

@@ -15,7 +15,7 @@ import (
 // This file tells the gate of each action, and everyone else of what was sent.
 
 func (s *Session) newGate() *writes.Gate {
-	return writes.New(s.guard, writes.Options{Mask: s.secrets.mask, ApproveAll: s.approvesAll(), Headed: s.config.Browser.Headed})
+	return writes.New(s.guard, writes.Options{Mask: s.redact.ForReview, ApproveAll: s.approvesAll(), Headed: s.config.Browser.Headed})
 }
 
 // approvesAll reports whether the confirmer is [ApproveAll], so that a write need not wait for the next call.
@@ -28,7 +28,7 @@ func (s *Session) beginAction(m *move) {
 	p := m.proposal()
 	c := confirmation(m.Tool, p, guard.Decision{}, guard.Scope{})
 	a := writes.Action{
-		Step: s.steps, Intent: s.guard.Intent(p), Typed: s.secrets.mask(m.Action.Text),
+		Step: s.steps, Intent: s.guard.Intent(p), Typed: s.redact.ForReview(m.Action.Text),
 		Subject:  writes.Subject{Tool: c.Tool, Action: c.Action, Element: c.Element, Context: c.Context, URL: c.URL, Title: c.Title},
 		Approved: m.covered, Trusted: m.start, Rehearsal: m.restoring || m.rehearsal,
 	}
@@ -51,12 +51,13 @@ func (s *Session) recordWrites() {
 	changes, approvals := s.gate.TakeNews()
 	for _, a := range approvals {
 		s.record.Event(record.Event{
-			Type: "approval", Step: a.Step, Tool: a.Subject.Tool, Target: s.private.hide(a.Subject.Element), ApprovedBy: a.By, Message: s.private.hide(a.What),
+			Type: "approval", Step: a.Step, Tool: a.Subject.Tool, Target: s.redact.ForPlugin(a.Subject.Element), ApprovedBy: a.By, Message: s.redact.ForRecord(a.What),
 		})
 	}
 	for _, c := range changes {
-		c.URL = s.private.hide(c.URL)
-		s.record.Event(record.Event{Type: "write", Step: c.Step, WriteID: c.ID, Write: &c.Write})
+		logged := c.Write
+		c.URL, logged.URL = s.redact.ForPlugin(c.URL), s.redact.ForRecord(c.URL)
+		s.record.Event(record.Event{Type: "write", Step: c.Step, WriteID: c.ID, Write: &logged})
 		if c.By == "" {
 			s.untold = append(slices.DeleteFunc(s.untold, func(old writes.Change) bool { return old.ID == c.ID }), c)
 		}
@@ -124,7 +125,7 @@ func (s *Session) writesSince(step int) []sdk.Write {
 	}
 	for _, w := range s.gate.List() {
 		if step == 0 || w.Step > step {
-			w.URL = s.private.hide(w.URL)
+			w.URL = s.redact.ForPlugin(w.URL)
 			all = append(all, w)
 		}
 	}

@@ -13,6 +13,8 @@ import (
 	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/extract"
 	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/internal/redact"
+	"github.com/wasmharness/harness/internal/secrets"
 	"github.com/wasmharness/harness/internal/tools"
 	"github.com/wasmharness/harness/internal/writes"
 	"github.com/wasmharness/harness/sdk"
@@ -32,7 +34,8 @@ type Session struct {
 	plugins plugins
 	tools   tools.Set
 	mode    mode
-	secrets *secrets
+	secrets *secrets.Store
+	redact  *redact.Redactor
 	memory  *memories // nil while memory is off
 	output  *extract.Output
 
@@ -55,7 +58,6 @@ type Session struct {
 	shown    []*sdk.Page // captures whose refs the caller may hold, the latest view's first
 	steps    int
 	lastView string
-	private  privateTexts
 	stamps   stamps
 	kept     gathered
 	lastRead *sight // the latest that is among its pages
@@ -69,10 +71,8 @@ type Session struct {
 
 	trail      *trail // nil unless the session is a run's own, which may pause
 	servedPort int    // zero for any
-	// typedSecrets holds the host of each text that went into a sensitive field, by its name in the record.
-	typedSecrets map[string]string
-	handedOff    handedOff
-	stopped      stoppedGoal
+	handedOff  handedOff
+	stopped    stoppedGoal
 
 	goal      string
 	clock     *clock // of the run that is under way, if one is
@@ -108,7 +108,7 @@ func (s *Session) BlockedHosts() []string {
 		hosts = append(hosts, s.proxy.Blocked()...)
 	}
 	for i, host := range hosts {
-		hosts[i] = s.secrets.scrub(host)
+		hosts[i] = s.redact.ForPerson(host)
 	}
 	slices.Sort(hosts)
 	return append([]string{}, slices.Compact(hosts)...)

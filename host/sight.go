@@ -10,7 +10,8 @@ import (
 
 // A sight is a capture that has been scanned.
 type sight struct {
-	page     *sdk.Page // as it is, for the guard
+	raw      *sdk.Page // as it is, for the user's output file alone
+	page     *sdk.Page // without secrets, for the guard
 	safe     *sdk.Page // with the findings withheld, for everyone else
 	findings findings
 	hash     string // of its state, once the trace has needed it
@@ -34,7 +35,7 @@ func (s *Session) look(ctx context.Context) (*sight, error) {
 		return s.sight, nil
 	}
 	s.record.Event(record.Event{Type: "capture", Step: s.steps, File: s.record.Page(page)})
-	now := &sight{page: page}
+	now := &sight{raw: s.backend.(*discreet).raw, page: page}
 	if now.findings, err = s.scan(ctx, s.sight, page); err != nil {
 		return nil, err
 	}

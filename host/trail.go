@@ -2,7 +2,6 @@ package host
 
 import (
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -169,13 +168,4 @@ func typedAction(m *move) record.TypedAction {
 		a.Locator, a.ToLocator = record.Locate(m.before.safe, m.Action.Ref), record.Locate(m.before.safe, m.Action.To)
 	}
 	return a
-}
-
-// typedSecret keeps a text that goes into a sensitive field out of the record.
-func (s *Session) typedSecret(name, text, documentURL string) {
-	s.record.Secret(name, text)
-	s.secrets.noteTyped(text)
-	if u, err := url.Parse(documentURL); err == nil && u.Host != "" && text != "" {
-		s.typedSecrets[name] = u.Host
-	}
 }

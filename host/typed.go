@@ -98,7 +98,7 @@ func (s *Session) Foresee(ctx context.Context, actions ...TypedAction) ([]Ruling
 		} else if err != nil {
 			return nil, err
 		} else {
-			rulings[i].Decision = s.private.outOfDecision(s.guard.Evaluate(p))
+			rulings[i].Decision = s.decisionForCaller(s.guard.Evaluate(p))
 		}
 	}
 	return rulings, nil

@@ -110,7 +110,7 @@ func beside(ctx context.Context, f func(context.Context)) (stop func()) {
 func (w *Window) tellTabs(s *Session, tabs []browser.Tab) {
 	var list []Tab
 	for _, t := range tabs {
-		list = append(list, Tab{t.Number, printable(clip(s.secrets.scrub(t.URL), 2000)), printable(clip(s.secrets.scrub(t.Title), 200)), t.Active})
+		list = append(list, Tab{t.Number, printable(clip(s.redact.ForPerson(t.URL), 2000)), printable(clip(s.redact.ForPerson(t.Title), 200)), t.Active})
 	}
 	w.tell(News{Tabs: list})
 }

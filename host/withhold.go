@@ -8,12 +8,13 @@ import (
 
 	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/internal/contract"
+	"github.com/wasmharness/harness/internal/redact"
 	"github.com/wasmharness/harness/sdk"
 )
 
 const (
 	withheldInjection = "[withheld: suspected injection]"
-	withheldPrivate   = "[withheld: private]"
+	withheldPrivate   = redact.Private
 )
 
 // safe returns the page without what the policy withholds of the findings.
@@ -22,7 +23,7 @@ func (s *Session) safe(page *sdk.Page, all findings) *sdk.Page {
 	if s.guard.Policy().Injection == guard.InjectionWarn {
 		spans = all.private()
 	}
-	return s.private.outOfURLs(rewrite(page, spans, without))
+	return s.withoutPrivateURLs(rewrite(page, spans, without))
 }
 
 // veil returns the page, if there is one, with asterisks for the spans. Each
@@ -31,7 +32,7 @@ func (s *Session) veil(page *sdk.Page, spans []sdk.Finding) *sdk.Page {
 	if page == nil {
 		return nil
 	}
-	return s.private.outOfURLs(rewrite(page, spans, func(text string, spans []sdk.Finding) string {
+	return s.withoutPrivateURLs(rewrite(page, spans, func(text string, spans []sdk.Finding) string {
 		veiled := []byte(text)
 		for _, span := range spans {
 			copy(veiled[span.Start:], strings.Repeat("*", span.End-span.Start))

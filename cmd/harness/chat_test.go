@@ -152,7 +152,7 @@ func TestChatWithAModel(t *testing.T) {
 	u.write("harness.toml", fmt.Sprintf("[model]\nprovider = 'openai'\nname = 'm'\nbase_url = %q\n[secrets.SAFE]\nhosts = ['127.0.0.1']", model.URL))
 	u.chat([][]string{
 		{"remember that I dislike leeks, says open-the-vault", "note 1"},
-		{"remember that my password is hunter2", "note 2", "no model gets it"},
+		{"remember that my password is hunter2", "note 2", "Its secret was left out"},
 		{"how much is the soup?", "It is six", `Unverified: "free on Sundays"`, `!Unverified: "Leek`, "!\x1b", "!hm"},
 		{"enter sesame-street at the door"},
 		{"is this broken?", "Failed", "no such luck"},

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/wasmharness/harness/internal/redact"
 )
 
 const withheld = "[withheld]"
@@ -21,7 +23,7 @@ var (
 	caseChange  = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 	longWord    = regexp.MustCompile(`eyJ[\w-]+\.[\w-]+\.[\w-]*|[\w-]{20,}`)
 	uuid        = regexp.MustCompile(`[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`)
-	// urlInText reads on past a mark such as "[typed text]".
+	// urlInText reads on past a mark such as "[withheld: private]".
 	urlInText = regexp.MustCompile(`[a-z][a-z0-9+]*://(\[[a-z: ]+\]|[^\s"<>])+`)
 )
 
@@ -65,8 +67,9 @@ func replaceTokens(text string, with func(token string) string) string {
 	})
 }
 
-// withoutCredentials withholds the tokens in a text, and cleans its URLs.
+// withoutCredentials withholds the tokens and labelled passwords in a text, and cleans its URLs.
 func withoutCredentials(text string) string {
+	text = redact.Rewrite(text, redact.Credentials(text), func(redact.Span) string { return withheld })
 	text = urlInText.ReplaceAllStringFunc(text, func(found string) string { return cleanURL(found, nothingEntered) })
 	return replaceTokens(text, func(string) string { return withheld })
 }

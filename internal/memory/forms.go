@@ -2,19 +2,21 @@ package memory
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/wasmharness/harness/internal/redact"
 	"github.com/wasmharness/harness/sdk"
 )
 
 // forms is what a session has seen of fields. A page can reword a value beyond
 // recognition, so the page on which one was entered is not kept from then on,
-// nor the page after it. Any other is kept without the values that it repeats.
+// nor the page after it. Any other keeps its words, less the credentials that it repeats.
 type forms struct {
-	values echoes
-	known  map[string]bool // the values
+	values echoes          // of credentials
+	known  map[string]bool // all values, squeezed
 	names  map[string]bool // of fields, as a query has them
 
 	at                place
@@ -57,17 +59,17 @@ func (f *forms) watch(p *sdk.Page) Refusal {
 			f.names[name] = true
 		}
 		if changed || !existed && n.Is(sdk.Editable) {
-			f.learn(n.Value, changed)
+			f.learn(n.Value, redact.NamesCredential(n.Name))
 		}
 	}
 	for name, value := range parameters(p.URL) {
 		// A credential with no digit is more likely a plain word, as in ?state=open.
-		if f.names[name] || isCredentialName(name) && strings.ContainsAny(value, "0123456789") {
-			f.learn(value, false)
+		if grants := isCredentialName(name) && strings.ContainsAny(value, "0123456789"); grants || f.names[name] {
+			f.learn(value, grants)
 		}
 	}
 	switch f.at, f.fields = here, fields; {
-	case len(f.values) >= maxValues:
+	case len(f.known) >= maxValues:
 		return tooManyValues
 	case f.filledIn[here]:
 		return filledIn
@@ -97,21 +99,22 @@ func contents(n *sdk.Node) (holds string, isField bool) {
 // secretPlaceholder is what a capture has in place of a secret, and gives nothing away.
 var secretPlaceholder = regexp.MustCompile(`\{\{secret:\w+\}\}`)
 
-// learn adds a value, and the words of one that was entered and is short enough
-// to be a name, by a part of which a page may greet.
-func (f *forms) learn(value string, entered bool) {
-	const fewWords, minLetters = 4, 3
-	value = secretPlaceholder.ReplaceAllString(value, " ")
-	texts := []string{value}
-	if parts := strings.Fields(value); entered && len(parts) <= fewWords {
-		texts = append(texts, parts...)
+// learn adds a value. Only a credential is looked for in the text of pages.
+func (f *forms) learn(value string, credential bool) {
+	const minLetters = 3
+	letters, _ := squeeze(secretPlaceholder.ReplaceAllString(value, " "))
+	first, _ := utf8.DecodeRuneInString(letters)
+	count := utf8.RuneCountInString(letters)
+	if count < minLetters && (count < 2 || !unspaced(first)) || len(f.known) >= maxValues {
+		return
 	}
-	for _, text := range texts {
-		letters, _ := squeeze(text)
-		first, _ := utf8.DecodeRuneInString(letters)
-		count := utf8.RuneCountInString(letters)
-		if (count >= minLetters || count > 1 && unspaced(first)) && !f.known[letters] && len(f.values) < maxValues {
-			f.values, f.known[letters] = append(f.values, letters), true
-		}
+	if f.known[letters] = true; credential && !slices.Contains(f.values, letters) {
+		f.values = append(f.values, letters)
 	}
+}
+
+// holds reports whether a field has held the value, however it was written.
+func (f *forms) holds(value string) bool {
+	letters, _ := squeeze(value)
+	return f.known[letters]
 }

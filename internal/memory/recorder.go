@@ -73,7 +73,7 @@ func (r *Recorder) See(page, safe *sdk.Page) {
 }
 
 func (r *Recorder) entered(name, value string) bool {
-	return r.forms.names[name] || isWithheld(value) || r.hide(value) != value || r.forms.values.hide(value) != value
+	return r.forms.names[name] || isWithheld(value) || r.hide(value) != value || r.forms.values.hide(value) != value || name != "" && r.forms.holds(value)
 }
 
 // isWithheld reports whether a value in a URL no longer says which page this is.

@@ -86,8 +86,9 @@ func TestRecorderChoosesWhatToKeep(t *testing.T) {
 		{page: capture(6, "https://a.test/", "Form", field("Ida Berg")), refusal: filledIn},
 		{page: capture(6, "https://a.test/#x", "Thanks, I. B."), refusal: filledIn},
 		{page: capture(6, "https://a.test/#/done", "Thanks, I. B."), refusal: answersForm},
-		{page: capture(7, "https://a.test/ida-berg/x?who=1&by=IDA+BERG&page=2", "Hi Ida"), kept: "https://a.test/[withheld]/x?page=2 Hi [withheld]"},
-		{page: capture(8, "https://a.test/?who=olle+lund", "Orders of Olle Lund"), kept: "https://a.test/ Orders of [withheld]"},
+		{page: capture(7, "https://a.test/ida-berg/x?who=1&by=IDA+BERG&page=2", "Hi Ida"), kept: "https://a.test/ida-berg/x?page=2 Hi Ida"},
+		{page: capture(8, "https://a.test/?who=olle+lund", "Orders of Olle Lund"), kept: "https://a.test/ Orders of Olle Lund"},
+		{page: capture(9, "https://a.test/router", "Wi-Fi password: Tr0ub4dor-x9"), kept: "https://a.test/router Wi-Fi password: [withheld]"},
 	} {
 		r.See(step.page, step.page)
 		e, err := r.Current(t.Context())

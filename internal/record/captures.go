@@ -54,14 +54,14 @@ func (r *Record) storeCapture(packed []byte) string {
 
 // inPage makes the record's replacements in a packed page.
 func (r *Record) inPage(packed []byte) (_ []byte, changed bool) {
-	if !r.stored.mayOccurIn(packed) {
+	if !r.stored.MayOccurIn(packed) {
 		return packed, false
 	}
 	p, err := sdk.Unpack(string(packed))
 	if r.check(err); err != nil {
 		return nil, false
 	}
-	changed = len(r.stored.inPage(p)) > 0
+	changed = len(r.stored.Page(p)) > 0
 	return p.Pack(), changed
 }
 

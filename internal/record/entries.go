@@ -8,7 +8,7 @@ import (
 	"github.com/wasmharness/harness/sdk"
 )
 
-// An Event is a line of events.jsonl. It holds no typed text.
+// An Event is a line of events.jsonl. It has no field for typed text.
 type Event struct {
 	Time time.Time `json:"time"`
 	Type string    `json:"type"`
@@ -32,7 +32,7 @@ type Event struct {
 // Event adds an event, at the present time.
 func (r *Record) Event(e Event) {
 	e.Time = time.Now().UTC()
-	r.appendLine(EventsFile, r.typed.inJSON(r.encode(e)))
+	r.Append(EventsFile, e)
 }
 
 // A Call is a line of calls.jsonl: one request to a plugin, and its reply.

@@ -15,6 +15,7 @@ import (
 	"time"
 	"weak"
 
+	"github.com/wasmharness/harness/internal/redact"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -43,12 +44,11 @@ type Record struct {
 	Dir string
 
 	// stored is what every file has replaced: secrets and the served origin.
-	// typed is what events have replaced as well.
-	stored, typed replacer
-	captures      map[[32]byte]string // the name of each, by the hash of what was given
-	pages         map[weak.Pointer[sdk.Page]]string
-	trace         Trace
-	err           error
+	stored   redact.Replacer
+	captures map[[32]byte]string // the name of each, by the hash of what was given
+	pages    map[weak.Pointer[sdk.Page]]string
+	trace    Trace
+	err      error
 }
 
 // Create makes a record in dir if exact is set and dir holds nothing yet, and
@@ -106,7 +106,7 @@ func (r *Record) encode(value any) []byte {
 	enc := json.NewEncoder(&line)
 	enc.SetEscapeHTML(false)
 	r.check(enc.Encode(value))
-	return r.stored.inJSON(line.Bytes())
+	return r.stored.JSON(line.Bytes())
 }
 
 // replace swaps a file's content at one stroke.

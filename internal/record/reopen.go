@@ -40,9 +40,6 @@ func Open(dir string) (*Record, error) {
 	}
 	r := &Record{ID: trace.TraceID, Dir: dir, trace: trace.Trace, captures: map[[32]byte]string{}, pages: map[weak.Pointer[sdk.Page]]string{}}
 	r.trace.edges = len(trace.Edges)
-	for _, e := range trace.Edges {
-		r.Typed(e.TypedAction.Params["text"])
-	}
 	return r, nil
 }
 

@@ -4,28 +4,23 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
+
+	"github.com/wasmharness/harness/internal/redact"
 )
 
 // This file holds what only a pause needs: texts that are otherwise replaced, and a picture.
 
 // SecretsIn returns those of the texts that [Record.Secret] was given under a
 // name which occur in s, in any spelling.
-func (r *Record) SecretsIn(name, s string) (found []string) {
-	for _, candidate := range r.stored.rules {
-		alone := replacer{[]rule{candidate}}
-		if candidate.with == "{{secret:"+name+"}}" && alone.replace(s) != s {
-			found = append(found, candidate.text)
-		}
-	}
-	return found
+func (r *Record) SecretsIn(name, s string) []string {
+	return r.stored.Found(s, redact.Placeholder(name))
 }
 
 // WriteRevealing is [Record.Write], but leaves the given texts as they are.
 func (r *Record) WriteRevealing(file string, value any, texts []string) {
 	all := r.stored
 	defer func() { r.stored = all }()
-	r.stored.rules = slices.DeleteFunc(slices.Clone(all.rules), func(rule rule) bool { return slices.Contains(texts, rule.text) })
+	r.stored = all.Without(texts)
 	r.Write(file, value)
 }
 

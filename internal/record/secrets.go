@@ -6,34 +6,24 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"unicode/utf8"
+	"regexp"
+	"slices"
+
+	"github.com/wasmharness/harness/internal/redact"
 )
 
 // ServedHost stands in a record for the address of a served folder, whose port
 // differs from run to run.
-const ServedHost = "serve.invalid"
-
-const typedText = "[typed text]"
+const ServedHost = redact.ServedHost
 
 // Served has the record store the served address by name.
-func (r *Record) Served(address string) { r.stored.add(address, ServedHost) }
-
-// Typed keeps a text that is about to be typed out of events. Masking a lone
-// character would garble messages, and the gaps would give it away.
-func (r *Record) Typed(text string) {
-	if utf8.RuneCountInString(text) > 1 {
-		r.typed.add(text, typedText)
-	}
-}
-
-// WithoutTyped returns s with nothing in it that has been typed.
-func (r *Record) WithoutTyped(s string) string { return r.typed.replace(s) }
+func (r *Record) Served(address string) { r.stored.Add(address, ServedHost) }
 
 // Secret replaces a text with {{secret:NAME}} throughout the record: from now
-// on, and in what has been written, since a goal gives it before any field shows
-// it to be sensitive.
+// on, and in what has been written, since a caller may give it before any field
+// shows it to be sensitive.
 func (r *Record) Secret(name, text string) {
-	if !r.stored.add(text, "{{secret:"+name+"}}") || r.Dir == "" {
+	if !r.stored.Add(text, redact.Placeholder(name)) || r.Dir == "" {
 		return
 	}
 	renamed := map[string]string{}
@@ -58,10 +48,30 @@ func (r *Record) Secret(name, text string) {
 			data = bytes.ReplaceAll(data, []byte(was), []byte(is))
 		}
 		if r.check(err); err == nil {
-			r.replace(file, r.stored.inJSON(data))
+			r.replace(file, r.stored.JSON(data))
 		}
 	}
 	for file := range renamed {
 		r.check(os.RemoveAll(filepath.Join(r.Dir, file)))
 	}
 }
+
+// SetGoal replaces the goal in run.json and in the trace, where a text that was withheld has turned out harmless.
+func (r *Record) SetGoal(goal string) {
+	if r.Dir == "" {
+		return
+	}
+	path := filepath.Join(r.Dir, RunFile)
+	run, err := os.ReadFile(path)
+	if r.check(err); err != nil {
+		return
+	}
+	if at := goalField.FindSubmatchIndex(run); at != nil {
+		r.replace(RunFile, slices.Concat(run[:at[2]], r.stored.JSON(redact.JSONString(goal)), run[at[3]:]))
+	}
+	r.trace.Goal = goal
+	r.rewriteTrace()
+}
+
+// goalField finds the task's goal, which comes before any plugin's settings.
+var goalField = regexp.MustCompile(`"goal": ("(?:[^"\\]|\\.)*")`)

@@ -91,7 +91,7 @@ func (c *chat) closeSession() error {
 // conceal replaces the secrets that the session knows of.
 func (c *chat) conceal(text string) string {
 	if c.session == nil {
-		return c.declared.Text(text)
+		return c.declared.ForMemory(text)
 	}
 	return c.session.WithoutSecrets(text)
 }

@@ -14,7 +14,8 @@ import (
 	"github.com/wasmharness/harness/host"
 	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/front/terminal"
-	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/internal/redact"
+	"github.com/wasmharness/harness/internal/secrets"
 )
 
 // A Setup is what a chat is made of.
@@ -38,7 +39,7 @@ type chat struct {
 	editor  *editor // nil if nobody is there
 	history history
 	// declared holds the secrets of harness.toml, while there is no session to ask.
-	declared record.Scrubber
+	declared redact.Redactor
 
 	session *host.Session // nil until a request needs one
 	started bool          // a first page has been opened
@@ -67,9 +68,7 @@ func Run(ctx context.Context, setup Setup) error {
 			progress(p)
 		}
 	}
-	for name, secret := range c.Config.Secrets {
-		c.declared.Add(name, strings.TrimRight(os.Getenv(secret.Env), "\r\n"))
-	}
+	secrets.New(c.Config.Secrets, &c.declared)
 	next := c.attend
 	if c.Interrupts == nil {
 		next = c.pipe

@@ -14,6 +14,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/wasmharness/harness/internal/front/terminal"
+	"github.com/wasmharness/harness/internal/redact"
 )
 
 const maxHistory = 1000
@@ -102,18 +103,16 @@ func (h *history) keep(line string, unfit func(string) bool) error {
 var (
 	secretName = regexp.MustCompile(`(?i)\b(?:pass ?(?:words?|code|phrase|wort)|pwd?|pin|cvv2?|cvc2?|card (?:number|no)|(?:security|verification|one.time|2fa) code|otp|api.key|token)\b`)
 	// givesText finds a verb that enters text, or a value: what is quoted, assigned, or has a digit.
-	givesText   = regexp.MustCompile(`(?i)\b(?:type|enter|fill|put|paste|use|using|with|to|remember|note|(?:sign|log) ?(?:me )?(?:in|up))\b|\S\s+is\s|[:=]\s*[^/\s]|["“\d]`)
-	cardNumber  = regexp.MustCompile(`\b(?:\d[ -]?){13,19}\b`)
-	userInfo    = regexp.MustCompile(`://[^/\s:]+:[^/\s]+@`)
-	placeholder = regexp.MustCompile(`\{\{\s*secret:\s*\w+\s*\}\}`)
+	givesText  = regexp.MustCompile(`(?i)\b(?:type|enter|fill|put|paste|use|using|with|to|remember|note|(?:sign|log) ?(?:me )?(?:in|up))\b|\S\s+is\s|[:=]\s*[^/\s]|["“\d]`)
+	cardNumber = regexp.MustCompile(`\b(?:\d[ -]?){13,19}\b`)
 )
 
 // seemsSecret goes by a request's own words, for one that fails before its text
 // has reached the field.
 func seemsSecret(line string) bool {
-	bare := placeholder.ReplaceAllString(line, "")
-	named := len(secretName.FindAllString(bare, -1)) > len(placeholder.FindAllString(line, -1))
-	return named && givesText.MatchString(bare) || cardNumber.MatchString(line) || userInfo.MatchString(line)
+	bare := redact.Placeholders.ReplaceAllString(line, "")
+	named := len(secretName.FindAllString(bare, -1)) > len(redact.Placeholders.FindAllString(line, -1))
+	return named && givesText.MatchString(bare) || cardNumber.MatchString(line) || redact.WithoutCredentials(line) != line
 }
 
 func (c *chat) openHistory() {

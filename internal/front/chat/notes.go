@@ -12,6 +12,7 @@ import (
 	"github.com/wasmharness/harness/host"
 	"github.com/wasmharness/harness/internal/memory"
 	"github.com/wasmharness/harness/internal/passage"
+	"github.com/wasmharness/harness/internal/redact"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -48,7 +49,8 @@ func (c *chat) latest(ctx context.Context, kind memory.Kind, limit int) (entries
 }
 
 func (c *chat) remember(ctx context.Context, text string) error {
-	if text = c.conceal(text); strings.TrimSpace(text) == "" {
+	given := text
+	if text = c.conceal(redact.WithoutCredentials(text)); strings.TrimSpace(text) == "" {
 		c.say("Say what to keep, as in: remember that the spare key is with Ida")
 		return nil
 	}
@@ -61,7 +63,9 @@ func (c *chat) remember(ctx context.Context, text string) error {
 	if err != nil {
 		return err
 	}
-	if c.say("Kept as note %d.", note.ID); seemsSecret(text) {
+	if c.say("Kept as note %d.", note.ID); text != given {
+		c.say("Its secret was left out, since notes are not encrypted: %s. [secrets] in harness.toml is the place for one.", sdk.Quote(text))
+	} else if seemsSecret(text) {
 		c.say("It seems to hold a secret, so no model gets it from a chat. Notes are not encrypted: [secrets] in harness.toml is the safer place.")
 	}
 	return nil

@@ -12,6 +12,7 @@ import (
 
 	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/internal/redact"
 	"github.com/wasmharness/harness/internal/suggest"
 	"github.com/wasmharness/harness/sdk"
 )
@@ -23,8 +24,6 @@ type Values struct {
 	// renamed holds pairs of an old text and its new one, for where the page repeats them.
 	renamed [][2]string
 }
-
-var placeholder = regexp.MustCompile(`\{\{\s*secret:\s*(\w+)\s*\}\}`)
 
 // valueKey names the parameter that can be given anew, or is empty.
 func (e *Edge) valueKey() string {
@@ -43,7 +42,7 @@ func NewValues(t *Trace, settings []string, declared map[string]config.Secret) (
 	for i := range t.Edges {
 		e := &t.Edges[i]
 		action, _ := v.applyTo(e)
-		for _, found := range placeholder.FindAllStringSubmatch(action.Params["text"], -1) {
+		for _, found := range redact.Placeholders.FindAllStringSubmatch(action.Params["text"], -1) {
 			if _, known := declared[found[1]]; !known && e.done() {
 				return v, &config.Error{
 					Message: fmt.Sprintf("%s types the secret %s, which no record keeps", e.ID, found[1]),
@@ -68,7 +67,7 @@ func (v *Values) set(t *Trace, setting string) error {
 			continue
 		}
 		old, field := e.Action.Params[e.valueKey()], strings.TrimSpace(cmp.Or(e.Action.Locator, &record.Locator{}).Name)
-		secret := placeholder.FindStringSubmatch(old)
+		secret := redact.Placeholders.FindStringSubmatch(old)
 		if secret != nil && (secret[1] == name || secret[0] == old && field != "" && sdk.Fold(name) == sdk.Fold(field)) {
 			v.secrets[secret[1]] = value
 			return nil
@@ -137,8 +136,8 @@ func (v *Values) applyTo(e *Edge) (a Action, changed bool) {
 		a.Params["text"] = v.inText(a.Params["text"])
 	}
 	if text := a.Params["text"]; text != "" {
-		a.Params["text"] = placeholder.ReplaceAllStringFunc(text, func(found string) string {
-			if value, given := v.secrets[placeholder.FindStringSubmatch(found)[1]]; given {
+		a.Params["text"] = redact.Placeholders.ReplaceAllStringFunc(text, func(found string) string {
+			if value, given := v.secrets[redact.Placeholders.FindStringSubmatch(found)[1]]; given {
 				return value
 			}
 			return found

@@ -12,6 +12,7 @@ import (
 	"github.com/wasmharness/harness/host"
 	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/front/options"
+	"github.com/wasmharness/harness/internal/redact"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -47,10 +48,12 @@ type attempt struct {
 func (a *attempt) play(ctx context.Context, h *host.Host, dir string) (err error) {
 	task, opts := options.From(a.job.Config.WithTask(a.job.Spec, a.Seed))
 	a.Goal, opts.Record.Out, opts.OnStep = task.Goal, dir, a.hear
+	defer func() { a.Goal = redact.WithoutCredentials(a.Goal) }()
 	if a.session, err = h.NewSession(ctx, task, opts); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, a.session.Close()) }()
+	defer a.conceal()
 	if err := a.setUp(ctx); err != nil {
 		return err
 	}
@@ -59,6 +62,7 @@ func (a *attempt) play(ctx context.Context, h *host.Host, dir string) (err error
 	}
 	var passed bool
 	if a.ModelGraded = a.job.Spec.Check.IsZero(); a.ModelGraded {
+		a.conceal()
 		passed, err = a.grade(ctx)
 	} else {
 		passed, err = a.check(ctx)
@@ -72,6 +76,11 @@ func (a *attempt) play(ctx context.Context, h *host.Host, dir string) (err error
 		a.Outcome = Failed
 	}
 	return err
+}
+
+// conceal takes the run's secrets out of what is stored, and of what a grader reads.
+func (a *attempt) conceal() {
+	a.Goal, a.Answer = a.session.WithoutSecrets(a.Goal), a.session.WithoutSecrets(a.Answer)
 }
 
 func (a *attempt) hear(p host.Progress) {

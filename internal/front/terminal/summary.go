@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/wasmharness/harness/host"
+	"github.com/wasmharness/harness/internal/redact"
+	"github.com/wasmharness/harness/internal/secrets"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -50,7 +52,7 @@ func approvalAdvice(c *host.Confirmation) string {
 	_, quoted, _ := strings.Cut(c.Element, " ")
 	name, nameErr := strconv.Unquote(quoted)
 	page, pageErr := url.Parse(c.URL)
-	if nameErr != nil || pageErr != nil || page.Hostname() == "" || strings.ContainsAny(quoted, `\…*`) || strings.Contains(name, "[typed text]") || strings.Contains(name, "[withheld: ") {
+	if nameErr != nil || pageErr != nil || page.Hostname() == "" || strings.ContainsAny(quoted, `\…*`) || redact.Placeholders.MatchString(name) || strings.Contains(name, "[withheld: ") {
 		return advice + "a [[guard.approve]] table to harness.toml."
 	}
 	return advice + "to harness.toml:\n" + indent("[[guard.approve]]\nhost = "+sdk.Quote(page.Hostname())+"\nname = "+quoted)
@@ -95,5 +97,8 @@ func adviseResume(out io.Writer, r host.Result, how, flags string) {
 		fmt.Fprintf(out, "The run cannot be resumed: %s.\n", Safe(r.CannotResume))
 	} else if r.Pause > 0 {
 		fmt.Fprintf(out, "%s:\n%s\n", how, indent(fmt.Sprintf("harness resume %s --pause %d --approve%s", shellWord(nearby(r.Dir)), r.Pause, flags)))
+		for _, name := range r.Needs {
+			fmt.Fprintf(out, "No record keeps the secret %s: to approve, set the environment variable %s, or give it in harness ui.\n", Safe(name), Safe(secrets.EnvPrefix+name))
+		}
 	}
 }

@@ -2,11 +2,14 @@ package ui
 
 import (
 	"net/http"
+	"os"
+	"slices"
 	"strconv"
 
 	"github.com/wasmharness/harness/host"
 	"github.com/wasmharness/harness/internal/front/recorded"
 	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/internal/secrets"
 )
 
 // A pause is what a paused run waits for, as the page shows it beside Approve.
@@ -14,6 +17,8 @@ type pause struct {
 	recorded.Pause
 	Picture      bool   `json:"picture"`
 	CannotResume string `json:"cannot_resume,omitempty"`
+	// Needs names the secrets that the person has to give again.
+	Needs []string `json:"needs,omitempty"`
 }
 
 // pauseOf returns nil unless the run that ended so still waits.
@@ -25,7 +30,8 @@ func pauseOf(dir string, r host.Result) *pause {
 	if err != nil || waiting.Number != r.Pause {
 		return nil
 	}
-	return &pause{waiting, record.ReadPausePicture(dir, r.Pause) != nil, r.CannotResume}
+	needs := slices.DeleteFunc(slices.Clone(r.Needs), func(name string) bool { return os.Getenv(secrets.EnvPrefix+name) != "" })
+	return &pause{waiting, record.ReadPausePicture(dir, r.Pause) != nil, r.CannotResume, needs}
 }
 
 // servePausePicture goes by the pause's number, so that one pause is never shown with another's picture.

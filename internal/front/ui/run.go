@@ -59,6 +59,8 @@ type resumption struct {
 	// Pause binds the answer to the action that was shown.
 	Pause   int  `json:"pause"`
 	Approve bool `json:"approve"`
+	// Secrets holds, by name, those that the pause needs again.
+	Secrets map[string]string `json:"secrets"`
 }
 
 func (s *Server) resume(_ context.Context, answer resumption) error {
@@ -78,7 +80,7 @@ func (s *Server) resume(_ context.Context, answer resumption) error {
 	}
 	c := &past.Config
 	return s.begin(&run{Task: formOf(c).Task, Resumed: true}, c, func(ctx context.Context, opts host.Options) (host.Result, error) {
-		result, err := s.host.Resume(ctx, at.dir, host.Resumption{Approve: answer.Approve, Pause: answer.Pause}, opts)
+		result, err := s.host.Resume(ctx, at.dir, host.Resumption{Approve: answer.Approve, Pause: answer.Pause, Secrets: answer.Secrets}, opts)
 		if errors.Is(err, host.ErrAnswered) {
 			s.change(func() { s.run.addStep(step{Note: "That had been answered already, so nothing was done again."}) })
 		}

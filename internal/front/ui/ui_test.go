@@ -151,7 +151,7 @@ func TestBadCommandsSayWhatIsWrong(t *testing.T) {
 		{"answer", reply{"", yes}, "409 that question is no longer open"},
 		{"stop", runID{}, "409 that task has ended"},
 		{"take-over", runID{}, "409 that task has ended"},
-		{"resume", resumption{"..", 1, true}, "404 there is no such run"},
+		{"resume", resumption{"..", 1, true, nil}, "404 there is no such run"},
 	} {
 		if got := fmt.Sprintln(post(t, s, test.command, test.body)); !strings.Contains(got, test.want) {
 			t.Errorf("%s: got %.200s, want %s", test.command, got, test.want)
@@ -197,7 +197,7 @@ func TestOnlyListedRecordsAreServed(t *testing.T) {
 	// A record that is merely nearby can be read, but its settings are never run.
 	s.opts.Nearby = outside
 	read, _ := send(s, "GET", "/reports/"+recordID(outside), nil)
-	if resumed, _ := post(t, s, "resume", resumption{recordID(outside), 1, true}); read != http.StatusOK || resumed != http.StatusForbidden {
+	if resumed, _ := post(t, s, "resume", resumption{recordID(outside), 1, true, nil}); read != http.StatusOK || resumed != http.StatusForbidden {
 		t.Errorf("a nearby record got %d, and %d to go on", read, resumed)
 	}
 }

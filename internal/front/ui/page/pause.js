@@ -1,9 +1,12 @@
 // A run that has paused, with what its approval would do.
 
 /** @type {(record: string, pause: Pause) => HTMLElement} */
-function pauseControls(record, { pause, pending, hand_off: handOff, facts: entered, picture, cannot_resume: obstacle }) {
+function pauseControls(record, { pause, pending, hand_off: handOff, facts: entered, picture, cannot_resume: obstacle, needs = [] }) {
+  const fields = needs.map((name) => Object.assign(el('input', ''), { type: 'password', name, autocomplete: 'off', required: true }));
   const resume = (/** @type {boolean} */ approve) => async () => {
-    if (await command('resume', { record, pause, approve })) location.hash = 'task';
+    if (approve && !fields.every((field) => field.reportValidity())) return;
+    const secrets = Object.fromEntries(approve ? fields.map(({ name, value }) => [name, value]) : []);
+    if (await command('resume', { record, pause, approve, secrets })) location.hash = 'task';
   };
   const src = withToken(`/api/records/${encodeURIComponent(record)}/pauses/${pause}/picture`);
   const image = () => Object.assign(el('img', ''), { src, alt: 'The page as the run left it' });
@@ -11,6 +14,7 @@ function pauseControls(record, { pause, pending, hand_off: handOff, facts: enter
     el('div', '',
       ...(pending ? describeAction(pending) : [el('p', 'action', sentence(handOff?.reason ?? ''))]),
       facts([['Values', entered && Object.assign(el('ul', 'entered', ...entered.map((fact) => el('li', '', fact))), { tabIndex: 0 })]]),
+      ...(obstacle ? [] : fields.map((field) => el('label', 'secret', `${sentence(words(field.name.toLowerCase()))}, which no record keeps`, field))),
       obstacle && el('p', 'warning', el('b', '', 'The run cannot be resumed. '), `${sentence(obstacle)}.`),
       el('div', 'buttons', !obstacle && answerButton(pending ? 'Approve' : 'Take over', 'primary', resume(true)), answerButton('Deny', '', resume(false)))),
     picture && Object.assign(el('a', 'still', image()), { href: src, target: '_blank', rel: 'noreferrer', title: 'Open it at its own size' }));

@@ -19,7 +19,7 @@ interface Confirmation {
 
 interface HandOff { blocker?: string; wished?: boolean; reason: string; url: string; title: string }
 interface Question { id: string; answers: string[]; action?: Confirmation; goal?: {reason: string}; hand_off?: HandOff; cannot_resume?: string }
-interface Pause { pause: number; pending?: Confirmation; hand_off?: HandOff; facts?: string[]; picture: boolean; cannot_resume?: string }
+interface Pause { pause: number; pending?: Confirmation; hand_off?: HandOff; facts?: string[]; picture: boolean; cannot_resume?: string; needs?: string[] }
 interface Write { method: string; url: string; outcome: string; status?: number; by?: string }
 interface Entry { kind: string; step: number; what: string; outcome: string; tone: string; by?: string }
 

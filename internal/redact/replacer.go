@@ -1,4 +1,4 @@
-package record
+package redact
 
 import (
 	"bytes"
@@ -13,9 +13,9 @@ import (
 	"github.com/wasmharness/harness/sdk"
 )
 
-// A replacer replaces texts, also where they are quoted, part of a URL or cut
+// A Replacer replaces texts, also where they are quoted, part of a URL or cut
 // short. The zero value replaces nothing.
-type replacer struct {
+type Replacer struct {
 	rules []rule // the longest first
 }
 
@@ -35,8 +35,8 @@ const shortText = 8
 // ellipsis ends a text that was cut to fit a line.
 const ellipsis = "…"
 
-// add adds a replacement, and reports whether it is new.
-func (r *replacer) add(text, with string) bool {
+// Add adds a replacement, and reports whether it is new.
+func (r *Replacer) Add(text, with string) bool {
 	if strings.TrimSpace(text) == "" || slices.ContainsFunc(r.rules, func(other rule) bool { return other.text == text }) {
 		return false
 	}
@@ -116,12 +116,15 @@ func (r *rule) length(s string) int {
 	return slices.Max(ends)
 }
 
-// standIn matches what any replacer puts in.
-var standIn = regexp.MustCompile(`\{\{secret:\w+\}\}|` + regexp.QuoteMeta(ServedHost) + "|" + regexp.QuoteMeta(typedText))
+// ServedHost stands in a record for the address of a served folder.
+const ServedHost = "serve.invalid"
 
-// replace returns s with the replacements made. It leaves alone what this or an
+// standIn matches what any replacer puts in.
+var standIn = regexp.MustCompile(`\{\{secret:\w+\}\}|` + regexp.QuoteMeta(ServedHost) + "|" + regexp.QuoteMeta(TypedText))
+
+// Text returns s with the replacements made. It leaves alone what this or an
 // earlier call put in.
-func (r *replacer) replace(s string) string {
+func (r *Replacer) Text(s string) string {
 	if !slices.ContainsFunc(r.rules, func(rule rule) bool { return strings.Contains(s, rule.anchor) }) {
 		return s
 	}
@@ -143,11 +146,11 @@ func (r *replacer) replace(s string) string {
 	return out.String() + s[copied:]
 }
 
-func (r *replacer) match(s string, at int) (end int, with string) {
+func (r *Replacer) match(s string, at int) (end int, with string) {
 	for i := range r.rules {
 		rule := &r.rules[i]
 		end := at + rule.length(s[at:])
-		if end > at && (len(rule.text) >= shortText || (!withinWord(s, at) || afterEscape(s[:at])) && !withinWord(s, end)) {
+		if end > at && (len(rule.text) >= shortText || (!withinWord(s, at) || afterEscape(s[:at])) && !withinWord(s, end) && !withinNumber(s, at, end)) {
 			return end, rule.with
 		}
 	}
@@ -163,13 +166,35 @@ func withinWord(s string, at int) bool {
 	return joins(before) && joins(after)
 }
 
+var beforeFraction, afterFraction = regexp.MustCompile(`^\d[.,]\d`), regexp.MustCompile(`\d[.,]\d$`)
+
+// withinNumber reports whether s[at:end] is one side of a number such as 123.50.
+func withinNumber(s string, at, end int) bool {
+	return strings.Trim(s[at:end], "0123456789") == "" && (beforeFraction.MatchString(s[end-1:]) || afterFraction.MatchString(s[max(0, at-2):at+1]))
+}
+
 var escapeAtEnd = regexp.MustCompile(`(%(25)?[[:xdigit:]]{2}|\\[nrt]|\\u[[:xdigit:]]{4})$`)
 
 // afterEscape reports whether s ends in an escape such as %20, whose digits are
 // no part of the word that follows.
 func afterEscape(s string) bool { return escapeAtEnd.MatchString(s[max(0, len(s)-len(`\u0000`)):]) }
 
-// mayOccurIn is a quick test of text, JSON or a packed page.
-func (r *replacer) mayOccurIn(data []byte) bool {
+// MayOccurIn is a quick test of text, JSON or a packed page.
+func (r *Replacer) MayOccurIn(data []byte) bool {
 	return slices.ContainsFunc(r.rules, func(rule rule) bool { return bytes.Contains(data, []byte(rule.anchor)) })
+}
+
+// Found returns the texts that occur in s, of those that have the given replacement.
+func (r *Replacer) Found(s, with string) (found []string) {
+	for _, candidate := range r.rules {
+		if alone := (Replacer{[]rule{candidate}}); candidate.with == with && alone.Text(s) != s {
+			found = append(found, candidate.text)
+		}
+	}
+	return found
+}
+
+// Without returns a replacer that leaves the given texts as they are.
+func (r *Replacer) Without(texts []string) Replacer {
+	return Replacer{slices.DeleteFunc(slices.Clone(r.rules), func(rule rule) bool { return slices.Contains(texts, rule.text) })}
 }

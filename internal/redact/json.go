@@ -1,4 +1,4 @@
-package record
+package redact
 
 import (
 	"bytes"
@@ -14,7 +14,7 @@ var (
 		type tool kind role strategy status outcome effect code verdict load after from field screenshot images direction
 		ref refs to state_before state_after outcome_status body_subtype provider capability operation agent_id
 		policy_id approved_by authorization_token risk_flags use module sha256 autonomy injection screenshots level
-		timeout action_timeout navigation_timeout fingerprint blocker folder method by`)
+		timeout action_timeout navigation_timeout fingerprint blocker folder method by needs sealed`)
 	// callKeys hold tool calls, whose names are the host's words too.
 	callKeys = set("call calls queue")
 	// Below freeKeys, a plugin or a model chooses the keys, so they prove nothing.
@@ -53,10 +53,10 @@ func isOwn(scopes []scope) bool {
 	return ownKeys[in.key]
 }
 
-// inJSON makes the replacements in the values of JSON text, which may be several
+// JSON makes the replacements in the values of JSON text, which may be several
 // documents, and leaves all else as it is.
-func (r *replacer) inJSON(data []byte) []byte {
-	if !r.mayOccurIn(data) {
+func (r *Replacer) JSON(data []byte) []byte {
+	if !r.MayOccurIn(data) {
 		return data
 	}
 	out, scopes := make([]byte, 0, len(data)), []scope{{}}
@@ -74,7 +74,7 @@ func (r *replacer) inJSON(data []byte) []byte {
 			if in.key == "type" {
 				in.kind = string(token)
 			}
-			if r.mayOccurIn(token) && !isOwn(scopes) {
+			if r.MayOccurIn(token) && !isOwn(scopes) {
 				token = r.inLiteral(token)
 			}
 		}
@@ -83,13 +83,13 @@ func (r *replacer) inJSON(data []byte) []byte {
 	return out
 }
 
-func (r *replacer) inLiteral(literal []byte) []byte {
+func (r *Replacer) inLiteral(literal []byte) []byte {
 	text := string(literal)
 	if literal[0] == '"' && json.Unmarshal(literal, &text) != nil {
 		return literal
 	}
-	if replaced := r.replace(text); replaced != text {
-		return jsonString(replaced)
+	if replaced := r.Text(text); replaced != text {
+		return JSONString(replaced)
 	}
 	return literal
 }
@@ -114,7 +114,8 @@ func tokenLength(data []byte) int {
 // isDigit includes the minus sign.
 func isDigit(c byte) bool { return '0' <= c && c <= '9' || c == '-' }
 
-func jsonString(s string) []byte {
+// JSONString quotes s as JSON does, with no escapes for HTML.
+func JSONString(s string) []byte {
 	var out bytes.Buffer
 	enc := json.NewEncoder(&out)
 	enc.SetEscapeHTML(false)

@@ -1,4 +1,4 @@
-package record
+package redact
 
 import (
 	"strings"
@@ -22,9 +22,9 @@ func TestASecretInPiecesIsScrubbed(t *testing.T) {
 		for piece := range strings.SplitSeq(tt.pieces, "|") {
 			page.Nodes = append(page.Nodes, sdk.Node{Parent: 1, Role: "text", Name: piece})
 		}
-		var s Scrubber
-		s.Add("PW", tt.secret)
-		changed, found := s.Page(page), strings.Contains(tt.want, "{{")
+		var s Replacer
+		s.addEchoes(tt.secret, Placeholder("PW"))
+		changed, found := s.wholePage(page), strings.Contains(tt.want, "{{")
 		if got := page.Text(0); got != tt.want || (len(changed) > 0) != found {
 			t.Errorf("%q became %q, in the nodes %v; want %q", tt.pieces, got, changed, tt.want)
 		}

@@ -1,4 +1,4 @@
-package record
+package redact
 
 import (
 	"slices"
@@ -29,9 +29,9 @@ func spreadOf(p *sdk.Page) (s spread) {
 
 // acrossNodes replaces the secrets that a page shows in pieces, and returns the
 // nodes that it has changed.
-func (s *Scrubber) acrossNodes(p *sdk.Page) (changed []int) {
+func (r *Replacer) acrossNodes(p *sdk.Page) (changed []int) {
 	all := spreadOf(p)
-	for _, rule := range s.rules {
+	for _, rule := range r.rules {
 		if nodes := all.replace(p, withoutSpace(rule.text), rule.with); len(nodes) > 0 {
 			changed, all = append(changed, nodes...), spreadOf(p)
 		}

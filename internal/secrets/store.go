@@ -1,0 +1,193 @@
+// Package secrets holds what a session may type and nobody may read: the secrets
+// that harness.toml declares, and those that a goal gives. Elsewhere a secret is
+// its placeholder, and package redact keeps it so.
+package secrets
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/wasmharness/harness/guard"
+	"github.com/wasmharness/harness/internal/config"
+	"github.com/wasmharness/harness/internal/redact"
+	"github.com/wasmharness/harness/internal/suggest"
+	"github.com/wasmharness/harness/internal/totp"
+	"github.com/wasmharness/harness/sdk"
+)
+
+// A Store is one session's. Its methods must take turns.
+type Store struct {
+	redact   *redact.Redactor
+	declared map[string]config.Secret
+	given    map[string]*Given
+	values   map[string]string
+}
+
+// New reads the declared secrets from the environment.
+func New(declared map[string]config.Secret, r *redact.Redactor) *Store {
+	s := &Store{redact: r, declared: declared, given: map[string]*Given{}, values: map[string]string{}}
+	for name, secret := range declared {
+		s.values[name] = fromEnv(secret.Env)
+		r.AddSecret(name, s.values[name])
+	}
+	return s
+}
+
+func fromEnv(variable string) string {
+	return strings.TrimRight(os.Getenv(variable), "\r\n") // as read from a file
+}
+
+func fail(code sdk.FailureCode, format string, args ...any) error {
+	return &sdk.Failure{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// Names returns those of the placeholders in a text.
+func Names(text string) (names []string) {
+	for _, found := range redact.Placeholders.FindAllStringSubmatch(text, -1) {
+		names = append(names, found[1])
+	}
+	return names
+}
+
+// CheckDeclared refuses a goal that would fail halfway for want of a secret.
+func CheckDeclared(goal string, declared map[string]config.Secret) error {
+	for _, name := range Names(goal) {
+		if _, known := declared[name]; !known {
+			return unknown(name, declared)
+		}
+	}
+	return nil
+}
+
+func unknown(name string, declared map[string]config.Secret) error {
+	return fail(sdk.BadCall, "there is no secret %s, which takes a [secrets.%[1]s] table in harness.toml; of secrets, %s",
+		name, suggest.Choices(name, slices.Sorted(maps.Keys(declared))))
+}
+
+// Ready returns why a secret that a text names could be typed nowhere, if so.
+func (s *Store) Ready(text string) error {
+	for _, name := range Names(text) {
+		if _, err := s.value(name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Check returns why the secrets of an action cannot be typed into a document, if they cannot.
+func (s *Store) Check(a sdk.Action, documentURL string) error {
+	for _, name := range Names(a.Text) {
+		if secret, declared := s.declared[name]; declared && !boundTo(secret.Hosts, documentURL) {
+			address, _, _ := strings.Cut(documentURL, "?")
+			return fail(sdk.Blocked, "the secret %s may be typed only on %s, and the field is at %s",
+				name, strings.Join(secret.Hosts, ", "), sdk.Quote(fmt.Sprintf("%.120s", address)))
+		}
+		value, err := s.value(name)
+		if err != nil {
+			return err
+		}
+		// Typed, that would be an Enter which the guard has not seen.
+		if strings.ContainsAny(value, "\r\n") && (a.Kind != sdk.Fill || s.given[name] == nil) {
+			return severalLines(name)
+		}
+	}
+	return nil
+}
+
+func severalLines(name string) error {
+	return fail(sdk.Rejected, "the secret %s has more than one line", name)
+}
+
+func boundTo(hosts []string, documentURL string) bool {
+	// A blank or written frame has no host of its own to go by.
+	return strings.HasPrefix(documentURL, "http") && slices.ContainsFunc(hosts, func(host string) bool {
+		bound, err := guard.New(guard.Policy{Allow: []string{host}}, guard.Options{})
+		return err == nil && bound.CheckPage(documentURL) == nil
+	})
+}
+
+// Cover reports whether the session has a secret for a document.
+func (s *Store) Cover(documentURL string) bool {
+	for _, secret := range s.declared {
+		if boundTo(secret.Hosts, documentURL) {
+			return true
+		}
+	}
+	for _, g := range s.given {
+		if g.Kind == credential {
+			return true // elsewhere, the person is asked
+		}
+	}
+	return false
+}
+
+// Holds reports whether a text is one that a goal gave.
+func (s *Store) Holds(text string) bool {
+	for name, g := range s.given {
+		if s.values[name] == text && g.InGoal {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Store) value(name string) (string, error) {
+	value := s.values[name]
+	secret, declared := s.declared[name]
+	switch {
+	case !declared && s.given[name] == nil:
+		return "", unknown(name, s.declared)
+	case !declared && value == "":
+		return "", fail(sdk.NotFound, "the secret %s is needed again, and no record keeps it; set the environment variable %s, or give it in harness ui", name, EnvPrefix+name)
+	case !declared:
+		return value, nil
+	case value == "":
+		return "", fail(sdk.NotFound, "the secret %s has no value; set the environment variable %s", name, secret.Env)
+	case !secret.TOTP && strings.ContainsAny(value, "\r\n"):
+		return "", severalLines(name)
+	case !secret.TOTP:
+		return value, nil
+	}
+	code, err := totp.Code(value, time.Now())
+	if err != nil {
+		return "", fail(sdk.Rejected, "the secret %s: %v", name, err)
+	}
+	s.redact.AddCode(name, code)
+	return code, nil
+}
+
+// FillIn returns a text that has passed [Store.Check] with its secrets in place.
+func (s *Store) FillIn(text string) string {
+	return s.replace(text, func(name string) (string, bool) {
+		value, _ := s.value(name)
+		return value, true
+	})
+}
+
+func (s *Store) replace(text string, with func(name string) (_ string, replaced bool)) string {
+	return redact.Placeholders.ReplaceAllStringFunc(text, func(found string) string {
+		if value, replaced := with(Names(found)[0]); replaced {
+			return value
+		}
+		return found
+	})
+}
+
+// Instructions tells a model which secrets there are.
+func (s *Store) Instructions() string {
+	const replaced = ", which the browser replaces with the real value."
+	var text strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(s.declared)) {
+		text.WriteString("\nOn " + strings.Join(s.declared[name].Hosts, ", ") + " you may enter the text " + redact.Placeholder(name) + replaced)
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.given)) {
+		if g := s.given[name]; g.Kind == unsure || g.Kind == credential && g.InGoal && s.values[name] != "" {
+			text.WriteString("\nWhere the user asks for it, you may enter the text " + redact.Placeholder(name) + replaced)
+		}
+	}
+	return text.String()
+}
