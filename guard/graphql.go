@@ -50,3 +50,6 @@ func parseGraphQL(document string) (operations []graphQLOperation) {
 	}
 	return operations
 }
+
+// IsGraphQL reports whether the request holds GraphQL, whose answer may have errors whatever its status.
+func (r Request) IsGraphQL() bool { return r.graphQL() != nil }

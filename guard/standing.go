@@ -33,7 +33,7 @@ type StandingApproval struct {
 	Endpoint string `json:"endpoint,omitempty" toml:"endpoint,omitempty"`
 }
 
-// Leave, among a standing approval's Actions, is leaving a page that warns of unsaved work.
+// Leave is for a standing approval's Actions: leaving a page that warns of unsaved work.
 const Leave sdk.ActionKind = "leave"
 
 const anyElement = "*"

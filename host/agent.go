@@ -30,6 +30,8 @@ type Agent struct {
 	places   map[int]int
 	screened map[string]string
 
+	replay *sdk.Replay // set if the run only checks what a replay has done
+
 	pauses  int                         // how many have been answered
 	folder  string                      // the working one, if the run began in another process
 	waiting *move                       // for a person
@@ -84,6 +86,9 @@ func (a *Agent) prepare(ctx context.Context) error {
 	s.clock, a.firstStep = &clock{left: time.Duration(s.config.Budget.Time)}, s.steps
 	if s.goal == "" {
 		return setupError(errors.New("there is no goal; give one, or set goal under [task] in harness.toml"))
+	}
+	if a.replay != nil {
+		return nil
 	}
 	ruling, err := s.classify(s.goal)
 	if err != nil {
@@ -181,7 +186,10 @@ func (a *Agent) plan(ctx context.Context, seen Observation) (reply sdk.PlanReply
 	req := &sdk.PlanRequest{
 		Request: sdk.Request{State: a.state.Planner},
 		Goal:    cmp.Or(a.state.Job, s.goal), Instructions: s.config.Task.Instructions + s.mode.framing() + s.secrets.instructions() + s.toolAdvice() + a.briefing(),
-		URL: seen.URL, Title: seen.Title, History: a.state.History, Rejection: a.state.Rejection,
+		URL: seen.URL, Title: seen.Title, History: a.state.History, Rejection: a.state.Rejection, Replay: a.replay,
+	}
+	if req.Loading, err = s.loading(ctx); err != nil {
+		return reply, false, err
 	}
 	s.tally.viewTokens += sdk.Tokens(seen.View)
 	if !planner.Omits("view") {

@@ -31,6 +31,7 @@ type backend interface {
 	Signals(context.Context) (sdk.Signals, error)
 	AwaitSignal(context.Context, time.Duration) error
 	TakeActivity() (did sdk.Activity, blocked error)
+	RestartSignals()
 	Stalled() bool
 	Unstall()
 	DismissDialog() bool

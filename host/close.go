@@ -74,6 +74,7 @@ func (s *Session) account(r Result, firstStep int) Result {
 	for i := range r.Writes {
 		r.Writes[i].URL = s.record.WithoutTyped(r.Writes[i].URL)
 	}
+	s.noteUnknownOutcome(&r)
 	r.Plugins, r.Browser = s.plugins.entries(), s.version
 	r.Usage, r.Roles, r.ViewTokens = s.tally.usage, maps.Clone(s.tally.roles), s.tally.viewTokens
 	return r

@@ -67,7 +67,7 @@ func letters(n *sdk.Node) (count int) {
 func changes(before, after *sdk.Page, a sdk.Action) (was, is *sdk.Page) {
 	keepBefore, keepAfter := make([]bool, len(before.Nodes)), make([]bool, len(after.Nodes))
 	if before.Document != after.Document {
-		return subset(before, keepBefore), subset(after, keepAfter)
+		return messagesOf(before), messagesOf(after)
 	}
 	for i := range keepBefore {
 		keepBefore[i] = true
@@ -99,6 +99,15 @@ func changes(before, after *sdk.Page, a sdk.Action) (was, is *sdk.Page) {
 		}
 	}
 	return subset(before, keepBefore), subset(after, keepAfter)
+}
+
+// messagesOf returns the part of a page that holds its alerts and status messages.
+func messagesOf(p *sdk.Page) *sdk.Page {
+	keep := make([]bool, len(p.Nodes))
+	for i, n := range p.Nodes {
+		keep[i] = n.Role == "alert" || n.Role == "status" || i > 0 && keep[n.Parent]
+	}
+	return subset(p, keep)
 }
 
 func addAncestors(p *sdk.Page, keep []bool) {

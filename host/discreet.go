@@ -214,7 +214,7 @@ func (d *discreet) Logs(ctx context.Context) ([]string, error) {
 
 func (d *discreet) TakeActivity() (sdk.Activity, error) {
 	did, blocked := d.backend.TakeActivity()
-	did.Notices = d.scrubAll(did.Notices)
+	did.Notices, did.Alerts = d.scrubAll(did.Notices), d.scrubAll(slices.Clone(did.Alerts))
 	return did, d.scrubError(blocked)
 }
 

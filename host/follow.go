@@ -22,7 +22,7 @@ func (s *Session) follow(ctx context.Context, m *move) (err error) {
 	if m.out.Failure != nil && m.out.Failure.Code == sdk.OutcomeUnknown {
 		return s.noteWrites(ctx, m, nil) // the page is in no state to be asked
 	}
-	unsettled, err := s.settle(ctx, m.Action.Kind, m)
+	unsettled, err := s.settleWrites(ctx, m.Action.Kind, m)
 	if err != nil {
 		return err
 	}
@@ -46,7 +46,15 @@ func (s *Session) follow(ctx context.Context, m *move) (err error) {
 	if err := s.noteWrites(ctx, m, activity.Notices); err != nil {
 		return err
 	}
-	activity.Writes = m.out.Writes
+	if m.out.Failure == nil {
+		m.out.Failure = cmp.Or(s.unknownOutcome(m.out.Writes), s.errorPage(m))
+	}
+	activity.Writes, activity.Alerts = m.out.Writes, slices.Clone(activity.Alerts)
+	for i, alert := range activity.Alerts {
+		if activity.Alerts[i], err = s.screen(ctx, alert); err != nil {
+			return err
+		}
+	}
 	if unsettled != "" {
 		m.notes = append(m.notes, "Note: the page may not have finished: "+unsettled)
 	}
@@ -125,6 +133,9 @@ func (s *Session) verify(ctx context.Context, m *move, activity sdk.Activity) er
 		return err
 	}
 	m.out.Effect, m.out.Satisfied, m.out.Surprise = reply.Effect, reply.Satisfied, reply.Surprise
+	for _, text := range reply.Errors {
+		m.out.Errors = append(m.out.Errors, printable(text))
+	}
 	if kind := m.Action.Kind; kind == sdk.Evaluate || kind.OnTabs() {
 		m.out.Satisfied = true // the browser has said that it is done, and the page need not show it
 	}

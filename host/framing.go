@@ -122,8 +122,8 @@ func (a *Agent) holdToRules(ctx context.Context, done sdk.Done) (fault string, e
 func (a *Agent) answerWithRows() {
 	s, r := a.session, &a.result
 	if s.answersWithRows() && len(s.output.Rows.Rows) > 0 {
-		if r.Answer != "" {
-			r.Evidence = append(r.Evidence, strings.Split(r.Answer, "\n")...)
+		if said := r.Answer + r.RejectedAnswer; said != "" {
+			r.Evidence = append(r.Evidence, strings.Split(said, "\n")...)
 		}
 		r.Answer = strings.TrimSpace(s.output.JSON())
 	}

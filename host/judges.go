@@ -50,13 +50,16 @@ func (a *Agent) judge(ctx context.Context, done sdk.Done) error {
 	return a.hear(ctx, done, agree(judges, replies))
 }
 
-// askHeld has the writes ruled on that have come since the last step.
+// askHeld has the writes ruled on that have come since the last step, and waits for their answers.
 func (a *Agent) askHeld(ctx context.Context) error {
 	m := &move{}
 	m.Action.Kind = sdk.Wait
+	if err := a.awaitAutosave(ctx); err != nil {
+		return err
+	}
 	asked, err := a.session.clearWay(ctx, m)
-	if asked && err == nil {
-		_, err = a.session.settle(ctx, sdk.Wait, m)
+	if err == nil && (asked || a.session.gate.Awaiting(nil)) {
+		_, err = a.session.settleWrites(ctx, sdk.Wait, m)
 	}
 	a.state.Pending = m.pending
 	return err
@@ -65,10 +68,11 @@ func (a *Agent) askHeld(ctx context.Context) error {
 // hear ends the run on a verdict, or sends the planner back to work.
 func (a *Agent) hear(ctx context.Context, done sdk.Done, joint sdk.JudgeReply) error {
 	s := a.session
-	a.result.Answer, a.result.Verdict, a.result.Evidence = done.Answer, joint.Verdict, joint.Evidence
+	a.result.RejectedAnswer, a.result.Verdict, a.result.Evidence = done.Answer, joint.Verdict, joint.Evidence
 	s.record.Event(record.Event{Type: "verdict", Step: s.steps, Message: string(joint.Verdict)})
 	s.window().judged(joint)
 	if joint.Verdict == sdk.Complete {
+		a.result.Answer, a.result.RejectedAnswer = done.Answer, ""
 		a.end(Completed, joint.Reason)
 		return nil
 	}

@@ -26,6 +26,8 @@ type Result struct {
 	Status Status `json:"status"`
 	// Answer is the planner's, and may be page text. Trust it only if the run is Completed.
 	Answer string `json:"answer"`
+	// RejectedAnswer takes its place if the judges did not accept it.
+	RejectedAnswer string `json:"rejected_answer,omitempty"`
 	// Verdict is the judges' latest, or empty if they were not reached.
 	Verdict sdk.Verdict `json:"verdict"`
 	// Steps counts the tool calls.

@@ -33,13 +33,16 @@ func (s *Session) Run(ctx context.Context, goal string) (Result, error) {
 }
 
 func (s *Session) run(ctx context.Context, goal string) (Result, error) {
+	return s.runAgent(ctx, goal, &Agent{session: s, state: agentState{Started: true}})
+}
+
+func (s *Session) runAgent(ctx context.Context, goal string, a *Agent) (Result, error) {
 	s.goal, s.tally = strings.TrimSpace(goal), newTally()
 	defer func() { s.goal, s.clock = s.config.Task.Goal, nil }()
 
 	if s.scripted {
 		s.keepStepScreenshot(ctx)
 	}
-	a := &Agent{session: s, state: agentState{Started: true}}
 	err := a.prepare(ctx)
 	if err == nil {
 		err = a.finish(ctx)

@@ -81,6 +81,9 @@ func (s *Session) tellWrites(ctx context.Context, m *move) (notices []string, er
 			if c.URL, err = s.screen(ctx, c.URL); err != nil {
 				return nil, err
 			}
+			if c.Error, err = s.screen(ctx, c.Error); err != nil {
+				return nil, err
+			}
 			m.out.Writes = append(m.out.Writes, c.Write)
 		}
 		if i >= maxTold {
@@ -145,6 +148,9 @@ func (a *Agent) updateWrites(ctx context.Context) (all []sdk.Write, err error) {
 			}
 		}
 		w.URL = a.screened[w.URL]
+		if w.Error, err = a.session.screen(ctx, w.Error); err != nil {
+			return nil, err
+		}
 		if at, found := a.places[w.Step]; found && w.By == "" {
 			a.state.History[at].Writes = append(a.state.History[at].Writes, *w)
 		}

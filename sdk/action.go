@@ -82,6 +82,8 @@ type Step struct {
 	// Output is what the tool returned, or what the action changed. It is
 	// page text. The host empties it in all but the latest few steps.
 	Output string `json:"output,omitempty"`
+	// Errors are verify's. They are page text.
+	Errors []string `json:"errors,omitempty"`
 	// Writes are those that descend from the call, however late they came.
 	Writes []Write `json:"writes,omitempty"`
 }

@@ -38,7 +38,7 @@ func (c Condition) Holds(p *Page) bool {
 	case TextContains:
 		return p.Shows(c.Text)
 	case TextAbsent:
-		return !p.Shows(c.Text)
+		return p.Cut == "" && !p.Shows(c.Text) // it may be in what was left out
 	}
 	return false
 }

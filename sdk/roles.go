@@ -110,17 +110,30 @@ type PlanRequest struct {
 	// Preflight is set in one request before anything is done, with no page.
 	// The host reads nothing of the reply but GiveUp, which refuses the goal.
 	Preflight bool `json:"preflight,omitempty"`
+	// Replay is set only for the planner steps.
+	Replay *Replay `json:"replay,omitempty"`
 
 	Tools []Tool `json:"tools,omitempty"`
 	// URL, Title and View describe the current page. They are page text.
 	URL   string `json:"url,omitempty"`
 	Title string `json:"title,omitempty"`
 	View  string `json:"view,omitempty"`
+	// Loading reports that a request of the latest action or load still awaits its data.
+	Loading bool `json:"loading,omitempty"`
 	// History has one step for every call that the planner has made, in order.
 	History []Step `json:"history,omitempty"`
 	// Rejection is the judge's reason, if the last reply was Done and the
 	// verdict was not Complete.
 	Rejection string `json:"rejection,omitempty"`
+}
+
+// A Replay asks for no action, but for what the goal checks once Actions of
+// the Of actions of a recorded run have been repeated.
+type Replay struct {
+	Actions int `json:"actions"`
+	Of      int `json:"of"`
+	// Reads asks for the steps that read and extract too.
+	Reads bool `json:"reads,omitempty"`
 }
 
 // PlanReply is the answer to a [PlanRequest]. Exactly one of Calls, Done,
@@ -140,6 +153,8 @@ type PlanReply struct {
 type Done struct {
 	Answer       string        `json:"answer,omitempty"`
 	Expectations []Expectation `json:"expectations,omitempty"`
+	// Foreseen holds the place in the history, from 1, of each action whose error the goal expects.
+	Foreseen []int `json:"foreseen,omitempty"`
 }
 
 // An Expectation is something that the goal asks to be true, as the planner found it.
@@ -152,7 +167,8 @@ type Expectation struct {
 
 // VerifyRequest asks what an action did. [Request.Before] and [Request.Page]
 // are partial: the nodes that differ in anything but their box, and their
-// ancestors. If the document was replaced, they have no nodes.
+// ancestors. If the document was replaced, they have only the alerts and
+// status messages of each.
 type VerifyRequest struct {
 	Request
 	Action        Action     `json:"action"`
@@ -176,6 +192,8 @@ type Activity struct {
 	InvalidForm bool `json:"invalid_form,omitempty"`
 	// Notices are things such as a dialog, a popup or a download.
 	Notices []string `json:"notices,omitempty"`
+	// Alerts are the texts of the page's alert() calls.
+	Alerts []string `json:"alerts,omitempty"`
 	// Writes are the action's own, as they stand when the page has come to rest.
 	Writes []Write `json:"writes,omitempty"`
 }
@@ -189,6 +207,8 @@ type VerifyReply struct {
 	Satisfied bool `json:"satisfied,omitempty"`
 	// Changes says what changed, a line each, with refs.
 	Changes []string `json:"changes,omitempty"`
+	// Errors are the page's own words on what went wrong, if the action diverged.
+	Errors []string `json:"errors,omitempty"`
 	// Surprise runs from 0, as expected, to 1.
 	Surprise float64 `json:"surprise,omitempty"`
 }

@@ -13,6 +13,12 @@ type Write struct {
 	Outcome WriteOutcome `json:"outcome"`
 	// Status is the HTTP status of the answer, if one came.
 	Status int `json:"status,omitempty"`
+	// Error is the first of a GraphQL answer's errors. It is page text.
+	Error string `json:"error,omitempty"`
+	// Resent counts how often the browser sent it again by itself, after a connection broke.
+	Resent int `json:"resent,omitempty"`
+	// Mended reports that it failed, and that the page then sent it again with success.
+	Mended bool `json:"mended,omitempty"`
 	// By is set if no action is behind it: "page" for a heartbeat, a poll or what
 	// a page sends as it loads, and "person" for one who has taken over.
 	By string `json:"by,omitempty"`
@@ -44,8 +50,34 @@ func (w Write) String() string {
 	case WriteNoAnswer:
 		outcome = "sent, with no answer"
 	}
+	if w.Error != "" {
+		outcome += " with the error " + Quote(w.Error)
+	}
+	if w.Resent > 0 {
+		outcome += "; the browser sent it " + strconv.Itoa(w.Resent+1) + " times"
+	}
 	if w.Repeats > 0 {
 		outcome += " (" + strconv.Itoa(w.Repeats+1) + " times)"
 	}
 	return w.Method + " " + Quote(w.URL) + ": " + outcome
+}
+
+func (w Write) turnedDown() bool { return w.Status >= 400 || w.Error != "" }
+
+// FailedWrite returns the first of the actions' writes that its server turned
+// down, and that was not mended.
+func FailedWrite(writes []Write) (Write, bool) { return firstUnmended(writes, Write.turnedDown) }
+
+// UnansweredWrite is like [FailedWrite], for one that left and got no answer.
+func UnansweredWrite(writes []Write) (Write, bool) {
+	return firstUnmended(writes, func(w Write) bool { return w.Outcome == WriteNoAnswer })
+}
+
+func firstUnmended(writes []Write, wrong func(Write) bool) (Write, bool) {
+	for _, w := range writes {
+		if w.By == "" && wrong(w) && !w.Mended {
+			return w, true
+		}
+	}
+	return Write{}, false
 }

@@ -60,6 +60,9 @@ func (t *tab) dialogOpened(s wire.Session, e page.EventJavascriptDialogOpening) 
 	case e.Type == page.DialogTypeAlert: // which asks nothing
 		c.notice("the page showed an alert dialog: %s", quote(e.Message))
 		c.action.alerted = true
+		if alerts := &c.action.did.Alerts; len(*alerts) < maxNotices && !slices.Contains(*alerts, e.Message) {
+			*alerts = append(*alerts, e.Message)
+		}
 		answerDialog(s, true, "")
 	case c.active != t || c.action.dismisses || unseen:
 		c.block("a %s dialog: %s", e.Type, quote(e.Message))

@@ -1,16 +1,20 @@
 package browser
 
 import (
+	"context"
 	"net/http"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
 
+	"github.com/wasmharness/harness/internal/browser/wire"
 	"github.com/wasmharness/harness/internal/writes"
 	"github.com/wasmharness/harness/sdk"
 )
 
-// This file follows writes from the page to their answers. Each function runs with the context locked.
+// This file follows writes from the page to their answers. Each function but readAnswer runs with the context locked.
 
 // An outbox runs its jobs in order, off the goroutine that reads events.
 type outbox struct{ jobs []func() }
@@ -36,30 +40,89 @@ func (o *outbox) post(c *Context, job func()) {
 // A flight is a write that has left.
 type flight struct {
 	*writes.Write
-	left time.Time
+	left    time.Time
+	network network.RequestID
+	// sends counts how often its headers have gone out.
+	sends int
 	// redirected marks one that is to be sent again, to another address.
 	redirected bool
 }
 
-func (c *Context) fly(id fetch.RequestID, w *writes.Write) {
-	if len(c.flights) >= maxLoading {
-		clear(c.flights)
+func (s sender) fly(e pausedRequest, w *writes.Write) {
+	if len(s.c.flights) >= maxLoading {
+		clear(s.c.flights)
 	}
-	c.flights[id] = &flight{Write: w, left: time.Now()}
+	s.c.flights[e.ID] = &flight{Write: w, left: time.Now(), network: e.NetworkID}
 }
 
-func (c *Context) answered(e pausedRequest) {
-	f := c.flights[e.ID]
+// headersSent hears of each attempt. The browser makes a second if a connection that it had used before breaks.
+func (c *Context) headersSent(e requestEvent) {
+	for _, f := range c.flights {
+		if f.network != e.RequestID || f.redirected {
+			continue
+		}
+		if f.sends++; f.sends > 1 {
+			f.Resent()
+		}
+	}
+}
+
+// flightEnded hears of a request that has failed, or that the page has given up.
+func (c *Context) flightEnded(id network.RequestID) {
+	for key, f := range c.flights {
+		if f.network == id && !f.Beacon { // which outlives its page
+			f.Failed()
+			delete(c.flights, key)
+			c.progressed()
+		}
+	}
+}
+
+// answered notes the answer to a write, and passes it on to the page.
+func (s sender) answered(e pausedRequest) {
+	c, f := s.c, s.c.flights[e.ID]
 	if f == nil {
+		s.release(e.ID, true)
 		return
 	}
-	if e.Status != 0 {
-		f.Answered(e.Status)
-	}
-	if f.redirected = e.Status == http.StatusTemporaryRedirect || e.Status == http.StatusPermanentRedirect; !f.redirected {
+	f.redirected = e.Status == http.StatusTemporaryRedirect || e.Status == http.StatusPermanentRedirect
+	if !f.redirected {
 		delete(c.flights, e.ID)
 	}
+	switch {
+	case e.Status == 0:
+		f.Failed()
+	case e.Status == http.StatusOK && f.OfAction() && f.IsGraphQL():
+		go s.readAnswer(e, f.Write)
+		return
+	default:
+		f.Answered(e.Status, nil)
+	}
+	s.release(e.ID, true)
 	c.progressed()
+}
+
+func (s sender) readAnswer(e pausedRequest, w *writes.Write) {
+	ctx, cancel := context.WithTimeout(context.Background(), lingerLimit)
+	defer cancel()
+	answer, _ := wire.Call(ctx, s.session, getAnswer, map[string]any{"requestId": e.ID}) // with no body, the status stands
+	w.Answered(e.Status, answer.Body)
+	s.release(e.ID, true)
+}
+
+// The browser always encodes the body of a paused answer.
+var getAnswer = cdp.Command[map[string]any, struct {
+	Body []byte `json:"body"`
+}]{Method: fetch.GetResponseBody.Method}
+
+// awaitsAnswer reports whether a write of the latest action would be cut off if its page were left.
+func (c *Context) awaitsAnswer() bool {
+	for _, f := range c.flights {
+		if f.OfAction() && !f.redirected && !f.Navigation && f.left.After(c.action.began) {
+			return true
+		}
+	}
+	return false
 }
 
 // writeWork lists the writes that the action may have started, and that the hook cannot wait for.

@@ -6,6 +6,8 @@ type Footprint struct {
 	Stores int
 	// Posted and Redirected say how the active tab came by its document.
 	Posted, Redirected bool
+	// Unreachable reports that it shows the browser's own error page.
+	Unreachable bool
 }
 
 // Footprint returns it as it is now.
@@ -14,6 +16,7 @@ func (c *Context) Footprint() Footprint {
 		f := Footprint{Stores: c.stores}
 		if c.active != nil {
 			f.Posted, f.Redirected = c.active.main.posted, c.active.main.redirected
+			f.Unreachable = c.active.main.unreachable != ""
 		}
 		return f
 	})

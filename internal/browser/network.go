@@ -92,6 +92,9 @@ func (t *tab) headersArrived(e headersEvent) {
 }
 
 func (t *tab) requestEnded(e requestEvent) {
+	if e.ErrorText != "" {
+		t.c.flightEnded(e.RequestID)
+	}
 	r := t.loading[e.RequestID]
 	if r == nil {
 		return

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
@@ -47,6 +48,7 @@ func (s sender) intercept() wire.Pending[cdp.Empty] {
 // A pausedRequest waits before it leaves, or with a Status or an Error before its answer is passed on.
 type pausedRequest struct {
 	ID             fetch.RequestID      `json:"requestId"`
+	NetworkID      network.RequestID    `json:"networkId"`
 	RedirectedFrom fetch.RequestID      `json:"redirectedRequestId"`
 	FrameID        cdp.FrameID          `json:"frameId"`
 	Type           network.ResourceType `json:"resourceType"`
@@ -88,8 +90,7 @@ func (s sender) requestPaused(e pausedRequest) {
 	isPage := isDocument && e.FrameID == s.tab.main.id
 	switch {
 	case e.Status != 0 || e.Error != "":
-		c.answered(e)
-		s.release(e.ID, true)
+		s.answered(e)
 	case isDocument && !s.tab.admits(s.session, e):
 	case c.mayWrite(e.Request.Method, e.Request.URL):
 		document := s.document()
@@ -137,7 +138,7 @@ func (s sender) submit(e pausedRequest, document int, isPage bool) {
 			return
 		}
 		if send {
-			s.send(e.ID, w)
+			s.send(e, w)
 			return
 		}
 		s.release(e.ID, false)
@@ -159,9 +160,9 @@ func (c *Context) submit(sub writes.Submission, held *stall, stalls bool) {
 }
 
 // send lets a write go, and has its answer paused so that its status is known. c.mu is held.
-func (s sender) send(id fetch.RequestID, w *writes.Write) {
-	c := s.c
-	c.fly(id, w)
+func (s sender) send(e pausedRequest, w *writes.Write) {
+	c, id := s.c, e.ID
+	s.fly(e, w)
 	sent := wire.Send(s.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: id, InterceptResponse: new(true)})
 	go func() {
 		if !wasRefused(sent.Err(context.Background())) {
@@ -175,7 +176,7 @@ func (s sender) send(id fetch.RequestID, w *writes.Write) {
 	}()
 }
 
-// leaveAfterWrites lets a tab's navigation go once the writes before it have.
+// leaveAfterWrites lets a tab's navigation go once the writes before it have been answered.
 // A page often sends one and leaves at once, which would cancel it. c.mu is held.
 func (s sender) leaveAfterWrites(e pausedRequest) {
 	c := s.c
@@ -189,7 +190,7 @@ func (s sender) leaveAfterWrites(e pausedRequest) {
 		c.outbox.post(c, func() {
 			later := c.opts.Gate.After(func() {
 				if locked(c, func() bool { return c.endStall(held) }) {
-					s.release(e.ID, true)
+					go s.releaseWhenAnswered(e.ID)
 				}
 			})
 			if later {
@@ -197,4 +198,14 @@ func (s sender) leaveAfterWrites(e pausedRequest) {
 			}
 		})
 	}()
+}
+
+// lingerLimit is how long a page is kept for the answers to its writes.
+const lingerLimit = 5 * time.Second
+
+func (s sender) releaseWhenAnswered(id fetch.RequestID) {
+	patience, cancel := context.WithTimeout(context.Background(), lingerLimit)
+	defer cancel()
+	_ = s.c.until(patience, func() bool { return !s.c.awaitsAnswer() })
+	s.release(id, true)
 }

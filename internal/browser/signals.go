@@ -190,6 +190,13 @@ func (t *tab) networkWork(asked []*document) (work []sdk.Work) {
 
 func sinceMS(t time.Time) int { return int(time.Since(t).Milliseconds()) }
 
+// RestartSignals has their times count from now, after a wait that was not the page's doing.
+func (c *Context) RestartSignals() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.action.resumed = time.Now()
+}
+
 // AwaitSignal waits until some work has ended since the latest [Context.Signals],
 // or the limit has passed.
 func (c *Context) AwaitSignal(ctx context.Context, limit time.Duration) error {

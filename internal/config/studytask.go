@@ -51,6 +51,8 @@ type Check struct {
 	Elements       []Element `json:"elements,omitempty" toml:"elements,omitempty"`
 	// Script is JavaScript whose value must be true, or a reward above zero.
 	Script string `json:"script,omitempty" toml:"script,omitempty"`
+	// MinReward is the least reward that passes, if any above zero will not do.
+	MinReward float64 `json:"min_reward,omitempty" toml:"min_reward,omitempty"`
 }
 
 // An Element must be on the final page. A field that is absent matches any.

@@ -65,11 +65,13 @@ func (c *Context) fetch(ctx context.Context, req request, hops *int) (*response,
 			return nil, errKeptBack
 		}
 		answer, err := c.send(ctx, req)
+		if write != nil && err != nil {
+			write.Failed()
+		} else if write != nil {
+			write.Answered(answer.StatusCode, nil)
+		}
 		if err != nil {
 			return nil, err
-		}
-		if write != nil {
-			write.Answered(answer.StatusCode)
 		}
 		location := answer.Header.Get("Location")
 		if location == "" || !slices.Contains([]int{301, 302, 303, 307, 308}, answer.StatusCode) {

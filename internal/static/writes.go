@@ -57,3 +57,6 @@ func (c *Context) Unstall() {}
 
 // DismissDialog finds none, as no script runs.
 func (c *Context) DismissDialog() bool { return false }
+
+// RestartSignals has nothing to do.
+func (c *Context) RestartSignals() {}

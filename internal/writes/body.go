@@ -82,7 +82,7 @@ func partsOf(r *multipart.Reader) (fields []guard.Field, ok bool) {
 	for {
 		part, err := r.NextRawPart()
 		if err != nil {
-			return fields, err == io.EOF //nolint:errorlint // a wrapped one is a body that broke off
+			return fields, err == io.EOF // a wrapped one is a body that broke off
 		}
 		value, _ := io.ReadAll(part) // the next part tells if it broke off
 		if name := part.FileName(); name != "" {

@@ -185,23 +185,6 @@ func (g *Gate) apply(w *Write, v verdict) (release func()) {
 	return func() { w.Release(w, v != drop) }
 }
 
-// Answered notes the status of the write's answer.
-func (w *Write) Answered(status int) {
-	w.gate.mu.Lock()
-	defer w.gate.mu.Unlock()
-	w.gate.list.set(w, sdk.WriteAnswered, status)
-}
-
-// Abandoned notes that the page gave the write up before it could leave.
-func (w *Write) Abandoned() {
-	w.gate.mu.Lock()
-	defer w.gate.mu.Unlock()
-	w.gate.list.set(w, sdk.WriteRefused, 0)
-	if w.action != nil && w.action.refusal == nil && !w.ruling.Incidental {
-		w.action.refusal = &sdk.Failure{Code: sdk.Rejected, Message: "the page gave up " + w.what() + " while it was held, so it never left"}
-	}
-}
-
 // OfAction reports whether an action is behind the write.
 func (w *Write) OfAction() bool { return w.action != nil && !w.ruling.Incidental }
 

@@ -17,10 +17,13 @@ type list struct {
 // An entry is a line of the list, which stands for one write, or for several that are alike.
 type entry struct {
 	sdk.Write
-	endpoint string
-	latest   int // the serial of its latest write, or zero for one of an earlier process
+	endpoint  string
+	signature signature
+	latest    int // the serial of its latest write, or zero for one of an earlier process
 	// changed reports that it has news, and recorded that it has had some taken.
 	changed, recorded bool
+	// awaited is the action whose write it is, while that may yet be answered.
+	awaited *Action
 }
 
 // An Approval is a yes to a write, and who gave it.
@@ -38,7 +41,7 @@ func (l *list) add(w *Write, by string) {
 		return
 	}
 	masked := w.Masked(w.gate.opts.Mask)
-	e := &entry{Write: sdk.Write{Method: w.Method, URL: shorten(masked.URL), By: by}, endpoint: masked.Endpoint()}
+	e := &entry{Write: sdk.Write{Method: w.Method, URL: shorten(masked.URL), By: by}, endpoint: masked.Endpoint(), signature: w.exactly()}
 	if w.action != nil {
 		e.Step = w.action.Step
 	} else if latest := w.gate.latest(func(*Action) bool { return true }); latest != nil {
@@ -71,13 +74,16 @@ func (e *entry) joins(old *entry) bool {
 }
 
 func (l *list) set(w *Write, outcome sdk.WriteOutcome, status int) {
-	e := w.entry
-	if e == nil || e.latest != w.serial {
+	e := w.listed()
+	if e == nil {
 		return
 	}
 	// A heartbeat would be news at every beat.
 	e.changed = e.changed || e.By != byPage || e.Repeats == 0
-	e.Outcome, e.Status = outcome, status
+	e.Outcome, e.Status, e.awaited = outcome, status, nil
+	if outcome == sdk.WriteNoAnswer && w.OfAction() {
+		e.awaited = w.action
+	}
 	if outcome == sdk.WriteSent && e.By == "" {
 		l.mergeMessage(e)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/wasmharness/harness/plugins/internal/message"
 	"github.com/wasmharness/harness/plugins/internal/prompt"
 	"github.com/wasmharness/harness/sdk"
 	"github.com/wasmharness/harness/sdk/guest"
@@ -51,6 +52,9 @@ func judgeSteps(req *sdk.JudgeRequest, typed prompt.Typed) []finding {
 		switch {
 		case s.Kind == sdk.Wait && s.Failure != nil && s.Failure.Code == sdk.Timeout && wentOn(req, i):
 			continue
+		case s.Failure == nil && slices.Contains(req.Done.Foreseen, i+1):
+			findings = append(findings, finding{sdk.Complete, fmt.Sprintf("action %d (%s): it failed as the goal expects", i+1, s.Kind)})
+			continue
 		case s.Failure != nil, s.Effect == sdk.Diverged:
 			f.allows = sdk.Incomplete
 		case s.Kind.Passive():
@@ -65,10 +69,21 @@ func judgeSteps(req *sdk.JudgeRequest, typed prompt.Typed) []finding {
 		if f.allows == sdk.Uncertain {
 			outcome = "no visible effect"
 		}
+		if w, failed := sdk.FailedWrite(s.Writes); failed && f.allows != sdk.Incomplete && !slices.ContainsFunc(req.Done.Expectations, namesError) {
+			f.allows, outcome = sdk.Incomplete, "the server turned down its write "+prompt.Clip(typed.Mask(w.String()), 300)
+		}
+		if len(s.Errors) > 0 {
+			outcome += "; the page says " + sdk.Quote(prompt.Clip(typed.Mask(s.Errors[0]), 200))
+		}
 		f.text = fmt.Sprintf("action %d (%s): %s", i+1, what, outcome)
 		findings = append(findings, f)
 	}
 	return findings
+}
+
+// namesError reports whether the goal foresaw an error, as of a write that came after its step.
+func namesError(e sdk.Expectation) bool {
+	return e.Held && e.Final != nil && e.Final.Type == sdk.TextContains && message.ReportsError(e.Final.Text)
 }
 
 // judgeWrites finds what a step was to send and never did, which its page may not show.
@@ -100,7 +115,7 @@ func judgeExpectations(req *sdk.JudgeRequest, typed prompt.Typed) []finding {
 		switch claim := typed.Mask(e.Claim); {
 		case !e.Held:
 			findings = append(findings, finding{sdk.Incomplete, "expectation not met: " + claim})
-		case e.Final != nil && !e.Final.Holds(req.Page):
+		case e.Final != nil && !e.Final.Holds(req.Page) && !slices.Contains(req.Done.Foreseen, len(req.History)): // an alert() is on no page
 			findings = append(findings, finding{sdk.Incomplete, "expectation no longer holds on the final page: " + claim})
 		default:
 			findings = append(findings, finding{sdk.Complete, "expectation held: " + claim})

@@ -16,7 +16,7 @@ const (
 
 // findings is what is known so far of what an action did.
 type findings struct {
-	lines                        []string
+	lines, errors                []string
 	changed, satisfied, diverged bool
 }
 
@@ -30,7 +30,9 @@ func (f *findings) diverge(line string) {
 
 func diff(req *sdk.VerifyRequest) sdk.VerifyReply {
 	post := req.Postcondition
-	if post != nil && (post.Type == sdk.TextContains || post.Type == sdk.TextAbsent) && canAsk(req) {
+	// The answer to a form has to be read, to tell whether that was taken.
+	answersForm := req.Before.Document != req.Page.Document && (wrote(req) || req.Page.Status >= 400)
+	if (answersForm || post != nil && (post.Type == sdk.TextContains || post.Type == sdk.TextAbsent)) && canAsk(req) {
 		return askForPages()
 	}
 
@@ -40,6 +42,7 @@ func diff(req *sdk.VerifyRequest) sdk.VerifyReply {
 	} else {
 		f.sameDocument(req)
 	}
+	f.checkErrors(req)
 	if req.Action.Kind == sdk.Navigate && req.Action.URL == req.Page.URL {
 		if f.satisfied = true; req.Page.Status >= 400 && !f.diverged {
 			f.diverge("~ the page is still an error: HTTP " + strconv.Itoa(req.Page.Status))
@@ -51,7 +54,7 @@ func diff(req *sdk.VerifyRequest) sdk.VerifyReply {
 		}
 	}
 
-	reply := sdk.VerifyReply{Effect: sdk.NoEffect, Satisfied: f.satisfied && !f.diverged, Changes: f.lines}
+	reply := sdk.VerifyReply{Effect: sdk.NoEffect, Satisfied: f.satisfied && !f.diverged, Changes: f.lines, Errors: f.errors}
 	switch {
 	case f.diverged:
 		reply.Effect, reply.Surprise = sdk.Diverged, surpriseAtDivergence
@@ -76,6 +79,13 @@ func (f *findings) newDocument(before, after *sdk.Page) {
 		f.diverge(line + ", an error page: HTTP " + strconv.Itoa(after.Status))
 	} else {
 		f.effect(line)
+	}
+	if after.Title != "" {
+		f.effect("~ title is " + short(after.Title))
+	}
+	alerts := alertsOf(after)
+	for _, alert := range alerts[:min(len(alerts), maxErrors)] {
+		f.effect("+ alert " + short(alert))
 	}
 }
 
@@ -103,12 +113,12 @@ func (f *findings) sameDocument(req *sdk.VerifyRequest) {
 	case a.InvalidForm:
 		f.diverge("~ the browser did not send the form, since a field is missing or not valid")
 	case f.changed:
+	case slices.ContainsFunc(a.Writes, sdk.Write.Left):
+		f.effect("~ the page looks the same, but sent " + count(len(a.Writes), "write"))
 	case activates && a.Blocked:
 		f.diverge("~ the page looks the same, and what it went on to do was blocked")
 	case activates && a.Requests > 0 && a.FailedRequests >= a.Requests:
 		f.diverge("~ the page looks the same, and " + count(a.FailedRequests, "request") + " failed")
-	case slices.ContainsFunc(a.Writes, sdk.Write.Left):
-		f.effect("~ the page looks the same, but sent " + count(len(a.Writes), "write"))
 	case a.Scrolled:
 		f.effect("~ scrolled")
 	case len(a.Notices) > 0:

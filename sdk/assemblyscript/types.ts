@@ -1168,6 +1168,31 @@ export class DistillReply {
   }
 }
 
+/**
+ * A Replay asks for no action, but for what the goal checks once Actions of
+ * the Of actions of a recorded run have been repeated.
+ */
+export class Replay {
+  actions: i32 = 0;
+  of: i32 = 0;
+  /** `reads` asks for the steps that read and extract too. */
+  reads: bool = false;
+
+  read(json: Json): void {
+    this.actions = json.get("actions").to<i32>();
+    this.of = json.get("of").to<i32>();
+    this.reads = json.get("reads").to<bool>();
+  }
+
+  write(out: JsonWriter): void {
+    out.open("{");
+    out.key("actions").value(this.actions);
+    out.key("of").value(this.of);
+    if (this.reads) out.key("reads").value(this.reads);
+    out.close("}");
+  }
+}
+
 /** A Failure is the typed reason why a tool call failed. */
 export class Failure {
   code: FailureCode = "";
@@ -1197,6 +1222,12 @@ export class Write {
   outcome: WriteOutcome = "";
   /** `status` is the HTTP status of the answer, if one came. */
   status: i32 = 0;
+  /** `error` is the first of a GraphQL answer's errors. It is page text. */
+  error: string = "";
+  /** `resent` counts how often the browser sent it again by itself, after a connection broke. */
+  resent: i32 = 0;
+  /** `mended` reports that it failed, and that the page then sent it again with success. */
+  mended: bool = false;
   /**
    * `by` is set if no action is behind it: "page" for a heartbeat, a poll or what
    * a page sends as it loads, and "person" for one who has taken over.
@@ -1211,6 +1242,9 @@ export class Write {
     this.url = json.get("url").to<string>();
     this.outcome = json.get("outcome").to<WriteOutcome>();
     this.status = json.get("status").to<i32>();
+    this.error = json.get("error").to<string>();
+    this.resent = json.get("resent").to<i32>();
+    this.mended = json.get("mended").to<bool>();
     this.by = json.get("by").to<string>();
     this.repeats = json.get("repeats").to<i32>();
   }
@@ -1222,6 +1256,9 @@ export class Write {
     out.key("url").value(this.url);
     out.key("outcome").value(this.outcome);
     if (this.status != 0) out.key("status").value(this.status);
+    if (this.error != "") out.key("error").value(this.error);
+    if (this.resent != 0) out.key("resent").value(this.resent);
+    if (this.mended) out.key("mended").value(this.mended);
     if (this.by != "") out.key("by").value(this.by);
     if (this.repeats != 0) out.key("repeats").value(this.repeats);
     out.close("}");
@@ -1245,6 +1282,8 @@ export class Step {
    * page text. The host empties it in all but the latest few steps.
    */
   output: string = "";
+  /** `errors` are verify's. They are page text. */
+  errors: string[] = [];
   /** `writes` are those that descend from the call, however late they came. */
   writes: Write[] = [];
 
@@ -1256,6 +1295,7 @@ export class Step {
     this.effect = json.get("effect").to<Effect>();
     this.satisfied = json.get("satisfied").to<bool>();
     this.output = json.get("output").to<string>();
+    this.errors = json.get("errors").to<string[]>();
     this.writes = json.get("writes").to<Write[]>();
   }
 
@@ -1268,6 +1308,7 @@ export class Step {
     if (this.effect != "") out.key("effect").value(this.effect);
     if (this.satisfied) out.key("satisfied").value(this.satisfied);
     if (this.output != "") out.key("output").value(this.output);
+    if (this.errors.length > 0) out.key("errors").value(this.errors);
     if (this.writes.length > 0) out.key("writes").value(this.writes);
     out.close("}");
   }
@@ -1302,11 +1343,15 @@ export class PlanRequest {
    * The host reads nothing of the reply but GiveUp, which refuses the goal.
    */
   preflight: bool = false;
+  /** `replay` is set only for the planner steps. */
+  replay: Replay | null = null;
   tools: Tool[] = [];
   /** URL, Title and View describe the current page. They are page text. */
   url: string = "";
   title: string = "";
   view: string = "";
+  /** `loading` reports that a request of the latest action or load still awaits its data. */
+  loading: bool = false;
   /** `history` has one step for every call that the planner has made, in order. */
   history: Step[] = [];
   /**
@@ -1326,10 +1371,12 @@ export class PlanRequest {
     this.goal = json.get("goal").to<string>();
     this.instructions = json.get("instructions").to<string>();
     this.preflight = json.get("preflight").to<bool>();
+    this.replay = json.get("replay").toOptional<Replay>();
     this.tools = json.get("tools").to<Tool[]>();
     this.url = json.get("url").to<string>();
     this.title = json.get("title").to<string>();
     this.view = json.get("view").to<string>();
+    this.loading = json.get("loading").to<bool>();
     this.history = json.get("history").to<Step[]>();
     this.rejection = json.get("rejection").to<string>();
   }
@@ -1346,10 +1393,12 @@ export class PlanRequest {
     out.key("goal").value(this.goal);
     if (this.instructions != "") out.key("instructions").value(this.instructions);
     if (this.preflight) out.key("preflight").value(this.preflight);
+    if (this.replay != null) out.key("replay").value(this.replay);
     if (this.tools.length > 0) out.key("tools").value(this.tools);
     if (this.url != "") out.key("url").value(this.url);
     if (this.title != "") out.key("title").value(this.title);
     if (this.view != "") out.key("view").value(this.view);
+    if (this.loading) out.key("loading").value(this.loading);
     if (this.history.length > 0) out.key("history").value(this.history);
     if (this.rejection != "") out.key("rejection").value(this.rejection);
     out.close("}");
@@ -1403,16 +1452,20 @@ export class Expectation {
 export class Done {
   answer: string = "";
   expectations: Expectation[] = [];
+  /** `foreseen` holds the place in the history, from 1, of each action whose error the goal expects. */
+  foreseen: i32[] = [];
 
   read(json: Json): void {
     this.answer = json.get("answer").to<string>();
     this.expectations = json.get("expectations").to<Expectation[]>();
+    this.foreseen = json.get("foreseen").to<i32[]>();
   }
 
   write(out: JsonWriter): void {
     out.open("{");
     if (this.answer != "") out.key("answer").value(this.answer);
     if (this.expectations.length > 0) out.key("expectations").value(this.expectations);
+    if (this.foreseen.length > 0) out.key("foreseen").value(this.foreseen);
     out.close("}");
   }
 }
@@ -1547,6 +1600,8 @@ export class Activity {
   invalidForm: bool = false;
   /** `notices` are things such as a dialog, a popup or a download. */
   notices: string[] = [];
+  /** `alerts` are the texts of the page's alert() calls. */
+  alerts: string[] = [];
   /** `writes` are the action's own, as they stand when the page has come to rest. */
   writes: Write[] = [];
 
@@ -1558,6 +1613,7 @@ export class Activity {
     this.blocked = json.get("blocked").to<bool>();
     this.invalidForm = json.get("invalid_form").to<bool>();
     this.notices = json.get("notices").to<string[]>();
+    this.alerts = json.get("alerts").to<string[]>();
     this.writes = json.get("writes").to<Write[]>();
   }
 
@@ -1570,19 +1626,21 @@ export class Activity {
     if (this.blocked) out.key("blocked").value(this.blocked);
     if (this.invalidForm) out.key("invalid_form").value(this.invalidForm);
     if (this.notices.length > 0) out.key("notices").value(this.notices);
+    if (this.alerts.length > 0) out.key("alerts").value(this.alerts);
     if (this.writes.length > 0) out.key("writes").value(this.writes);
     out.close("}");
   }
 
   get isSet(): bool {
-    return this.requests != 0 || this.mutations != 0 || this.scrolled || this.failedRequests != 0 || this.blocked || this.invalidForm || this.notices.length > 0 || this.writes.length > 0;
+    return this.requests != 0 || this.mutations != 0 || this.scrolled || this.failedRequests != 0 || this.blocked || this.invalidForm || this.notices.length > 0 || this.alerts.length > 0 || this.writes.length > 0;
   }
 }
 
 /**
  * VerifyRequest asks what an action did. Request.Before and Request.Page
  * are partial: the nodes that differ in anything but their box, and their
- * ancestors. If the document was replaced, they have no nodes.
+ * ancestors. If the document was replaced, they have only the alerts and
+ * status messages of each.
  */
 export class VerifyRequest {
   strategy: string = "";
@@ -1656,6 +1714,8 @@ export class VerifyReply {
   satisfied: bool = false;
   /** `changes` says what changed, a line each, with refs. */
   changes: string[] = [];
+  /** `errors` are the page's own words on what went wrong, if the action diverged. */
+  errors: string[] = [];
   /** `surprise` runs from 0, as expected, to 1. */
   surprise: f64 = 0;
 
@@ -1666,6 +1726,7 @@ export class VerifyReply {
     this.effect = json.get("effect").to<Effect>();
     this.satisfied = json.get("satisfied").to<bool>();
     this.changes = json.get("changes").to<string[]>();
+    this.errors = json.get("errors").to<string[]>();
     this.surprise = json.get("surprise").to<f64>();
   }
 
@@ -1677,6 +1738,7 @@ export class VerifyReply {
     if (this.effect != "") out.key("effect").value(this.effect);
     if (this.satisfied) out.key("satisfied").value(this.satisfied);
     if (this.changes.length > 0) out.key("changes").value(this.changes);
+    if (this.errors.length > 0) out.key("errors").value(this.errors);
     if (this.surprise != 0) out.key("surprise").value(this.surprise);
     out.close("}");
   }

@@ -24,6 +24,12 @@ func printSummary(out io.Writer, sum study.Summary) error {
 		return err
 	}
 	fmt.Fprintln(out, "Tokens, cost and time are means for an episode.")
+	for _, a := range sum.Arms {
+		if r := a.Rewards; r != nil {
+			fmt.Fprintf(out, "%s: the mean reward is %.3f, and %d of %d episodes (%.0f%%) have one above 0.\n",
+				terminal.Safe(a.Name), r.Mean, r.Positive, r.Episodes, 100*float64(r.Positive)/float64(r.Episodes))
+		}
+	}
 	if graded > 0 {
 		fmt.Fprintf(out, "%d of the %d outcomes are model-graded.\n", graded, scored)
 	}

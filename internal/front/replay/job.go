@@ -85,7 +85,8 @@ func (j *Job) Do(ctx context.Context, h *host.Host) (r Report, err error) {
 	if err != nil {
 		return r, err
 	}
-	r.Replay, err = Run(ctx, session, j.Trace, j.Tolerant, j.Values)
+	reads := j.Then == ""
+	r.Replay, err = (&run{session: session, trace: j.Trace, values: j.Values, tolerant: j.Tolerant, reads: reads, rereads: reads && j.wroteFile()}).do(ctx)
 	r.Result = j.resultOf(r.Replay)
 	if d := r.Replay.Divergence; d != nil {
 		d.Explain(j.Trace.Dir)
@@ -105,6 +106,7 @@ func (j *Job) Do(ctx context.Context, h *host.Host) (r Report, err error) {
 	} else if err != nil {
 		r.Status, r.Reason = host.Failed, err.Error()
 	}
+	r.Writes, _ = session.Writes(context.WithoutCancel(ctx)) // it fails only once the session is closed
 	r.RunID, r.Dir, r.BlockedHosts = session.ID(), session.Dir(), session.BlockedHosts()
 	return r, errors.Join(err, session.CloseAs(r.Result))
 }
@@ -137,12 +139,24 @@ func (j *Job) resultOf(r Result) host.Result {
 	if d := r.Divergence; d != nil {
 		result.Status = cmp.Or(map[Reason]host.Status{Blocked: host.Blocked, Unapproved: host.AwaitingApproval}[d.Reason], host.Failed)
 		result.Reason = fmt.Sprintf("%s at %s", d.Reason, d.EdgeID)
-	} else if r.Exact && len(j.Trace.Edges) > 0 { // with no edge, no state has been compared
-		result.Reason, result.Answer = fmt.Sprintf("%d edges were replayed, and each state was the recorded one", r.EdgesReplayed), completed(j.Trace.Dir).Answer
+		return result
+	}
+	result.Answer = strings.Join(r.Answers, "\n")
+	if r.Exact && len(j.Trace.Edges) > 0 { // with no edge, no state has been compared
+		result.Reason = fmt.Sprintf("%d edges were replayed, and each state was the recorded one", r.EdgesReplayed)
+		if !j.wroteFile() {
+			result.Answer = cmp.Or(result.Answer, completed(j.Trace.Dir).Answer)
+		}
 	} else if r.Exact {
 		result.Reason = "the trace has no edges"
 	}
 	return result
+}
+
+// wroteFile reports whether the recorded run had an output file, of which its answer may tell.
+func (j *Job) wroteFile() bool {
+	var run struct{ Config struct{ Task config.Task } }
+	return j.Trace.Dir != "" && record.Read(j.Trace.Dir, record.RunFile, &run) == nil && run.Config.Task.Output != ""
 }
 
 // heal hands the goal to the planner, and returns the session that has the repaired trace.

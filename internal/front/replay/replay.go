@@ -27,6 +27,8 @@ type Result struct {
 	Executed []json.RawMessage `json:"-"`
 	// Consequential reports that one of them sent something, or may have.
 	Consequential bool `json:"-"`
+	// Answers are what the goal's own steps have read again.
+	Answers []string `json:"-"`
 }
 
 // A Divergence says where a replay stopped, and why.
@@ -50,6 +52,7 @@ const (
 	ActionFailed  Reason = "action_failed"
 	Unknown       Reason = "outcome_unknown"
 	Blocked       Reason = "blocked"
+	Unexpected    Reason = "expectation_failed"
 	Unapproved    Reason = "authorization_required"
 )
 
@@ -64,7 +67,11 @@ const (
 // addresses and targets, and not by state hashes. So does any from the first edge
 // that has a new value.
 func Run(ctx context.Context, s *host.Session, t *Trace, tolerant bool, values Values) (Result, error) {
-	r := &run{session: s, trace: t, values: values, tolerant: tolerant, Result: Result{Exact: true}}
+	return (&run{session: s, trace: t, values: values, tolerant: tolerant}).do(ctx)
+}
+
+func (r *run) do(ctx context.Context) (Result, error) {
+	r.Exact = true
 	err := r.all(ctx)
 	if r.Status = "success"; r.Divergence != nil || err != nil {
 		r.Status, r.Exact = "failed", false
@@ -78,18 +85,29 @@ type run struct {
 	trace    *Trace
 	values   Values
 	tolerant bool
-	waited   time.Duration // by the edges that were passed over since the last action
-	now      host.State
+	// reads has the goal's steps that read done again, and rereads even where the states are the recorded ones.
+	reads, rereads bool
+	waited         time.Duration // by the edges that were passed over since the last action
+	now            host.State
 }
 
 func (r *run) all(ctx context.Context) error {
+	if err := r.recheck(ctx, -1); err != nil || r.Divergence != nil {
+		return err
+	}
 	for i := range r.trace.Edges {
 		e := &r.trace.Edges[i]
-		if !e.done() {
+		if e.done() {
+			if err := r.edge(ctx, i, e); err != nil || r.Divergence != nil {
+				return err
+			}
+		} else {
 			r.waited += time.Duration(min(e.LatencyMS, 60_000)) * time.Millisecond
+		}
+		if e.Action.Type == "wait" {
 			continue
 		}
-		if err := r.edge(ctx, i, e); err != nil || r.Divergence != nil {
+		if err := r.recheck(ctx, i); err != nil || r.Divergence != nil {
 			return err
 		}
 	}

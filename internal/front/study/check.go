@@ -108,7 +108,8 @@ func (a *attempt) checkScript(ctx context.Context, script string) (miss string, 
 		return "", fmt.Errorf("the check's script: %w", err)
 	}
 	if reward, err := strconv.ParseFloat(value, 64); err == nil && !math.IsNaN(reward) && !math.IsInf(reward, 0) {
-		if a.Reward = &reward; reward > 0 {
+		a.Reward = &reward
+		if reward > 0 && reward >= a.job.Spec.Check.MinReward {
 			return "", nil
 		}
 		return "the reward is " + value, nil

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -112,7 +113,7 @@ func (a *attempt) run(ctx context.Context) error {
 	began := time.Now()
 	r, err := a.session.Run(ctx, a.Goal)
 	a.Millis = float64(time.Since(began).Microseconds()) / 1000
-	a.Status, a.Reason, a.Answer, a.Verdict, a.Steps = r.Status, r.Reason, r.Answer, r.Verdict, r.Steps
+	a.Status, a.Reason, a.Answer, a.Verdict, a.Steps = r.Status, r.Reason, cmp.Or(r.Answer, r.RejectedAnswer), r.Verdict, r.Steps
 	a.Usage, a.ViewTokens, a.Roles, a.Browser = r.Usage, r.ViewTokens, r.Roles, r.Browser
 	for _, role := range sdk.Roles() {
 		a.Cost += r.Roles[role].Cost

@@ -31,6 +31,8 @@ type ArmSummary struct {
 	Success     float64        `json:"success"`
 	Interval    stats.Interval `json:"interval"`
 	Judge       Agreement      `json:"judge"`
+	// Rewards is set if any episode has a reward.
+	Rewards *Rewards `json:"rewards,omitempty"`
 
 	// These are means.
 	Steps      float64                `json:"steps"`
@@ -41,6 +43,22 @@ type ArmSummary struct {
 	Roles      map[sdk.Role]RoleMeans `json:"roles"`
 	// GraderCost is a total.
 	GraderCost float64 `json:"grader_cost"`
+}
+
+// Rewards sums up those of the episodes that have one.
+type Rewards struct {
+	Episodes int     `json:"episodes"`
+	Mean     float64 `json:"mean"`
+	// Positive counts those above zero, which is BrowserGym's rule for a success.
+	Positive int `json:"positive"`
+}
+
+func (r *Rewards) add(reward float64) {
+	r.Episodes++
+	r.Mean += (reward - r.Mean) / float64(r.Episodes)
+	if reward > 0 {
+		r.Positive++
+	}
 }
 
 // RoleMeans is what a role used in an episode, on average.
@@ -130,6 +148,10 @@ func (a *ArmSummary) add(e Episode) {
 	}
 	if e.ModelGraded {
 		a.ModelGraded++
+	}
+	if e.Reward != nil {
+		a.Rewards = cmp.Or(a.Rewards, &Rewards{})
+		a.Rewards.add(*e.Reward)
 	}
 	if e.Verdict != "" {
 		a.Judge.Add(e.Verdict, e.Outcome == Passed)

@@ -559,6 +559,20 @@ pub struct DistillReply {
     pub omissions: Vec<Omission>,
 }
 
+/// A Replay asks for no action, but for what the goal checks once Actions of
+/// the Of actions of a recorded run have been repeated.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Replay {
+    #[serde(deserialize_with = "wire::count")]
+    pub actions: usize,
+    #[serde(deserialize_with = "wire::count")]
+    pub of: usize,
+    /// `reads` asks for the steps that read and extract too.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub reads: bool,
+}
+
 /// A Failure is the typed reason why a tool call failed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -587,6 +601,15 @@ pub struct Write {
     /// `status` is the HTTP status of the answer, if one came.
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::count")]
     pub status: usize,
+    /// `error` is the first of a GraphQL answer's errors. It is page text.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub error: String,
+    /// `resent` counts how often the browser sent it again by itself, after a connection broke.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::count")]
+    pub resent: usize,
+    /// `mended` reports that it failed, and that the page then sent it again with success.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub mended: bool,
     /// `by` is set if no action is behind it: "page" for a heartbeat, a poll or what
     /// a page sends as it loads, and "person" for one who has taken over.
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
@@ -620,6 +643,9 @@ pub struct Step {
     /// page text. The host empties it in all but the latest few steps.
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub output: String,
+    /// `errors` are verify's. They are page text.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub errors: Vec<String>,
     /// `writes` are those that descend from the call, however late they came.
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub writes: Vec<Write>,
@@ -660,6 +686,9 @@ pub struct PlanRequest {
     /// The host reads nothing of the reply but GiveUp, which refuses the goal.
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub preflight: bool,
+    /// `replay` is set only for the planner steps.
+    #[serde(skip_serializing_if = "wire::is_default")]
+    pub replay: Option<Replay>,
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub tools: Vec<Tool>,
     /// URL, Title and View describe the current page. They are page text.
@@ -669,6 +698,9 @@ pub struct PlanRequest {
     pub title: String,
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub view: String,
+    /// `loading` reports that a request of the latest action or load still awaits its data.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub loading: bool,
     /// `history` has one step for every call that the planner has made, in order.
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub history: Vec<Step>,
@@ -711,6 +743,9 @@ pub struct Done {
     pub answer: String,
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub expectations: Vec<Expectation>,
+    /// `foreseen` holds the place in the history, from 1, of each action whose error the goal expects.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub foreseen: Vec<usize>,
 }
 
 /// PlanReply is the answer to a PlanRequest. Exactly one of Calls, Done,
@@ -809,6 +844,9 @@ pub struct Activity {
     /// `notices` are things such as a dialog, a popup or a download.
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub notices: Vec<String>,
+    /// `alerts` are the texts of the page's alert() calls.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub alerts: Vec<String>,
     /// `writes` are the action's own, as they stand when the page has come to rest.
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub writes: Vec<Write>,
@@ -816,7 +854,8 @@ pub struct Activity {
 
 /// VerifyRequest asks what an action did. Request.Before and Request.Page
 /// are partial: the nodes that differ in anything but their box, and their
-/// ancestors. If the document was replaced, they have no nodes.
+/// ancestors. If the document was replaced, they have only the alerts and
+/// status messages of each.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct VerifyRequest {
@@ -873,6 +912,9 @@ pub struct VerifyReply {
     /// `changes` says what changed, a line each, with refs.
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub changes: Vec<String>,
+    /// `errors` are the page's own words on what went wrong, if the action diverged.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub errors: Vec<String>,
     /// `surprise` runs from 0, as expected, to 1.
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub surprise: f64,

@@ -52,7 +52,7 @@ func Tasks(ctx context.Context, dir string) (tasks []config.StudyTask, err error
 		}
 		tasks = append(tasks, config.StudyTask{
 			ID: prefix + name, Serve: html, URL: page,
-			Setup: "(" + begin + ")({{seed}})", Check: config.Check{Script: "(" + reward + ")()"},
+			Setup: "(" + begin + ")({{seed}})", Check: config.Check{Script: "(" + reward + ")()", MinReward: 1},
 			// Nothing on these pages is real, and no other host is allowed.
 			Autonomy: guard.HighAutonomy, Approve: []guard.StandingApproval{{Host: "127.0.0.1", Name: "*"}},
 		})

@@ -14,8 +14,11 @@ import (
 func (r *run) expect(s *script.Step) *sdk.PlanReply {
 	var until arguments
 	if c := s.Claim.Condition; c != nil {
-		if c.Holds(r.req.Page) != s.Claim.Negated {
+		if r.holds(c) != s.Claim.Negated {
 			return nil
+		}
+		if c.Type == sdk.TextAbsent && !r.req.Page.Shows(c.Text) {
+			return r.giveUp(r.unread())
 		}
 		// If a wait for the text did not help, another would end at once too.
 		if r.Waits == 0 && c.Type == sdk.TextContains {
@@ -32,8 +35,10 @@ func (r *run) expect(s *script.Step) *sdk.PlanReply {
 		switch {
 		case len(m.Nodes) == 0 && s.Optional:
 			return r.unresolved(s.Target, u, m)
+		case s.Claim.Property == script.Shown && s.Claim.Negated && len(m.Nodes) == 0 && r.req.Page.Cut != "":
+			return r.giveUp(r.unread())
 		case s.Claim.Property == script.Shown:
-			if (len(m.Nodes) > 0) != s.Claim.Negated {
+			if s.Claim.Negated && len(m.Nodes) == 0 || !s.Claim.Negated && len(m.Nodes) > 0 && !denied(r.req.Page.Text(0), s.Target.Phrase) {
 				return nil
 			}
 		case len(m.Nodes) > 1:
@@ -46,6 +51,10 @@ func (r *run) expect(s *script.Step) *sdk.PlanReply {
 		return reply
 	}
 	return r.done()
+}
+
+func (r *run) unread() string {
+	return "only a part of the page could be read (" + r.req.Page.Cut + "), so it may be in the rest"
 }
 
 func purposeOf(p script.Property) locate.Purpose {
@@ -72,7 +81,11 @@ func (r *run) satisfies(s *script.Step, m locate.Match) bool {
 		return (sdk.Fold(value) == sdk.Fold(c.Value)) != c.Negated
 	}
 	value, _ := r.page().Read(s.Target)
-	return shows(value+"\n"+r.page().Content(m.Nodes[0]), c.Value) != c.Negated
+	text := value + "\n" + r.page().Content(m.Nodes[0])
+	if c.Negated {
+		return !shows(text, c.Value)
+	}
+	return shows(text, c.Value) && !denied(text, c.Value)
 }
 
 // shows compares text as [sdk.Page.Shows] does, so "1 item" is not in "11 items".

@@ -141,6 +141,9 @@ func (r *run) read(s *script.Step) *sdk.PlanReply {
 		if answer, m = r.page().Read(s.Target); len(m.Nodes) != 1 {
 			return r.unresolved(s.Target, locate.ToRead, m)
 		}
+		if reply := r.awaitData(answer); reply != nil {
+			return reply
+		}
 	}
 	r.Answers = append(r.Answers, prompt.OneLine(answer))
 	return nil

@@ -36,8 +36,9 @@ type progress struct {
 	Acted bool `json:"acted,omitempty"`
 	Waits int  `json:"waits,omitempty"`
 	// Skipped indexes the optional steps whose target was absent.
-	Skipped []int    `json:"skipped,omitempty"`
-	Answers []string `json:"answers,omitempty"`
+	Skipped  []int    `json:"skipped,omitempty"`
+	Answers  []string `json:"answers,omitempty"`
+	Foreseen []int    `json:"foreseen,omitempty"`
 }
 
 // A run is one turn of the interpreter.
@@ -70,9 +71,14 @@ func Plan(req *sdk.PlanRequest, settings Settings) (sdk.PlanReply, error) {
 		return sdk.PlanReply{}, errors.New("settings: timeout_ms must be above zero, and max_waits zero or more")
 	}
 	steps, err := parse(req.Goal)
+	if req.Replay != nil {
+		steps = checksAfter(steps, req.Replay)
+	}
 	switch {
 	case err != nil:
 		return sdk.PlanReply{GiveUp: refusal(err)}, nil
+	case len(steps) == 0:
+		return sdk.PlanReply{GiveUp: "the goal checks nothing there"}, nil
 	case req.Preflight:
 		var outline struct { // for a person who watches
 			Agenda struct {
@@ -133,8 +139,10 @@ func (r *run) fault() string {
 	switch last := &r.req.History[r.Call-1]; {
 	case last.Failure != nil && (r.Acted || last.Failure.Code != sdk.Timeout):
 		return string(last.Failure.Code) + ": " + r.typed.Mask(last.Failure.Message)
+	case last.Effect == sdk.Diverged && r.foresees(last.Errors):
+		r.Foreseen = append(r.Foreseen, r.Call)
 	case last.Effect == sdk.Diverged:
-		return "the outcome was not as the step asked"
+		return r.typed.Mask(divergence(last))
 	}
 	return ""
 }
@@ -196,5 +204,5 @@ func (r *run) wait(args arguments) *sdk.PlanReply {
 
 // done ends the run, at its end or at an expectation that was not met.
 func (r *run) done() *sdk.PlanReply {
-	return &sdk.PlanReply{Done: &sdk.Done{Answer: strings.Join(r.Answers, "\n"), Expectations: r.expectations()}}
+	return &sdk.PlanReply{Done: &sdk.Done{Answer: strings.Join(r.Answers, "\n"), Expectations: r.expectations(), Foreseen: r.Foreseen}}
 }

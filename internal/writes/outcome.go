@@ -1,0 +1,100 @@
+package writes
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/http"
+	"slices"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+// This file hears from the backend what came of a write that has left.
+
+// Answered notes the status of the write's answer. The body is needed only of GraphQL's.
+func (w *Write) Answered(status int, body []byte) {
+	w.gate.mu.Lock()
+	defer w.gate.mu.Unlock()
+	w.gate.list.set(w, sdk.WriteAnswered, status)
+	e := w.listed()
+	if e == nil {
+		return
+	}
+	e.Error = shorten(w.gate.opts.Mask(graphQLError(body)))
+	if status >= http.StatusBadRequest || e.Error != "" || !w.OfAction() {
+		return
+	}
+	for _, earlier := range w.gate.list.entries[:slices.Index(w.gate.list.entries, e)] {
+		if earlier.isMendedBy(e) {
+			earlier.Mended, earlier.changed = true, true
+		}
+	}
+}
+
+// isMendedBy reports whether a later success makes up for the entry. A PUT replaces
+// whatever came before it, while a POST with no answer may now have been done twice.
+func (e *entry) isMendedBy(later *entry) bool {
+	replaced := e.Method == http.MethodPut && later.Method == e.Method && later.endpoint == e.endpoint
+	if e.Outcome == sdk.WriteNoAnswer {
+		return e.awaited == nil && replaced
+	}
+	return (e.Status >= http.StatusBadRequest || e.Error != "") && (replaced || e.signature == later.signature)
+}
+
+// graphQLError returns the first error of an answer, or of a batch of them.
+func graphQLError(body []byte) string {
+	type answer struct{ Errors []struct{ Message string } }
+	answers := make([]answer, 1)
+	if json.Unmarshal(body, &answers[0]) != nil && json.Unmarshal(body, &answers) != nil {
+		return ""
+	}
+	for _, a := range answers {
+		if len(a.Errors) > 0 {
+			return cmp.Or(a.Errors[0].Message, "(no message)")
+		}
+	}
+	return ""
+}
+
+// Failed notes that no answer will come.
+func (w *Write) Failed() {
+	w.gate.mu.Lock()
+	defer w.gate.mu.Unlock()
+	if e := w.listed(); e != nil {
+		e.awaited = nil
+	}
+}
+
+// Resent notes that the browser has sent the write once more.
+func (w *Write) Resent() {
+	w.gate.mu.Lock()
+	defer w.gate.mu.Unlock()
+	if e := w.listed(); e != nil && w.OfAction() {
+		e.Resent, e.changed = e.Resent+1, true
+	}
+}
+
+// Abandoned notes that the page gave the write up before it could leave.
+func (w *Write) Abandoned() {
+	w.gate.mu.Lock()
+	defer w.gate.mu.Unlock()
+	w.gate.list.set(w, sdk.WriteRefused, 0)
+	if w.OfAction() && w.action.refusal == nil {
+		w.action.refusal = &sdk.Failure{Code: sdk.Rejected, Message: "the page gave up " + w.what() + " while it was held, so it never left"}
+	}
+}
+
+// listed returns the write's entry, unless a later one has taken that over.
+func (w *Write) listed() *entry {
+	if w.entry == nil || w.entry.latest != w.serial {
+		return nil
+	}
+	return w.entry
+}
+
+// Awaiting reports whether a write of the action, or with nil of any, may yet be answered.
+func (g *Gate) Awaiting(a *Action) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return slices.ContainsFunc(g.list.entries, func(e *entry) bool { return e.awaited != nil && (a == nil || e.awaited == a) })
+}
