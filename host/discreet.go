@@ -238,6 +238,6 @@ func (d *discreet) Logs(ctx context.Context) ([]string, error) {
 
 func (d *discreet) TakeActivity() (sdk.Activity, error) {
 	did, blocked := d.backend.TakeActivity()
-	did.Notices = each(did.Notices, d.scrub)
+	did.Notices, did.Alerts = each(did.Notices, d.scrub), each(did.Alerts, d.scrub)
 	return did, d.scrubError(blocked)
 }
