@@ -94,7 +94,7 @@ func (a *Agent) prepare(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := s.secrets.Ready(s.goal); err != nil {
+	if err := s.secrets.Ready(s.goal); err != nil && a.replay == nil {
 		return setupError(err)
 	}
 	if err := s.checkPlanners(); err != nil {

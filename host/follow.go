@@ -125,7 +125,7 @@ func (s *Session) verify(ctx context.Context, m *move, activity sdk.Activity) er
 	}
 	plugin, req := s.plugins.only(sdk.Verify), &sdk.VerifyRequest{Action: m.Action, Activity: activity}
 	// A field that has taken private text shows the mark, so that is what to expect of it.
-	req.Action.Text, req.Action.Option = s.redact.ForPlugin(m.Action.Text), s.redact.ForPlugin(m.Action.Option)
+	req.Action.Text, req.Action.Option = s.textToVerify(m), s.redact.ForPlugin(m.Action.Option)
 	req.Action.URL = s.redact.ForPlugin(m.Action.URL)
 	req.Before, req.Page = changes(pages.before, pages.page, m.Action)
 	reply, err := decide[sdk.VerifyReply](ctx, s, plugin, req, pages)

@@ -21,6 +21,7 @@ func TestMain(m *testing.M) {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
+	_ = os.Setenv("XDG_STATE_HOME", scratch) // where a pause keeps its key
 	shared = host.New()
 	code := m.Run()
 	shared.Close()

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/wasmharness/harness/internal/contract"
+	"github.com/wasmharness/harness/internal/model"
 	"github.com/wasmharness/harness/internal/record"
 	"github.com/wasmharness/harness/sdk"
 )
@@ -46,12 +47,11 @@ func (s *Session) prepareModels() error {
 }
 
 func (s *Session) askModel(ctx context.Context, p *plugin, q sdk.Question) (*sdk.Completion, error) {
-	model := s.modelFor(p.Role)
 	settings, _ := s.config.ModelFor(p.Role)
 	switch {
 	case !p.Model:
 		return nil, fault(p, "%w", contract.ErrUndeclaredAsk)
-	case model == nil:
+	case s.modelFor(p.Role) == nil:
 		return nil, fault(p, "%w", errNoModel)
 	case s.tally.usage.Input+s.tally.usage.Output >= s.config.Budget.Tokens:
 		return nil, outOfBudget("tokens", fmt.Sprintf("%d model tokens", s.config.Budget.Tokens))
@@ -84,7 +84,7 @@ func (s *Session) complete(ctx context.Context, entry record.Exchange, images ma
 	s.questions++
 	entry.Question = s.redact.QuestionForModel(entry.Question)
 	began := time.Now()
-	completion, err := s.modelFor(entry.Role).Complete(ctx, entry.Question, images)
+	completion, err := s.modelFor(entry.Role).Complete(model.WithMask(ctx, s.redact.ReplyForCache), entry.Question, images)
 	if entry.Step, entry.Completion, entry.Millis = s.steps, &completion, time.Since(began).Milliseconds(); err != nil {
 		entry.Completion, entry.Error = nil, err.Error()
 	}

@@ -3,6 +3,8 @@ package host
 import (
 	"context"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/internal/contract"
@@ -100,4 +102,16 @@ func (s *Session) picture(ctx context.Context) ([]byte, error) {
 		return nil, err
 	}
 	return blot(picture, append(before.privateBoxes(), after.privateBoxes()...))
+}
+
+// textToVerify returns what a move's field is to show of its text, once both are masked.
+func (s *Session) textToVerify(m *move) string {
+	masked := s.redact.ForPlugin(m.Action.Text)
+	if masked == m.Action.Text || m.before == nil {
+		return masked
+	}
+	if i := m.before.page.Index(m.Action.Ref); i >= 0 && m.before.page.Nodes[i].Is(sdk.Sensitive) {
+		return strings.Repeat("•", utf8.RuneCountInString(m.Action.Text))
+	}
+	return masked
 }

@@ -154,8 +154,8 @@ func TestARecordHasEveryPart(t *testing.T) {
 			t.Errorf("%s has the served address", path)
 		}
 	}
-	if strings.Contains(files[record.EventsFile], "Berg") {
-		t.Errorf("the events have typed text:\n%s", files[record.EventsFile])
+	if events := files[record.EventsFile]; !strings.Contains(events, `link \"Ida Berg`) || strings.Contains(strings.ReplaceAll(events, `link \"Ida Berg`, ""), "Berg") {
+		t.Errorf("the events should have the name only as the link's:\n%s", files[record.EventsFile])
 	}
 
 	states := func(dir string) (hashes []string) {

@@ -78,5 +78,5 @@ func (m *move) withoutText(message string) string {
 	if m.Action.Text == "" {
 		return message
 	}
-	return strings.ReplaceAll(message, sdk.Quote(m.Action.Text), redact.TypedText)
+	return strings.ReplaceAll(message, sdk.Quote(m.Action.Text), sdk.Quote(redact.TypedText))
 }

@@ -37,7 +37,11 @@ func (s *Session) run(ctx context.Context, goal string) (Result, error) {
 }
 
 func (s *Session) runAgent(ctx context.Context, goal string, a *Agent) (Result, error) {
-	s.goal, s.tally = s.takeGoal(strings.TrimSpace(goal)), newTally()
+	take := s.takeGoal
+	if a.replay != nil { // which types nothing
+		take = s.takeSecrets
+	}
+	s.goal, s.tally = take(strings.TrimSpace(goal)), newTally()
 	defer func() { s.goal, s.clock = s.config.Task.Goal, nil }()
 
 	if s.scripted {

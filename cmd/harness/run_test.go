@@ -145,14 +145,14 @@ func TestTypedTextIsNotLogged(t *testing.T) {
 		code       int
 		then, flag string
 	}{
-		{exitFailed, `, press Enter, click Try, expect "` + typed + `"`, "--approve-all"},
+		{exitFailed, `, press Enter, click Try, expect "Soup of the day"`, "--approve-all"},
 		{exitAwaiting, "", "--autonomy=assisted"},
 	} {
 		u, site := newUser(t), restaurant(t)
 		u.write("harness.toml", impatient)
 		goal := `type "` + typed + `" into Dish` + tc.then
 		out := u.run(tc.code, "run", goal, tc.flag, "--url", site.URL+"/find", "--log-level", "trace", "--out", "run", "--json")
-		for _, log := range []string{out.says("[typed text]").stderr, out.stdout, u.read("run/events.jsonl")} {
+		for _, log := range []string{out.stderr, out.stdout, u.read("run/events.jsonl")} {
 			if strings.Contains(log, typed) {
 				t.Errorf("the typed text is in:\n%s", log)
 			}

@@ -44,7 +44,7 @@ func TestEchoesAreFoundReformatted(t *testing.T) {
 		f.learn(value, true)
 	}
 	for text, want := range map[string]string{
-		"Hello, ASA!": "Hello, [withheld]!", "/u/asa-lund": "/u/[withheld]", "4111 1111\n1111-1111.": "[withheld].",
+		"Hello, ASA LUND!": "Hello, [withheld]!", "/u/asa-lund": "/u/[withheld]", "4111 1111\n1111-1111.": "[withheld].",
 		"こんにちは田中さん": "こんにちは[withheld]さん", "a blunder at NASA": "a blunder at NASA",
 	} {
 		if got := f.values.hide(text); got != want {

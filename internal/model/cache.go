@@ -27,6 +27,13 @@ type entry struct {
 	NoRoom bool `json:"no_room,omitempty"`
 }
 
+type maskKey struct{}
+
+// WithMask has each reply go through mask before a cache keeps it.
+func WithMask(ctx context.Context, mask func(sdk.Completion) sdk.Completion) context.Context {
+	return context.WithValue(ctx, maskKey{}, mask)
+}
+
 // askCached gives the stored reply to a question, or else asks and stores it.
 func (c *Client) askCached(ctx context.Context, q sdk.Question, images map[string]Image) (sdk.Completion, error) {
 	file, now, err := c.cacheFile(q, images)
@@ -38,6 +45,9 @@ func (c *Client) askCached(ctx context.Context, q sdk.Question, images map[strin
 		return stored.Ports.moveTo(now, *stored.Reply), nil
 	}
 	reply, err := c.ask(ctx, q, images)
+	if mask, has := ctx.Value(maskKey{}).(func(sdk.Completion) sdk.Completion); has {
+		reply = mask(reply)
+	}
 	fresh := entry{Format: cacheFormat, Ports: now, Reply: &reply}
 	switch {
 	case errors.Is(err, ErrNoRoom):

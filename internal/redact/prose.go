@@ -60,7 +60,7 @@ func Credentials(text string) (spans []Span) {
 		label, link := text[m[6]:m[7]], text[m[4]:m[5]]
 		value, ok := valueAt(text[:m[3]], m[2])
 		plain := link == "as" && isPassword.MatchString(label) && !describes.MatchString(value.text)
-		if _, quoted := quotation(m[4]); ok && !quoted && !isVague.MatchString(label) && (value.quoted && link != "in" && link != "into" || plain || looksMadeUp(value.text)) {
+		if _, quoted := quotation(m[4]); ok && !quoted && !isVague.MatchString(label) && (value.quoted && (link != "in" && link != "into" || isPassword.MatchString(label)) || plain || looksMadeUp(value.text)) {
 			spans = append(spans, Span{value.start, value.end, value.text, label})
 		}
 	}
@@ -111,9 +111,11 @@ func isValue(value word, label, link, before, after string, inQuotation bool) bo
 		return true
 	case looksMadeUp(value.text):
 		return assigns || len(value.text) >= 4 || strings.HasPrefix(strings.ToLower(label), "cv")
+	case !inQuotation && assigns && strings.HasSuffix(strings.ToLower(label), "phrase") && !endsClause.MatchString(after):
+		return true // it has several words
 	case inQuotation, !isPassword.MatchString(label), describes.MatchString(value.text), notAValue.MatchString(value.text) && !strings.Contains(value.text, "-"):
 		return false
-	case strings.HasSuffix(link, ":"), link == "=", assigns && strings.HasSuffix(strings.ToLower(label), "phrase"):
+	case strings.HasSuffix(link, ":"), link == "=":
 		return true
 	}
 	return (assigns || link == "" && handsOver.MatchString(before)) && endsClause.MatchString(after)

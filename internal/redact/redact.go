@@ -197,12 +197,25 @@ func (r *Redactor) QuestionForModel(q sdk.Question) sdk.Question {
 	q.System, q.Messages = r.secrets.Text(q.System), slices.Clone(q.Messages)
 	for i := range q.Messages {
 		m := &q.Messages[i]
-		m.Text, m.Calls = r.secrets.Text(m.Text), slices.Clone(m.Calls)
-		for j, call := range m.Calls {
-			m.Calls[j].Arguments = r.secrets.JSON(call.Arguments)
-		}
+		m.Text, m.Calls = r.secrets.Text(m.Text), r.secrets.inCalls(m.Calls)
 	}
 	return q
+}
+
+// ReplyForCache returns a model's reply without a secret that it has guessed or pieced together.
+func (r *Redactor) ReplyForCache(c sdk.Completion) sdk.Completion {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	c.Text, c.Malformed, c.Calls = r.secrets.Text(c.Text), r.secrets.Text(c.Malformed), r.secrets.inCalls(c.Calls)
+	return c
+}
+
+func (r *Replacer) inCalls(calls []sdk.ToolCall) []sdk.ToolCall {
+	calls = slices.Clone(calls)
+	for i, call := range calls {
+		calls[i].Arguments = r.JSON(call.Arguments)
+	}
+	return calls
 }
 
 // PageForPlugin returns a capture without its secrets, and the indexes of the nodes that had one.

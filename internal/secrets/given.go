@@ -27,6 +27,7 @@ type Given struct {
 	Sealed string `json:"sealed,omitempty"`
 
 	written string // as the goal spells it
+	hidden  bool   // it is taken out of captures
 }
 
 type kind string
@@ -42,6 +43,7 @@ const (
 // where a step types it: the redactor masks it on its way out.
 func (s *Store) Take(goal string, page string) string {
 	goal = s.TakeLogins(goal)
+	s.named = Names(goal)
 	hosts := append(redact.Hosts(goal), hostRule(page)...)
 	typings := slices.DeleteFunc(redact.Typings(goal), func(t redact.Span) bool {
 		asks := goal[t.Start-1] == ' ' && redact.NamesCredential(t.Text) // as in "enter password in the password field"
@@ -53,7 +55,7 @@ func (s *Store) Take(goal string, page string) string {
 	}
 	var distinctive redact.Replacer
 	for name, g := range s.given {
-		if g.Kind == credential && g.InGoal && !redact.Ordinary(s.values[name]) {
+		if g.InGoal && g.hidden {
 			distinctive.Add(s.values[name], redact.Placeholder(name))
 		}
 	}
@@ -101,15 +103,16 @@ func (s *Store) newName(label string) string {
 
 func (s *Store) taken(name string) bool {
 	_, taken := s.values[name]
-	return taken || name == redact.PersonsText
+	return taken || slices.Contains(s.named, name) || name == redact.PersonsText
 }
 
 func (s *Store) conceal(name string) {
-	s.given[name].Kind = credential
-	if text := s.values[name]; redact.Ordinary(text) {
-		s.redact.AddPlainSecret(name, text)
-	} else {
+	g, text := s.given[name], s.values[name]
+	g.Kind, g.hidden = credential, !redact.Ordinary(text)
+	if g.hidden {
 		s.redact.AddSecret(name, text)
+	} else {
+		s.redact.AddPlainSecret(name, text)
 	}
 }
 
@@ -192,11 +195,11 @@ func (s *Store) Repeat(text string, field *sdk.Node) {
 	}
 }
 
-// Plain fills in what the page shows as it is: harmless texts, and credentials that are ordinary words.
+// Plain fills in what the page shows as it is: harmless texts, and plain secrets.
 func (s *Store) Plain(text string) string {
 	return s.replace(text, func(name string) (string, bool) {
 		g, value := s.given[name], s.values[name]
-		return value, g != nil && value != "" && (g.Kind == harmless || g.Kind == credential && redact.Ordinary(value))
+		return value, g != nil && value != "" && (g.Kind == harmless || g.Kind == credential && !g.hidden)
 	})
 }
 

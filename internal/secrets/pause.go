@@ -71,7 +71,7 @@ func (s *Store) Unmask(masked any, plainOnly bool) error {
 	}
 	text := s.replace(string(encoded), func(name string) (string, bool) {
 		g, value := s.given[name], s.values[name]
-		plain := g != nil && g.Kind == credential && redact.Ordinary(value)
+		plain := g != nil && g.Kind == credential && !g.hidden
 		quoted := redact.JSONString(value)
 		return string(quoted[1 : len(quoted)-1]), value != "" && (plain || !plainOnly && !s.declared[name].TOTP)
 	})

@@ -25,6 +25,7 @@ type Store struct {
 	declared map[string]config.Secret
 	given    map[string]*Given
 	values   map[string]string
+	named    []string // by the placeholders that the latest goal came with
 }
 
 // New reads the declared secrets from the environment.

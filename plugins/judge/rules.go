@@ -22,8 +22,7 @@ func rules(req *sdk.JudgeRequest, _ guest.NoSettings) (sdk.JudgeReply, error) {
 	if req.Page == nil {
 		return sdk.JudgeReply{Reply: sdk.Reply{Ask: &sdk.Ask{Page: true}}}, nil
 	}
-	typed := prompt.TypedIn(req.History)
-	findings := slices.Concat(judgeSteps(req, typed), judgeWrites(req, typed), judgeExpectations(req, typed))
+	findings := slices.Concat(judgeSteps(req), judgeWrites(req), judgeExpectations(req))
 	if req.Done.Answer != "" {
 		findings = append(findings, finding{sdk.Complete, "an answer was given"})
 	}
@@ -44,7 +43,7 @@ func rules(req *sdk.JudgeRequest, _ guest.NoSettings) (sdk.JudgeReply, error) {
 	return reply, nil
 }
 
-func judgeSteps(req *sdk.JudgeRequest, typed prompt.Typed) []finding {
+func judgeSteps(req *sdk.JudgeRequest) []finding {
 	var findings []finding
 	for i := range req.History {
 		s := &req.History[i]
@@ -64,16 +63,16 @@ func judgeSteps(req *sdk.JudgeRequest, typed prompt.Typed) []finding {
 		}
 		what, outcome := cmp.Or(string(s.Kind), "a call"), prompt.Outcome(s)
 		if s.Target != "" {
-			what += " " + prompt.Clip(typed.Mask(s.Target), 120)
+			what += " " + prompt.Clip(prompt.OneLine(s.Target), 120)
 		}
 		if f.allows == sdk.Uncertain {
 			outcome = "no visible effect"
 		}
 		if w, failed := sdk.FailedWrite(s.Writes); failed && f.allows != sdk.Incomplete && !slices.ContainsFunc(req.Done.Expectations, namesError) {
-			f.allows, outcome = sdk.Incomplete, "the server turned down its write "+prompt.Clip(typed.Mask(w.String()), 300)
+			f.allows, outcome = sdk.Incomplete, "the server turned down its write "+prompt.Clip(prompt.OneLine(w.String()), 300)
 		}
 		if len(s.Errors) > 0 {
-			outcome += "; the page says " + sdk.Quote(prompt.Clip(typed.Mask(s.Errors[0]), 200))
+			outcome += "; the page says " + sdk.Quote(prompt.Clip(prompt.OneLine(s.Errors[0]), 200))
 		}
 		f.text = fmt.Sprintf("action %d (%s): %s", i+1, what, outcome)
 		findings = append(findings, f)
@@ -87,11 +86,11 @@ func namesError(e sdk.Expectation) bool {
 }
 
 // judgeWrites finds what a step was to send and never did, which its page may not show.
-func judgeWrites(req *sdk.JudgeRequest, typed prompt.Typed) (findings []finding) {
+func judgeWrites(req *sdk.JudgeRequest) (findings []finding) {
 	for i, w := range req.Writes {
 		sentLater := slices.ContainsFunc(req.Writes[i:], func(later sdk.Write) bool { return later.Left() && later.Method == w.Method && later.URL == w.URL })
 		if w.By == "" && !sentLater {
-			findings = append(findings, finding{sdk.Incomplete, fmt.Sprintf("a write of step %d never left: %s", w.Step, prompt.Clip(typed.Mask(w.String()), 200))})
+			findings = append(findings, finding{sdk.Incomplete, fmt.Sprintf("a write of step %d never left: %s", w.Step, prompt.Clip(prompt.OneLine(w.String()), 200))})
 		}
 	}
 	return findings
@@ -109,10 +108,10 @@ func wentOn(req *sdk.JudgeRequest, i int) bool {
 	return req.Done.Answer != "" && args.Text == "" && args.Selector == ""
 }
 
-func judgeExpectations(req *sdk.JudgeRequest, typed prompt.Typed) []finding {
+func judgeExpectations(req *sdk.JudgeRequest) []finding {
 	var findings []finding
 	for _, e := range req.Done.Expectations {
-		switch claim := typed.Mask(e.Claim); {
+		switch claim := prompt.OneLine(e.Claim); {
 		case !e.Held:
 			findings = append(findings, finding{sdk.Incomplete, "expectation not met: " + claim})
 		case e.Final != nil && !e.Final.Holds(req.Page) && !slices.Contains(req.Done.Foreseen, len(req.History)): // an alert() is on no page

@@ -35,10 +35,9 @@ const (
 )
 
 func webJudge(req *sdk.JudgeRequest, _ guest.NoSettings) (sdk.JudgeReply, error) {
-	typed := prompt.TypedIn(req.History)
 	for _, e := range req.Done.Expectations {
 		if !e.Held { // no opinion outweighs the planner's own finding
-			return sdk.JudgeReply{Verdict: sdk.Incomplete, Reason: "expectation not met: " + typed.Mask(e.Claim)}, nil
+			return sdk.JudgeReply{Verdict: sdk.Incomplete, Reason: "expectation not met: " + prompt.OneLine(e.Claim)}, nil
 		}
 	}
 	c := req.Completion
@@ -46,7 +45,7 @@ func webJudge(req *sdk.JudgeRequest, _ guest.NoSettings) (sdk.JudgeReply, error)
 		return sdk.JudgeReply{Reply: sdk.Reply{Ask: &sdk.Ask{Model: question(req)}}}, nil
 	}
 	if o, ok := readOpinion(prompt.Spoken(c.Text)); ok && !c.CutOff {
-		return o.reply(typed), nil
+		return o.reply(), nil
 	}
 	if string(req.State) == askedAgain {
 		return sdk.JudgeReply{Verdict: sdk.Uncertain, Reason: "the model was asked twice, and gave no clear verdict"}, nil
@@ -99,8 +98,8 @@ func actions(history []sdk.Step) string {
 	return b.String()
 }
 
-func (o *opinion) reply(typed prompt.Typed) sdk.JudgeReply {
-	loggable := func(s string) string { return prompt.Clip(typed.Mask(s), maxReasonBytes) }
+func (o *opinion) reply() sdk.JudgeReply {
+	loggable := func(s string) string { return prompt.Clip(prompt.OneLine(s), maxReasonBytes) }
 	reply := sdk.JudgeReply{Verdict: o.verdict, Reason: cmp.Or(loggable(o.reason), "the model gave no reason")}
 	for _, point := range o.points {
 		reply.Evidence = append(reply.Evidence, loggable(point))

@@ -112,3 +112,18 @@ func TestDecideLaterWarnsOfARunThatCouldNotGoOn(t *testing.T) {
 		t.Error("Approve is offered")
 	}
 }
+
+func TestAPauseIsGivenItsPasswordInThePage(t *testing.T) {
+	site := testkit.Serve(t, map[string]string{"/": `<form action=/in><label>Password <input type=password name=p></label><button>Go</button></form>`, "/in": "In"})
+	s, _ := serve(t, func(c *config.Config) {
+		c.Guard.Approve = []guard.StandingApproval{{Host: "127.0.0.1", Name: "Go"}}
+	})
+	p := open(t, s.URL())
+	p.start(`type "Tr0ub4dor" into Password, click Go`, site.URL)
+	p.click("#question button", "Decide later")
+	p.sees("#result", "Awaiting approval", "Password, which no record keeps")
+	p.eval(`document.querySelector('#result .secret input').value = 'Tr0ub4dor'`)
+	p.click("#result button", "Approve")
+	p.sees("#result", "Completed")
+	wantRequests(t, site, "GET /in", "GET /in p=Tr0ub4dor")
+}

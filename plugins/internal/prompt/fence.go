@@ -1,5 +1,5 @@
 // Package prompt handles the text that planners and judges pass between pages,
-// models and logs: it fences what is untrusted, and masks what was typed.
+// models and logs: it fences what is untrusted.
 package prompt
 
 import (

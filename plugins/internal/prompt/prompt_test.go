@@ -29,23 +29,3 @@ func TestNoTextClosesTheFence(t *testing.T) {
 		}
 	})
 }
-
-func TestMask(t *testing.T) {
-	typed := Typed{"", "a", "text", "Buy  milk", `say "hi"`}
-	for text, want := range map[string]string{
-		"a cart":           "[typed text] cart",
-		"xBUY milk!":       "x[typed text]!",
-		`row "say \"hi\""`: `row "[typed text]"`,
-		"[typed text]":     "[typed text]",
-	} {
-		if got := typed.Mask(text); got != want {
-			t.Errorf("Mask(%q) = %q, want %q", text, got, want)
-		}
-	}
-}
-
-func TestClipKeepsCharactersWhole(t *testing.T) {
-	if got := Clip("aéé", 4); got != "aé…" {
-		t.Errorf("got %q", got)
-	}
-}

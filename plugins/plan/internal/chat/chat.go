@@ -186,7 +186,7 @@ func (s *session) propose(t *turn, calls []sdk.ToolCall) sdk.PlanReply {
 func (s *session) leave(t *turn, call sdk.ToolCall) sdk.PlanReply {
 	var args struct{ Reason string }
 	_ = json.Unmarshal(call.Arguments, &args) // the wish is clear without a reason
-	reason := prompt.TypedIn(s.req.History).Mask(cmp.Or(prompt.OneLine(args.Reason), t.Said, "the model gave no reason"))
+	reason := prompt.OneLine(cmp.Or(prompt.OneLine(args.Reason), t.Said, "the model gave no reason"))
 	reason = prompt.Clip(reason, maxWords)
 	s.Bad = 0
 	t.Own = append(t.Own, ownCall{call.Name, call.Arguments, "The user was told, and has handed the browser back."})

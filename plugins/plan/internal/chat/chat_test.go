@@ -163,7 +163,7 @@ func TestExits(t *testing.T) {
 	s := react(t)
 	s.ended(s.play(calls(handOff, `{"reason":"Solve the puzzle"}`)), "hand off: Solve the puzzle", 0)
 	reply := s.play(calls("fill", `{"text":"hunter2"}`, giveUp, `{}`), calls(giveUp, `{"reason":"hunter2 is wrong"}`))
-	s.ended(reply, "give up: [typed text] is wrong", 1)
+	s.ended(reply, "give up: hunter2 is wrong", 1)
 }
 
 func TestScreenshotIsAttachedWhileItIsTheLastStep(t *testing.T) {

@@ -120,7 +120,7 @@ func (r *run) movesOnAfter(step int) bool {
 	return false
 }
 
-// claim says what a step expects, with no value of a field and no typed text.
+// claim says what a step expects, with no value of a field.
 func (r *run) claim(s *script.Step) string {
 	say := func(subject, yes, no, object string) string {
 		if s.Claim.Negated {
@@ -129,7 +129,7 @@ func (r *run) claim(s *script.Step) string {
 		return strings.TrimSpace(subject + " " + yes + " " + object)
 	}
 	if c := s.Claim.Condition; c != nil {
-		object := r.typed.Quote(c.Text + c.URL)
+		object := quote(c.Text + c.URL)
 		switch c.Type {
 		case sdk.TextContains:
 			return "the page shows " + object
@@ -142,7 +142,7 @@ func (r *run) claim(s *script.Step) string {
 		}
 		return say("the title", "contains", "does not contain", object)
 	}
-	subject := r.typed.Quote(s.Target.Phrase)
+	subject := quote(s.Target.Phrase)
 	switch s.Claim.Property {
 	case script.Valued:
 		return say(subject, "has", "does not have", "the given value")

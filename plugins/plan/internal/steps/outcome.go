@@ -102,7 +102,7 @@ func (r *run) awaitData(value string) *sdk.PlanReply {
 		}
 	}
 	if timeouts >= maxDataWaits || r.Waits >= maxDataWaits*r.settings.MaxWaits {
-		return r.giveUp("it shows " + r.typed.Quote(value) + ", and the page is still loading its data")
+		return r.giveUp("it shows " + quote(value) + ", and the page is still loading its data")
 	}
 	r.Waits++
 	return r.call("wait", arguments{TimeoutMS: r.settings.TimeoutMS})

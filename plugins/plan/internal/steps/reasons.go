@@ -4,17 +4,28 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/wasmharness/harness/plugins/internal/prompt"
 	"github.com/wasmharness/harness/plugins/plan/internal/locate"
 	"github.com/wasmharness/harness/plugins/plan/internal/script"
 	"github.com/wasmharness/harness/sdk"
 )
 
-// Reasons are logged, so all that they take from the goal or the page is masked.
+// Reasons are logged, so they leave out the text that a step types.
 
 const (
 	maxCandidates = 6
 	maxClosest    = 4
 )
+
+func quote(text string) string { return sdk.Quote(prompt.Clip(prompt.OneLine(text), 80)) }
+
+// withoutText takes the step's own text out of a message about it, where that quotes it.
+func (r *run) withoutText(message string) string {
+	if text := r.steps[r.Step].Text; text != "" {
+		message = strings.ReplaceAll(message, sdk.Quote(text), `"[typed text]"`)
+	}
+	return prompt.OneLine(message)
+}
 
 func refusal(err error) string {
 	return "cannot read the goal: " + err.Error() + "\nWith no model, a goal is a list of these steps:\n" + script.Grammar +
@@ -26,12 +37,12 @@ func (r *run) giveUp(why string) *sdk.PlanReply {
 	what := s.Said
 	switch {
 	case s.Target != nil && (s.Said == "type" || s.Said == "enter"):
-		what += " into " + r.typed.Quote(s.Target.Phrase)
+		what += " into " + quote(s.Target.Phrase)
 	case s.Target != nil:
-		what += " " + r.typed.Quote(s.Target.Phrase)
+		what += " " + quote(s.Target.Phrase)
 	case s.Verb == script.SearchSite: // its words are typed
 	case s.Arg != "":
-		what += " " + r.typed.Quote(s.Arg)
+		what += " " + quote(s.Arg)
 	}
 	return &sdk.PlanReply{GiveUp: fmt.Sprintf("step %d (%s): %s", r.Step+1, what, why)}
 }
@@ -44,16 +55,16 @@ func (r *run) rejection() string {
 			return fmt.Sprintf("step %d (%s): it is not true that %s", r.Step+1, s.Said, r.claim(s))
 		}
 	}
-	return r.typed.Mask(r.req.Rejection)
+	return prompt.OneLine(r.req.Rejection)
 }
 
 func (r *run) ambiguity(t *script.Target, m locate.Match) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "%d elements match %s:", len(m.Nodes), r.typed.Quote(t.Phrase))
+	fmt.Fprintf(&b, "%d elements match %s:", len(m.Nodes), quote(t.Phrase))
 	for k, i := range m.Nodes[:min(len(m.Nodes), maxCandidates)] {
 		fmt.Fprintf(&b, "\n  %d. %s", k+1, r.label(i))
 		if around := r.page().Surroundings(i); around != "" {
-			b.WriteString(" near " + r.typed.Quote(around))
+			b.WriteString(" near " + quote(around))
 		}
 	}
 	if more := len(m.Nodes) - maxCandidates; more > 0 {
@@ -65,9 +76,9 @@ func (r *run) ambiguity(t *script.Target, m locate.Match) string {
 
 func (r *run) absence(t *script.Target, u locate.Purpose) string {
 	if r.page().Behind(t) {
-		return r.typed.Quote(t.Phrase) + " is behind a dialog; add a step that closes the dialog first"
+		return quote(t.Phrase) + " is behind a dialog; add a step that closes the dialog first"
 	}
-	why := "nothing on the page matches " + r.typed.Quote(t.Phrase)
+	why := "nothing on the page matches " + quote(t.Phrase)
 	var labels []string
 	for _, i := range r.page().Closest(t, u, maxClosest) {
 		labels = append(labels, r.label(i))
@@ -86,5 +97,5 @@ func (r *run) label(i int) string {
 	if name == "" {
 		return role
 	}
-	return role + " " + r.typed.Quote(name)
+	return role + " " + quote(name)
 }

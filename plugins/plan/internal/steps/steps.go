@@ -47,7 +47,6 @@ type run struct {
 	settings Settings
 	req      *sdk.PlanRequest
 	steps    []script.Step
-	typed    prompt.Typed
 	indexed  *locate.Page
 }
 
@@ -98,9 +97,6 @@ func Plan(req *sdk.PlanRequest, settings Settings) (sdk.PlanReply, error) {
 			return sdk.PlanReply{}, fmt.Errorf("state: %w", err)
 		}
 	}
-	for _, s := range steps {
-		r.typed = append(r.typed, s.Text)
-	}
 	reply := r.turn()
 	reply.State, err = json.Marshal(r.progress)
 	return reply, err
@@ -138,11 +134,11 @@ func (r *run) fault() string {
 	}
 	switch last := &r.req.History[r.Call-1]; {
 	case last.Failure != nil && (r.Acted || last.Failure.Code != sdk.Timeout):
-		return string(last.Failure.Code) + ": " + r.typed.Mask(last.Failure.Message)
+		return string(last.Failure.Code) + ": " + r.withoutText(last.Failure.Message)
 	case last.Effect == sdk.Diverged && r.foresees(last.Errors):
 		r.Foreseen = append(r.Foreseen, r.Call)
 	case last.Effect == sdk.Diverged:
-		return r.typed.Mask(divergence(last))
+		return prompt.OneLine(divergence(last))
 	}
 	return ""
 }

@@ -213,7 +213,7 @@ func TestWaitingIsBoundedOnARestlessPage(t *testing.T) {
 func TestUnmetExpectationStopsTheRun(t *testing.T) {
 	const goal = `type "hunter2" into Email, expect "Hi Hunter2", click Save`
 	s := visit(formPage)
-	want := &sdk.Done{Expectations: []sdk.Expectation{{Claim: `the page shows "Hi [typed text]"`}}}
+	want := &sdk.Done{Expectations: []sdk.Expectation{{Claim: `the page shows "Hi Hunter2"`}}}
 	if diff := cmp.Diff(want, s.run(t, goal).Done); diff != "" {
 		t.Error(diff)
 	}
@@ -231,10 +231,10 @@ func TestGiveUpReasons(t *testing.T) {
 		{formPage, `click Sing in`, `the closest: link "Sign in"`},
 		{listPage, `click the Remve button near Apples`, `the closest: button "Remove"`},
 		{dialogPage, `click Help`, "behind a dialog"},
-		{formPage, `type "Buy bread" into Email, check "Buy bread"`, `step 2 (check "[typed text]")`},
+		{formPage, `type "Buy bread" into Email, check "Buy bread"`, `step 2 (check "Buy bread")`},
 		{formPage, `Book a table for two`, "[model] in harness.toml"},
 	} {
-		if got := visit(c.page).run(t, c.goal).GiveUp; !strings.Contains(got, c.want) || strings.Contains(got, "bread") {
+		if got := visit(c.page).run(t, c.goal).GiveUp; !strings.Contains(got, c.want) {
 			t.Errorf("%s\n got %s\nwant %s", c.goal, got, c.want)
 		}
 	}
