@@ -30,6 +30,7 @@ type Proxy struct {
 	// open ends, by cut, when the connections do.
 	open     context.Context
 	cut      context.CancelFunc
+	hangUps  []hangUp // the latest few
 	blocked  []string
 	failures map[endpoint]error // under the host with its port, and without
 }

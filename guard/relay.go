@@ -3,6 +3,7 @@ package guard
 import (
 	"bufio"
 	"context"
+	"errors"
 	"io"
 	"net"
 	"net/http"
@@ -23,7 +24,7 @@ type relay struct {
 // A serverConn is a connection to a server, with a goroutine that copies from it.
 type serverConn struct {
 	net.Conn
-	to endpoint
+	*exchange
 	// keepClient stops the end of this connection from ending the client's.
 	keepClient func() bool
 	drained    chan struct{}
@@ -59,7 +60,7 @@ func (r *relay) next(ctx context.Context) bool {
 		if err != nil {
 			return false
 		}
-		r.attach(ctx, conn, req.to)
+		r.attach(ctx, conn, req.to, false)
 	}
 	if via, ok := r.server.Conn.(*gatewayConn); ok {
 		req.addressTo(via.gateway)
@@ -82,14 +83,14 @@ func (r *relay) tunnel(ctx context.Context, to endpoint) {
 		conn.Close()
 		return
 	}
-	r.attach(ctx, conn, to)
+	r.attach(ctx, conn, to, true)
 	r.send(func(w io.Writer) error { return copyRest(w, r.in) })
 }
 
 // send writes to the server. A server that stops reading has often answered
 // already, as with 413, and that answer is let through first.
 func (r *relay) send(write func(io.Writer) error) bool {
-	w := &watchedWriter{Writer: r.server.Conn}
+	w := &watchedWriter{Writer: observer{r.server.Conn, r.server.sent}}
 	err := write(w)
 	if w.failed {
 		<-r.server.drained
@@ -109,19 +110,22 @@ func (w *watchedWriter) Write(p []byte) (int, error) {
 }
 
 // attach makes conn the relay's server, and starts to copy from it.
-func (r *relay) attach(ctx context.Context, conn net.Conn, to endpoint) {
+func (r *relay) attach(ctx context.Context, conn net.Conn, to endpoint, encrypted bool) {
 	ctx, end := context.WithCancel(ctx)
 	context.AfterFunc(ctx, func() { conn.Close() })
 	context.AfterFunc(ctx, r.proxy.guard.track(conn, to))
 	server := &serverConn{
-		Conn: conn, to: to, drained: make(chan struct{}),
+		Conn: conn, exchange: &exchange{proxy: r.proxy, to: to, encrypted: encrypted}, drained: make(chan struct{}),
 		keepClient: context.AfterFunc(ctx, func() { r.client.Close() }),
 	}
 	r.server = server
 	go func() {
 		defer close(server.drained)
 		defer end()
-		_, _ = io.Copy(r.client, conn) // however it ends, both sides are closed
+		// However it ends, both sides are closed.
+		if _, err := io.Copy(observer{r.client, server.received}, conn); !errors.Is(err, net.ErrClosed) {
+			server.serverHungUp()
+		}
 	}()
 }
 

@@ -122,13 +122,13 @@ func (s *Session) setUp(ctx context.Context) (err error) {
 	if s.guard, err = guard.New(s.policy(), guard.Options{Checks: s.opts.Checks, Resolve: s.opts.Resolve, Dial: s.opts.Dial}); err != nil {
 		return err
 	}
-	s.gate = s.newGate()
 	if err := s.enterMode(c.Task.Mode); err != nil {
 		return err
 	}
 	if s.proxy, err = s.guard.Listen(); err != nil {
 		return err
 	}
+	s.gate = s.newGate()
 	if !s.unstarted {
 		s.opening = s.openBackend() // while the plugins compile
 	}

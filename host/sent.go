@@ -15,7 +15,7 @@ import (
 // This file tells the gate of each action, and everyone else of what was sent.
 
 func (s *Session) newGate() *writes.Gate {
-	return writes.New(s.guard, writes.Options{Mask: s.secrets.mask, ApproveAll: s.approvesAll(), Headed: s.config.Browser.Headed})
+	return writes.New(s.guard, writes.Options{Mask: s.secrets.mask, Resends: s.proxy.Resends, ApproveAll: s.approvesAll(), Headed: s.config.Browser.Headed})
 }
 
 // approvesAll reports whether the confirmer is [ApproveAll], so that a write need not wait for the next call.

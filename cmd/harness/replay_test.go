@@ -39,8 +39,24 @@ func TestTodoMVCReplaysInNewBrowsersUntilItIsChanged(t *testing.T) {
 	if report.Index != 2 || report.EdgesReplayed != 2 || report.Reason != replay.StateMismatch {
 		t.Errorf("got %+v", report)
 	}
-	if out := u.run(0, "replay", "run/trace.json", "--approve-all", "--tolerant").says("pages that differ"); out.stdout != "" {
-		t.Errorf("it gave the old answer %q", out.stdout)
+	if out := u.run(0, "replay", "run/trace.json", "--approve-all", "--tolerant").says("pages that differ"); out.stdout != "1 thing left\n" {
+		t.Errorf("it did not read the answer again: %q", out.stdout)
+	}
+}
+
+func TestReplayChecksWhatTheGoalExpectsAndWritesItsFile(t *testing.T) {
+	const page = `<input id=n aria-label=Name><button onclick="p.textContent = n.value == 'Eve' ? 'Waiting list' : 'Held for ' + n.value">Hold</button><p id=p></p>` +
+		`<button onclick="p.textContent = 'Bye'">Close</button><table><tr><th>A<th>B<tr><td>1<td>2</table>`
+	u, site := newUser(t), newChangingSite(t, page)
+	u.write("harness.toml", "[task]\noutput = 'o.csv'\n[guard]\nautonomy = 'high_autonomy'\n[plugins.plan.steps]\ntimeout_ms = 100\n")
+	u.run(0, "run", "--url", site.url, "--out", "run", `type "Ida" into Name, click Hold, expect "Held for Ida", click Close, extract the table`)
+	if err := os.Remove(filepath.Join(u.dir, "o.csv")); err != nil {
+		t.Fatal(err)
+	}
+	u.run(1, "replay", "run", "--set", "Name=Eve").says("expectation_failed at edge-2", "Held for")
+	u.run(0, "replay", "run", "--set", "Name=Bo").says("written to")
+	if got := u.read("o.csv"); !strings.Contains(got, "1,2") {
+		t.Errorf("the file has %q", got)
 	}
 }
 

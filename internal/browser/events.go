@@ -81,7 +81,6 @@ func (t *tab) handlers(s wire.Session) wire.Handlers {
 	})
 
 	on(c, h, network.RequestWillBeSent, t.requestSent)
-	on(c, h, network.RequestWillBeSentExtraInfo, c.headersSent)
 	on(c, h, network.ResponseReceived, t.responseBegan)
 	on(c, h, network.ResponseReceivedExtraInfo, t.headersArrived)
 	on(c, h, network.LoadingFinished, t.requestEnded)

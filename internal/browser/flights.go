@@ -42,8 +42,6 @@ type flight struct {
 	*writes.Write
 	left    time.Time
 	network network.RequestID
-	// sends counts how often its headers have gone out.
-	sends int
 	// redirected marks one that is to be sent again, to another address.
 	redirected bool
 }
@@ -53,18 +51,6 @@ func (s sender) fly(e pausedRequest, w *writes.Write) {
 		clear(s.c.flights)
 	}
 	s.c.flights[e.ID] = &flight{Write: w, left: time.Now(), network: e.NetworkID}
-}
-
-// headersSent hears of each attempt. The browser makes a second if a connection that it had used before breaks.
-func (c *Context) headersSent(e requestEvent) {
-	for _, f := range c.flights {
-		if f.network != e.RequestID || f.redirected {
-			continue
-		}
-		if f.sends++; f.sends > 1 {
-			f.Resent()
-		}
-	}
 }
 
 // flightEnded hears of a request that has failed, or that the page has given up.

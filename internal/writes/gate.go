@@ -19,6 +19,8 @@ import (
 type Options struct {
 	// Mask takes secrets out of a text. It must be safe for concurrent use.
 	Mask func(string) string
+	// Resends is the proxy's; see [guard.Proxy.Resends].
+	Resends func(address string, since time.Time) int
 	// ApproveAll says yes to every write that the mode allows.
 	ApproveAll bool
 	// Headed reports that a person can work the browser's own window.
@@ -72,11 +74,11 @@ type Write struct {
 	gate   *Gate
 	action *Action // nil for the page's own, and a person's
 	// inferred reports that the page's hook did not name the action.
-	inferred bool
-	ruling   guard.WriteRuling
-	entry    *entry // nil for a leave
-	came     time.Time
-	serial   int
+	inferred   bool
+	ruling     guard.WriteRuling
+	entry      *entry // nil for a leave
+	came, left time.Time
+	serial     int
 }
 
 // Concerns reports whether a request is one to submit.
@@ -176,6 +178,7 @@ func (g *Gate) apply(w *Write, v verdict) (release func()) {
 		g.list.set(w, sdk.WriteRefused, 0)
 	case send:
 		g.noteSent(w)
+		w.left = time.Now()
 		outcome := sdk.WriteNoAnswer
 		if w.Method == guard.Message {
 			outcome = sdk.WriteSent

@@ -20,6 +20,7 @@ func (w *Write) Answered(status int, body []byte) {
 	if e == nil {
 		return
 	}
+	w.noteResends(e)
 	e.Error = shorten(w.gate.opts.Mask(graphQLError(body)))
 	if status >= http.StatusBadRequest || e.Error != "" || !w.OfAction() {
 		return
@@ -62,15 +63,14 @@ func (w *Write) Failed() {
 	defer w.gate.mu.Unlock()
 	if e := w.listed(); e != nil {
 		e.awaited = nil
+		w.noteResends(e)
 	}
 }
 
-// Resent notes that the browser has sent the write once more.
-func (w *Write) Resent() {
-	w.gate.mu.Lock()
-	defer w.gate.mu.Unlock()
-	if e := w.listed(); e != nil && w.OfAction() {
-		e.Resent, e.changed = e.Resent+1, true
+// noteResends is called as the write ends. Its gate's lock is held.
+func (w *Write) noteResends(e *entry) {
+	if w.OfAction() {
+		e.Resent, e.changed = w.gate.opts.Resends(w.URL, w.left), true
 	}
 }
 

@@ -192,7 +192,7 @@ func turnedInvalid(req *sdk.VerifyRequest) *sdk.Node {
 // signInCameBack reports whether a write led to a form with one password: the same again, or one at a sign-in's address.
 func signInCameBack(req *sdk.VerifyRequest) bool {
 	before, after := passwordsOf(req.Before), passwordsOf(req.Page)
-	if req.Before.Document == req.Page.Document || !wrote(req) || len(after) != 1 || slices.ContainsFunc(alertsOf(req.Page), message.ReportsSuccess) {
+	if req.Before.Document == req.Page.Document || !wrote(req) || len(after) != 1 || slices.ContainsFunc(newsOf(req).lines, isSuccess) {
 		return false
 	}
 	if len(before) > 0 {
@@ -201,6 +201,8 @@ func signInCameBack(req *sdk.VerifyRequest) bool {
 	aboutAccount := mentions(targetOf(req).Name, "out", "off", "in", "up", "login", "logout", "continue", "next", "register", "account", "password", "reset")
 	return isSignInAddress(req.Page.URL) && !isSignInAddress(req.Before.URL) && !aboutAccount
 }
+
+func isSuccess(line string) bool { return message.ReportsSuccess(line) && !message.ReportsError(line) }
 
 func passwordsOf(p *sdk.Page) (fields []*sdk.Node) {
 	for i := range p.Nodes {

@@ -88,3 +88,13 @@ func TestEachTaskHasAFolderOfItsOwnWithinTheStudy(t *testing.T) {
 		seen[strings.ToLower(dir)] = true
 	}
 }
+
+func TestRewardsKeepTheMeanAndTheLooserRate(t *testing.T) {
+	arm := ArmSummary{}
+	for _, reward := range []float64{1, 0.1, -0.5, 0} {
+		arm.add(Episode{Outcome: Failed, Reward: &reward})
+	}
+	if r := arm.Rewards; r.Episodes != 4 || r.Positive != 2 || r.Mean < 0.149 || r.Mean > 0.151 {
+		t.Errorf("got %+v", r)
+	}
+}

@@ -26,7 +26,7 @@ var (
 		` timed out | problem | sorry | fehler| ungültig| falsch| erreur| invalide | incorrecto | incorrecta | inválid| errat| ошибк| неверн|エラー|错误|无法`)
 	// allClears hold one of those, and mean the opposite.
 	allClears = split(` no error| 0 error| without error| zero error| no problem| 0 fail| no fail| none failed | cannot be undone | can t be undone | keine fehler| aucune erreur| sin errores `)
-	successes = split(` success| saved | sent | created | updated | changed | added | deleted | removed | submitted | complete| confirmed | published | done | thank| welcome |` +
+	successes = split(` success| saved | sent | created | updated | changed | added | deleted | removed | submitted | complete| confirmed | published | done | thank|` +
 		` signed out | logged out | erfolgreich | gespeichert | succès | enregistré| éxito | guardad| sucesso | successo | успешно |成功|しました`)
 	negations = split(` not | never | no | nothing | none | cannot | t | without | failed to | unable to | nicht | kein| pas | non | não | не | niet | nie `)
 )

@@ -158,3 +158,13 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestTextToTypeIsNoDescription(t *testing.T) {
+	for goal, readable := range map[string]bool{
+		"type the total into Sum": false, "fill Name with your name": false, `type "the total" into Sum`: true, "type Theo into Name": true,
+	} {
+		if _, err := Parse(goal); (err == nil) != readable {
+			t.Errorf("%s: got %v", goal, err)
+		}
+	}
+}

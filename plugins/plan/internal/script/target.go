@@ -18,7 +18,9 @@ type Target struct {
 // A Reading is one way to understand a target. It has a name, a role or both.
 type Reading struct {
 	Name string
-	Role Role
+	// Quoted reports that the name was given in quotes.
+	Quoted bool
+	Role   Role
 	// Ordinal counts from 1. Last is the last, and zero is not given.
 	Ordinal int
 	// Relation ties the element to Anchor, if there is one.
@@ -160,7 +162,7 @@ func readNameAndRole(p phrase) []Reading {
 	var readings []Reading
 	add := func(name phrase, role Role) {
 		if text, ok := name.literal(); ok && strings.TrimSpace(text) != "" || len(name) == 0 && role != "" {
-			readings = append(readings, Reading{Name: text, Role: role})
+			readings = append(readings, Reading{Name: text, Quoted: name.isQuote(), Role: role})
 		}
 	}
 	add(p, "")

@@ -106,6 +106,9 @@ func setTyping(s *Step, text, field phrase, slowly bool) error {
 	if slowly || slowlyToo {
 		s.Verb = Type
 	}
+	if len(text) > 1 && text.prefix("the|your|my") > 0 {
+		return errors.New("is given a description, and types only the very words; if those are meant, put them in quotes")
+	}
 	var ok bool
 	if s.Text, ok = text.literal(); !ok {
 		return errors.New("needs all of its text inside one pair of quotes")

@@ -2,6 +2,7 @@ package steps
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/wasmharness/harness/plugins/internal/prompt"
 	"github.com/wasmharness/harness/plugins/plan/internal/locate"
@@ -57,9 +58,30 @@ func (r *run) act(s *script.Step, u locate.Purpose, tool string, args arguments)
 		if len(m.Nodes) != 1 {
 			return r.unresolved(s.Target, u, m)
 		}
+		if why := r.guess(s, u, m); why != "" && s.Optional {
+			return r.unresolved(s.Target, u, locate.Match{})
+		} else if why != "" {
+			return r.giveUp(why)
+		}
 		args.Ref = r.node(m).Ref
 	}
 	return r.call(tool, args)
+}
+
+// guess says why acting on a match would be one, or returns "".
+func (r *run) guess(s *script.Step, u locate.Purpose, m locate.Match) string {
+	const fix = "; if that is meant, give its whole name, or put the words in quotes"
+	found := r.label(m.Nodes[0])
+	switch page := r.page(); {
+	case u == locate.ToRead || s.Verb == script.Hover:
+	case page.IsProse(m):
+		return "those words are only in a sentence, at " + found + fix
+	case page.Widens(m):
+		return "the nearest match, " + found + ", does more than that; if that is meant, give its whole name"
+	case s.Said == "check" && s.Target.Phrase == strings.ToLower(s.Target.Phrase) && page.IsPartial(m):
+		return `"check" ticks a box, and that is only a part of the name of ` + found + fix + `. To test something, use "expect"`
+	}
+	return ""
 }
 
 func (r *run) node(m locate.Match) *sdk.Node { return &r.req.Page.Nodes[m.Nodes[0]] }
@@ -123,6 +145,9 @@ func (r *run) drag(s *script.Step) *sdk.PlanReply {
 	to := r.page().Find(s.To, locate.ToRead)
 	if len(to.Nodes) != 1 {
 		return r.unresolved(s.To, locate.ToRead, to)
+	}
+	if why := r.guess(s, locate.ToPoint, to); why != "" {
+		return r.giveUp(why)
 	}
 	return r.act(s, locate.ToPoint, "drag", arguments{To: r.node(to).Ref})
 }
