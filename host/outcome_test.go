@@ -75,6 +75,8 @@ func TestOutcomesComeFromEvidence(t *testing.T) {
 		"a placeholder":                     {`<p>Balance: 0.00</p><script>fetch('/say?delay=1m')</script>`, "read Balance", "still loading"},
 		"an old banner":                     {`<p role=alert>Payment failed</p>` + goButton(`this.after('Hi')`), "click Go", ""},
 		"an old banner on the next page":    {`<a href="/say?text=<p role=alert>Backup failed</p>">Go</a>`, "click Go", ""},
+		"a notice after a sign-in":          {`<form method=post action="/say?text=<title>Home</title><p role=alert>Your trial has expired</p>"><button>Go</button></form>`, "click Go", ""},
+		"a poll that a click began":         {goButton(`setInterval(() => fetch('/say?delay=80ms', {method: 'POST'}), 50)`), "click Go", ""},
 		"a missing image":                   {goButton(`this.insertAdjacentHTML('afterend', '<img src=/say?status=404>Hi')`), "click Go", ""},
 		"a success in an alert":             {sends("/say", `a.append('Saved with no errors')`), "click Go", ""},
 		"a write that shows nothing":        {sends("/say", ""), "click Go", ""},

@@ -93,6 +93,9 @@ func (g *Gate) Submit(s Submission) (held bool) {
 	w := &Write{Submission: s, gate: g, came: time.Now()}
 	by := g.attribute(w)
 	verdict := g.rule(w)
+	if _, again := g.sent[w.exactly()]; again && verdict == send && w.Cause.Round > 1 {
+		w.ruling.Incidental = true // a poll that the action began, on which its outcome does not rest
+	}
 	if w.ruling.Incidental {
 		by = byPage
 	}

@@ -100,6 +100,9 @@ func (f *findings) checkErrors(req *sdk.VerifyRequest) {
 		errors = n.alerts
 	}
 	errors = slices.DeleteFunc(errors, func(alert string) bool {
+		if !sameDocument && why == "" && req.Before.Title != req.Page.Title {
+			return !message.StatesError(alert) // another page's banner may be about anything
+		}
 		return !message.ReportsError(alert) && (why == "" || message.ReportsSuccess(alert))
 	})
 	if submits := sameDocument && activates(req) && !reveals(req) || wrote(req); why != "" || submits && len(n.lines) <= maxPlainLines {
