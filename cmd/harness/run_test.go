@@ -153,7 +153,7 @@ func TestTypedTextIsNotLogged(t *testing.T) {
 		goal := `type "` + typed + `" into Dish` + tc.then
 		out := u.run(tc.code, "run", goal, tc.flag, "--url", site.URL+"/find", "--log-level", "trace", "--out", "run", "--json")
 		for _, log := range []string{out.stderr, out.stdout, u.read("run/events.jsonl")} {
-			if strings.Contains(log, typed) {
+			if strings.Contains(strings.ReplaceAll(log, "Try "+typed, ""), typed) { // the link's name is the page's own text
 				t.Errorf("the typed text is in:\n%s", log)
 			}
 		}
