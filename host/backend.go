@@ -53,7 +53,7 @@ type opening struct {
 
 func (s *Session) openBackend() *opening {
 	ctx, cancel := context.WithCancel(context.Background())
-	o, c, signIn := &opening{cancel: cancel, done: make(chan struct{})}, s.config.Browser, s.signIn
+	o, c, signIn := &opening{cancel: cancel, done: make(chan struct{})}, s.config.Browser, s.signIn.State
 	opts := browser.Options{
 		Proxy: s.proxy.Addr(), CheckPage: s.checkPage, Gate: s.gate, LastRef: s.lastRef, Width: c.Width, Height: c.Height,
 		ActionLimit: time.Duration(c.ActionTimeout), NavigationLimit: time.Duration(c.NavigationTimeout), DownloadDir: c.DownloadDir,

@@ -48,6 +48,9 @@ func (s *Session) shownOfPerson(p *pause) []string {
 		for _, item := range o.LocalStorage {
 			texts = append(texts, item.Name, item.Value)
 		}
+		for _, database := range o.IndexedDB {
+			texts = append(texts, string(database))
+		}
 	}
 	if s.sight != nil {
 		page := s.sight.safe

@@ -33,7 +33,7 @@ func checkInputs(c *config.Config) error {
 	if err := checkDeclared(c.Task.Goal, c.Secrets); err != nil {
 		return err
 	}
-	if _, err := readStorageState(c.Browser); err != nil {
+	if _, err := openSignIn(c.Browser); err != nil {
 		return err
 	}
 	if ruling := guard.EvaluateGoal(c.Task.Goal); ruling.Outcome == guard.Block {

@@ -1,19 +1,14 @@
 package host
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
 
-	"github.com/wasmharness/harness/internal/browser"
 	"github.com/wasmharness/harness/internal/config"
-	"github.com/wasmharness/harness/internal/extract"
+	"github.com/wasmharness/harness/internal/signin"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -43,27 +38,13 @@ func uploadPath(folder, name string) (string, error) {
 	return path, nil
 }
 
-// readStorageState reads the sign-in state that a session starts with. A file
-// that is yet to be saved for the first time counts as empty.
-func readStorageState(c config.Browser) (state browser.StorageState, err error) {
-	data, err := os.ReadFile(c.StorageState)
-	if c.StorageState == "" || errors.Is(err, fs.ErrNotExist) && c.StorageState == c.SaveStorageState {
-		return state, nil
-	}
-	if err != nil {
-		return state, fmt.Errorf("storage_state: %w", err)
-	}
-	// The decoder's message is left out, since it may quote a cookie.
-	if json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &state) != nil || state.Cookies == nil && state.Origins == nil {
-		return state, fmt.Errorf(`storage_state: %s is not in Playwright's format, which is UTF-8 JSON of the form {"cookies": [...], "origins": [...]}`, c.StorageState)
-	}
-	return state, nil
+func openSignIn(c config.Browser) (signin.SignIn, error) {
+	return signin.Open(signin.Files{Load: c.StorageState, Save: c.SaveStorageState})
 }
 
 // saveStorageState saves the sign-in state, if the user asked for that.
 func (s *Session) saveStorageState() error {
-	path := s.config.Browser.SaveStorageState
-	if path == "" || s.backend.Gone() {
+	if s.config.Browser.SaveStorageState == "" || s.backend.Gone() {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
@@ -72,12 +53,5 @@ func (s *Session) saveStorageState() error {
 	if err != nil {
 		return err
 	}
-	data, err := json.MarshalIndent(state, "", "  ")
-	if err != nil {
-		return err
-	}
-	if path == s.config.Browser.StorageState {
-		s.signIn = state
-	}
-	return extract.WriteFile(path, append(data, '\n'), 0o600)
+	return s.signIn.Save(ctx, state)
 }

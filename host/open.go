@@ -78,7 +78,7 @@ func (h *Host) assemble(ctx context.Context, task Task, opts Options, idle bool)
 	}
 	s := h.sessionOn(rec, c, opts)
 	s.unstarted = idle
-	if s.signIn, err = readStorageState(c.Browser); err == nil {
+	if s.signIn, err = openSignIn(c.Browser); err == nil {
 		err = s.setUp(ctx)
 	}
 	s.record.Write(record.RunFile, runFile{record.Format, s.record.ID, time.Now().UTC(), c, s.plugins.info()})

@@ -107,7 +107,7 @@ func (s *Session) cookies(ctx context.Context) (map[browser.Cookie]bool, error) 
 	}
 	cookies, err := b.Cookies(ctx)
 	for _, c := range cookies {
-		all[browser.Cookie{Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path}] = true
+		all[browser.Cookie{Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, PartitionKey: c.PartitionKey}] = true
 	}
 	return all, err
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/internal/signin"
 	"github.com/wasmharness/harness/internal/writes"
 	"github.com/wasmharness/harness/sdk"
 )
@@ -204,7 +205,8 @@ func (h *Host) reopen(ctx context.Context, dir string, p *pause, opts Options) (
 		return nil, err
 	}
 	s := h.sessionOn(rec, c, opts)
-	s.trail, s.signIn, s.lastRef, s.servedPort, s.steps = &trail{}, p.Storage, p.LastRef, p.ServedPort, p.Steps
+	s.trail, s.lastRef, s.servedPort, s.steps = &trail{}, p.LastRef, p.ServedPort, p.Steps
+	s.signIn = signin.Resume(p.Storage, c.Browser.SaveStorageState)
 	maps.Copy(s.typedSecrets, p.TypedSecrets)
 	s.concealPerson(p.Person...)
 	if err := cmp.Or(s.setUp(ctx), s.prepareModels(), s.secrets.ready(p.texts())); err != nil {

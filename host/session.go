@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/wasmharness/harness/guard"
-	"github.com/wasmharness/harness/internal/browser"
 	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/extract"
 	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/internal/signin"
 	"github.com/wasmharness/harness/internal/tools"
 	"github.com/wasmharness/harness/internal/writes"
 	"github.com/wasmharness/harness/sdk"
@@ -46,7 +46,7 @@ type Session struct {
 	opening *opening
 	lastRef sdk.Ref
 	release func(stopIfUnused bool) // gives the backend's browser back to the host
-	signIn  browser.StorageState
+	signIn  signin.SignIn
 	idle    *time.Timer
 	// lost says why the tabs are gone, until the caller has been told.
 	lost string

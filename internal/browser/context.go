@@ -59,7 +59,7 @@ type Context struct {
 	notices   []string
 	downloads map[string]string // the suggested name of each that is under way, by id
 	origins   []string          // those that have been shown, whose storage can be saved
-	stores    int               // counts the changes to local and session storage
+	stores    int               // counts the changes to storage
 	stubbing  bool              // the next tab is ours, for storage
 
 	announcements []announcement // of requests that have not been paused yet

@@ -2,7 +2,7 @@ package browser
 
 // A Footprint tells what a context has done, other than writes, that outlasts a page.
 type Footprint struct {
-	// Stores counts the changes to local and session storage.
+	// Stores counts the changes to local storage, session storage and IndexedDB.
 	Stores int
 	// Posted and Redirected say how the active tab came by its document.
 	Posted, Redirected bool

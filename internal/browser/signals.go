@@ -46,6 +46,8 @@ func (c *Context) heard(message string) {
 		c.notice("blocked a request for permission: %s", quote(detail))
 	case "invalid":
 		c.action.did.InvalidForm = true
+	case "stored":
+		c.stores++
 	case "download":
 		c.action.downloading = time.Now()
 	case "landed", "missed":

@@ -3,74 +3,62 @@ package browser
 import (
 	"context"
 	"crypto/rand"
+	"encoding/json"
 	"fmt"
 	"slices"
 
-	"github.com/chromedp/cdproto/cdp"
-
-	"github.com/wasmharness/harness/internal/browser/wire"
 	"github.com/wasmharness/harness/sdk"
 )
 
-// StorageState is a context's cookies and local storage, in Playwright's format.
+// StorageState is a context's cookies, local storage and IndexedDB, in Playwright's format.
 type StorageState struct {
 	Cookies []Cookie `json:"cookies"`
 	Origins []Origin `json:"origins"`
+	// Credentials are Playwright's passkeys, which are not loaded.
+	Credentials json.RawMessage `json:"credentials,omitempty"`
 }
 
-// A Cookie has the same fields in Playwright's format as in the protocol.
-type Cookie struct {
-	Name     string  `json:"name"`
-	Value    string  `json:"value"`
-	URL      string  `json:"url,omitempty"` // in place of Domain and Path
-	Domain   string  `json:"domain,omitempty"`
-	Path     string  `json:"path,omitempty"`
-	Expires  float64 `json:"expires,omitzero"` // Unix time, or -1 for the session
-	HTTPOnly bool    `json:"httpOnly"`
-	Secure   bool    `json:"secure"`
-	SameSite string  `json:"sameSite,omitempty"`
-}
-
-// An Origin is one origin's local storage.
+// An Origin is what one origin stores.
 type Origin struct {
 	Origin       string `json:"origin"`
-	LocalStorage []struct {
-		Name  string `json:"name"`
-		Value string `json:"value"`
-	} `json:"localStorage"`
+	LocalStorage []Item `json:"localStorage"`
+	// IndexedDB holds databases, whose form only world/databases.js knows.
+	IndexedDB []json.RawMessage `json:"indexedDB,omitempty"`
+	// OPFS holds the origin's private files, which are not loaded.
+	OPFS json.RawMessage `json:"opfs,omitempty"`
 }
 
-type cookieJar struct {
-	Context cdp.BrowserContextID `json:"browserContextId"`
-	Cookies []Cookie             `json:"cookies,omitempty"`
+// Empty reports whether there is nothing to load.
+func (o Origin) Empty() bool { return len(o.LocalStorage) == 0 && len(o.IndexedDB) == 0 }
+
+// An Item is an entry of local or session storage.
+type Item struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
 }
 
-var (
-	getCookies = cdp.Command[cookieJar, cookieJar]{Method: "Storage.getCookies"}
-	setCookies = cdp.Command[cookieJar, cdp.Empty]{Method: "Storage.setCookies"}
-)
-
-// LoadState adds cookies and local storage. It sends no request.
+// LoadState adds cookies, local storage and databases. It sends no request.
 func (c *Context) LoadState(ctx context.Context, state StorageState) error {
-	if len(state.Cookies) > 0 {
-		if err := wire.Send(c.browser.root, setCookies, cookieJar{c.id, state.Cookies}).Err(ctx); err != nil {
-			return fmt.Errorf("the browser refused the cookies: %w", err)
-		}
+	if err := c.addCookies(ctx, state.Cookies); err != nil {
+		return fmt.Errorf("the browser refused the cookies: %w", err)
 	}
-	origins := slices.DeleteFunc(slices.Clone(state.Origins), func(o Origin) bool { return len(o.LocalStorage) == 0 })
+	origins := slices.DeleteFunc(slices.Clone(state.Origins), Origin.Empty)
 	return c.inOrigins(ctx, origins, func(d *document, o *Origin) error {
-		return d.call(ctx, nil, "writeStorage", "localStorage", o.LocalStorage)
+		if err := d.call(ctx, nil, "writeStorage", "localStorage", append([]Item{}, o.LocalStorage...)); err != nil || o.IndexedDB == nil {
+			return err
+		}
+		return d.call(ctx, nil, "writeDatabases", o.IndexedDB)
 	})
 }
 
-// SaveState returns the cookies, and the local storage of each origin that has
-// been shown or loaded. It sends no request.
+// SaveState returns the cookies, and the storage of each origin that has been
+// shown or loaded. It sends no request.
 func (c *Context) SaveState(ctx context.Context) (StorageState, error) {
 	cookies, err := c.Cookies(ctx)
 	if err != nil {
 		return StorageState{}, err
 	}
-	state := StorageState{Cookies: append([]Cookie{}, cookies...), Origins: []Origin{}}
+	state := StorageState{Cookies: cookies, Origins: []Origin{}}
 	for i, cookie := range state.Cookies {
 		if cookie.SameSite == "" {
 			state.Cookies[i].SameSite = "Lax" // what the browser takes it for; Playwright wants one
@@ -79,8 +67,13 @@ func (c *Context) SaveState(ctx context.Context) (StorageState, error) {
 	for _, origin := range locked(c, func() []string { return slices.Clone(c.origins) }) {
 		state.Origins = append(state.Origins, Origin{Origin: origin})
 	}
-	err = c.inOrigins(ctx, state.Origins, func(d *document, o *Origin) error { return d.call(ctx, &o.LocalStorage, "readStorage", "localStorage") })
-	state.Origins = slices.DeleteFunc(state.Origins, func(o Origin) bool { return len(o.LocalStorage) == 0 })
+	err = c.inOrigins(ctx, state.Origins, func(d *document, o *Origin) error {
+		if err := d.call(ctx, &o.LocalStorage, "readStorage", "localStorage"); err != nil {
+			return err
+		}
+		return d.call(ctx, &o.IndexedDB, "readDatabases")
+	})
+	state.Origins = slices.DeleteFunc(state.Origins, Origin.Empty)
 	return state, err
 }
 
@@ -103,7 +96,7 @@ func (c *Context) inOrigins(ctx context.Context, origins []Origin, f func(*docum
 			err = f(d, &origins[i])
 		}
 		if err != nil {
-			return fmt.Errorf("the local storage of %s: %w", quote(o.Origin), err)
+			return fmt.Errorf("the storage of %s: %w", quote(o.Origin), err)
 		}
 	}
 	return nil
@@ -119,12 +112,6 @@ func (t *tab) openStub(ctx context.Context, url string) (d *document, _ error) {
 		err = t.c.until(ctx, func() bool { d = t.main.doc; return d != nil && d != last })
 	}
 	return d, err
-}
-
-// Cookies returns all that the context has.
-func (c *Context) Cookies(ctx context.Context) ([]Cookie, error) {
-	jar, err := wire.Call(ctx, c.browser.root, getCookies, cookieJar{Context: c.id})
-	return jar.Cookies, err
 }
 
 // SessionStorage returns that of the active tab's page, in the shape of local storage.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"net"
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
@@ -24,11 +25,13 @@ const maxCookies = 3000
 type jar struct {
 	*cookiejar.Jar
 	offered map[string]browser.Cookie // by domain, path and name
+	// embedded holds the loaded cookies that are for frames in other sites, which are never fetched.
+	embedded []browser.Cookie
 }
 
 func newJar() *jar {
 	standard, _ := cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // it never fails
-	return &jar{standard, map[string]browser.Cookie{}}
+	return &jar{Jar: standard, offered: map[string]browser.Cookie{}}
 }
 
 var sameSiteNames = map[http.SameSite]string{http.SameSiteLaxMode: "Lax", http.SameSiteStrictMode: "Strict", http.SameSiteNoneMode: "None"}
@@ -44,6 +47,9 @@ func (j *jar) SetCookies(u *url.URL, cookies []*http.Cookie) {
 		}
 		if !strings.HasPrefix(c.Path, "/") {
 			listed.Path = cmp.Or(u.Path[:max(strings.LastIndex(u.Path, "/"), 0)], "/")
+		}
+		if c.Partitioned {
+			listed.PartitionKey, listed.CrossSiteAncestor = siteOf(u), new(false)
 		}
 		if c.MaxAge > 0 {
 			listed.Expires = float64(time.Now().Unix()) + float64(c.MaxAge)
@@ -65,6 +71,15 @@ func (j *jar) holds(c browser.Cookie) bool {
 	return slices.ContainsFunc(j.Cookies(placeOf(c)), func(held *http.Cookie) bool { return held.Name == c.Name && held.Value == c.Value })
 }
 
+// siteOf returns the scheme and the registrable domain.
+func siteOf(u *url.URL) string {
+	domain, err := publicsuffix.EffectiveTLDPlusOne(u.Hostname())
+	if err != nil || net.ParseIP(u.Hostname()) != nil {
+		domain = strings.TrimSuffix(u.Host, ":"+u.Port())
+	}
+	return u.Scheme + "://" + domain
+}
+
 func placeOf(c browser.Cookie) *url.URL {
 	host := strings.TrimPrefix(c.Domain, ".")
 	if strings.Contains(host, ":") && !strings.HasPrefix(host, "[") {
@@ -73,7 +88,7 @@ func placeOf(c browser.Cookie) *url.URL {
 	return &url.URL{Scheme: "https", Host: host, Path: c.Path}
 }
 
-// LoadState adds cookies. Local storage is only kept for [Context.SaveState].
+// LoadState adds cookies. The origins' storage is only kept for [Context.SaveState].
 func (c *Context) LoadState(state browser.StorageState) error {
 	for _, saved := range state.Cookies {
 		place, err := placeOf(saved), error(nil)
@@ -84,6 +99,14 @@ func (c *Context) LoadState(state browser.StorageState) error {
 			return fmt.Errorf("the cookie %s needs a domain or a url", quote(saved.Name))
 		}
 		cookie := &http.Cookie{Name: saved.Name, Value: saved.Value, Path: saved.Path, HttpOnly: saved.HTTPOnly, Secure: saved.Secure}
+		if saved.PartitionKey != "" {
+			place.Scheme, _, _ = strings.Cut(saved.PartitionKey, ":")
+			if saved.CrossSite() || saved.PartitionKey != siteOf(place) {
+				c.jar.embedded = append(c.jar.embedded, saved)
+				continue
+			}
+			cookie.Partitioned = true
+		}
 		if strings.HasPrefix(saved.Domain, ".") {
 			cookie.Domain = saved.Domain
 		}
@@ -104,9 +127,9 @@ func (c *Context) LoadState(state browser.StorageState) error {
 	return nil
 }
 
-// SaveState returns the cookies, and the local storage that was loaded.
+// SaveState returns the cookies, and the origins' storage that was loaded.
 func (c *Context) SaveState(context.Context) (browser.StorageState, error) {
-	state := browser.StorageState{Cookies: []browser.Cookie{}, Origins: append([]browser.Origin{}, c.origins...)}
+	state := browser.StorageState{Cookies: append([]browser.Cookie{}, c.jar.embedded...), Origins: append([]browser.Origin{}, c.origins...)}
 	for _, key := range slices.Sorted(maps.Keys(c.jar.offered)) {
 		if cookie := c.jar.offered[key]; c.jar.holds(cookie) {
 			state.Cookies = append(state.Cookies, cookie)

@@ -267,6 +267,11 @@
     });
   }
 
+  // The protocol reports changes to local storage as they happen, but not those to a database.
+  for (const [owner, ...names] of /** @type {const} */ ([[IDBObjectStore, 'add', 'put', 'delete', 'clear'], [IDBCursor, 'update', 'delete']])) {
+    for (const name of names) wrap(owner.prototype, name, (call, args) => (tell('stored'), call(args)));
+  }
+
   // These take effect after the next frame, or after a trip to the browser.
   const later = window.setTimeout.bind(window);
   let deferred = false;

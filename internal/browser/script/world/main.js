@@ -56,6 +56,8 @@ globalThis.harness = {
   fileInput: byNumber(fileInput),
   readStorage,
   writeStorage,
+  readDatabases,
+  writeDatabases,
 
   choose: byNumber(choose),
   findOption: byNumber(findOption),

@@ -5,6 +5,8 @@ const ambient = new WeakSet();
 
 /** What has happened since the action began. A new document is all the action's doing. */
 let since = { began: 0, mutations: 0, own: 0, drawn: 0, busy: 0, fresh: true, animations: new WeakSet() };
+/** The latest action in which the page changed a database. @type {object | undefined} */
+let storedIn;
 let lastMotion = -Infinity;
 /** When the document was parsed, or 0. */
 let parsedAt = document.readyState === 'complete' ? 1 : 0;
@@ -48,6 +50,10 @@ function watchDocument() {
   addEventListener('DOMContentLoaded', parsed, { capture: true });
   for (const type of ['load', CHANNEL + 'progress']) addEventListener(type, wakeHost);
   addEventListener(CHANNEL + 'permission', (event) => tellHost(`permission ${/** @type {CustomEvent} */ (event).detail}`));
+  addEventListener(CHANNEL + 'stored', () => {
+    if (storedIn !== since) tellHost('stored'); // once an action is enough
+    storedIn = since;
+  });
   // The browser says nothing of a link's download until the server has answered.
   /** @type {any} */ (window).navigation?.addEventListener('navigate', (/** @type {any} */ event) => event.downloadRequest !== null && tellHost('download'));
   reportInvalidForms();
