@@ -40,6 +40,7 @@ type move struct {
 	restoring bool // it is a step back to where a run paused
 	waits     bool // for a person, and is still to be done after that
 	byPerson  bool
+	spot      sdk.Ref           // the part of its element that was asked for, where that matters
 	footprint browser.Footprint // as it was dispatched
 	// opensDialog marks a step back that did no more than that, and rehearsal a move whose writes are all held.
 	opensDialog, rehearsal bool
@@ -178,6 +179,10 @@ func (s *Session) make(ctx context.Context, m *move) (err error) {
 		m.out.Receipt = m.receipt(err)
 		m.out.Output = string(m.out.Receipt)
 	}
+	// A planner's next call may be queued already, so there only a view counts.
+	if s.sight != nil && (s.clock == nil || m.Action.Kind.Passive()) {
+		s.told.Text(s.sight.safe, m.out.Output)
+	}
 	s.report(ctx, m, time.Since(began), err)
 	return errors.Join(err, s.record.Err())
 }
@@ -263,7 +268,9 @@ func (s *Session) perform(ctx context.Context, m *move) (err error) {
 	}
 	s.beginAction(m)
 	m.footprint = s.footprint()
-	value, err := s.backend.PerformAt(ctx, a, m.points())
+	points := m.points()
+	points.Spot = m.spot
+	value, err := s.backend.PerformAt(ctx, a, points)
 	_, answered := errors.AsType[*sdk.Failure](err)
 	m.unanswered = err != nil && !answered || failedWith(err, sdk.OutcomeUnknown)
 	if m.dispatched = !failedWith(err, sdk.Stale); value != "" {

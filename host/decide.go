@@ -96,6 +96,9 @@ func (s *Session) answer(ctx context.Context, p *plugin, ask *sdk.Ask, req *sdk.
 			}
 		}
 		req.Page, req.Before = pages.page, pages.before
+		if p.Role == sdk.Plan {
+			s.told.Page(pages.page)
+		}
 	}
 	if ask.Screenshot != "" {
 		if ask.Screenshot != sdk.Plain && ask.Screenshot != sdk.Marked {

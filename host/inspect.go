@@ -23,6 +23,7 @@ func (s *Session) Page(ctx context.Context) (*sdk.Page, error) {
 	if err := s.intact(ctx); err != nil {
 		return nil, err
 	}
+	s.told.Page(nil)
 	return s.backend.Capture(ctx)
 }
 

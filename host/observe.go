@@ -104,6 +104,7 @@ func (s *Session) view(ctx context.Context, now *sight, q Query, scope sdk.Ref) 
 	view := contract.WithinBudget(reply.View, budget)
 	s.lastView = view.Text
 	s.remember(now.page, true)
+	s.told.Text(page, view.Text)
 	seen := Observation{
 		URL: page.URL, Title: page.Title, View: remarks + strings.TrimRight(printable(view.Text), "\n"),
 		Omissions: append([]sdk.Omission{}, view.Omissions...), Findings: append([]sdk.Finding{}, now.findings.joined()...),

@@ -34,6 +34,16 @@ func (m *move) points() browser.Points {
 	return browser.Points{}
 }
 
+// spotWithin returns the node that was asked for, if it is one of several parts of
+// an element that only has a listener. Such an element may tell its parts apart.
+func spotWithin(p *sdk.Page, recipient, asked sdk.Ref) sdk.Ref {
+	outer, inner := p.Index(recipient), p.Index(asked)
+	if outer < 0 || inner <= outer || !p.Nodes[outer].Is(sdk.Clickable) || p.Text(inner) == p.Text(outer) {
+		return 0
+	}
+	return asked
+}
+
 // elementAt looks first, since only a capture opens the page's closed shadow roots.
 func (s *Session) elementAt(ctx context.Context, at browser.Point) (sdk.Ref, error) {
 	if _, err := s.look(ctx); err != nil {

@@ -63,6 +63,15 @@ func (s *Session) aim(ctx context.Context, m *move) (err error) {
 	if err != nil {
 		return err
 	}
+	// The host's own moves take their refs from the page, and an approval has a check of its own.
+	for i, target := range []string{m.Target, m.To} {
+		if target != refs[i].String() || m.restoring || m.partOf != "" || m.confirmations > 0 {
+			continue
+		}
+		if err := s.told.Check(now.safe, refs[i]); err != nil {
+			return err
+		}
+	}
 	return s.aimAt(m, now, refs)
 }
 
@@ -75,6 +84,9 @@ func (s *Session) aimAt(m *move, now *sight, refs []sdk.Ref) (err error) {
 		m.Action.Ref, m.Action.To = recipient(now.page, refs[0], m.Action.Kind), refs[1]
 	} else if m.Action, err = submission(now.page, refs[0]); err != nil {
 		return err
+	}
+	if m.Action.Kind == sdk.Click {
+		m.spot = spotWithin(now.page, m.Action.Ref, refs[0])
 	}
 	if i := now.page.Index(m.Action.Ref); i >= 0 && m.Action.Kind == sdk.Click && now.page.Nodes[i].Tag == "option" {
 		// A select draws its options outside the page, where no click can reach.

@@ -2,8 +2,10 @@ package host
 
 import (
 	"context"
+	"slices"
 	"strings"
 
+	"github.com/wasmharness/harness/internal/browser"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -42,6 +44,10 @@ func (s *Session) screenAsides(ctx context.Context, m *move, notices []string) (
 		texts = append(texts, &m.out.Failure.Message)
 	}
 	for i := range notices {
+		// A part of what is masked would not be known for it.
+		if strings.HasPrefix(notices[i], browser.SelectionNotice) && m.after.masksText() {
+			notices[i] = "the selection has changed"
+		}
 		texts = append(texts, &notices[i])
 	}
 	for _, text := range texts {
@@ -50,4 +56,10 @@ func (s *Session) screenAsides(ctx context.Context, m *move, notices []string) (
 		}
 	}
 	return nil
+}
+
+func (now *sight) masksText() bool {
+	return now == nil || len(now.findings.private()) > 0 || slices.ContainsFunc(now.safe.Nodes, func(n sdk.Node) bool {
+		return strings.Contains(n.Name+n.Value, "{{secret:") || n.Value == "•"
+	})
 }

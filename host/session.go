@@ -13,6 +13,7 @@ import (
 	"github.com/wasmharness/harness/internal/extract"
 	"github.com/wasmharness/harness/internal/record"
 	"github.com/wasmharness/harness/internal/signin"
+	"github.com/wasmharness/harness/internal/told"
 	"github.com/wasmharness/harness/internal/tools"
 	"github.com/wasmharness/harness/internal/writes"
 	"github.com/wasmharness/harness/sdk"
@@ -53,6 +54,7 @@ type Session struct {
 
 	sight    *sight      // the latest
 	shown    []*sdk.Page // captures whose refs the caller may hold, the latest view's first
+	told     told.Refs
 	steps    int
 	lastView string
 	private  privateTexts

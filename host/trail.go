@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"net/http"
 	"net/url"
 	"slices"
@@ -166,7 +167,7 @@ func typedAction(m *move) record.TypedAction {
 	if m.Action.Kind == sdk.Dialog {
 		a.Target = 0 // there is only one
 	} else if m.before != nil {
-		a.Locator, a.ToLocator = record.Locate(m.before.safe, m.Action.Ref), record.Locate(m.before.safe, m.Action.To)
+		a.Locator, a.ToLocator = record.Locate(m.before.safe, cmp.Or(m.spot, m.Action.Ref)), record.Locate(m.before.safe, m.Action.To)
 	}
 	return a
 }

@@ -42,6 +42,7 @@ func (s *Session) State(ctx context.Context) (State, error) {
 	if err != nil {
 		return State{}, err
 	}
+	s.told.Page(now.safe)
 	return State{now.safe, s.stateHash(now)}, nil
 }
 

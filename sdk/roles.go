@@ -174,6 +174,9 @@ type Activity struct {
 	Blocked bool `json:"blocked,omitempty"`
 	// InvalidForm reports that the browser would not send a form, for a field's sake.
 	InvalidForm bool `json:"invalid_form,omitempty"`
+	// ReadBack reports that the host read the entered value back from a widget,
+	// such as a code editor, where no one node shows it, and found it right.
+	ReadBack bool `json:"read_back,omitempty"`
 	// Notices are things such as a dialog, a popup or a download.
 	Notices []string `json:"notices,omitempty"`
 	// Writes are the action's own, as they stand when the page has come to rest.

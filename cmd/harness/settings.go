@@ -41,7 +41,7 @@ func (s *settings) addFlags(flags *pflag.FlagSet) {
 	s.addConfigFlag(flags)
 	flags.StringSliceVar(&s.allow, "allow", nil, "allow this `HOST`, in place of [guard] allow; repeatable")
 	flags.StringArrayVar(&s.plugins, "plugin", nil, "fill a role, as `ROLE=NAME|PATH`; repeat a role for a list")
-	flags.StringVar(&s.storageState, "storage-state", "", "start with the cookies and local storage in this `FILE`")
+	flags.StringVar(&s.storageState, "storage-state", "", "start with the cookies and storage in this `FILE`")
 	flags.StringVar(&s.backend, "backend", "", "chromium (the default), or http to read pages with no browser")
 	flags.BoolVar(&s.headed, "headed", false, "show the browser's window")
 	flags.StringVar(&s.logLevel, "log-level", "", "trace, debug, info, warn (the default), error or off")
@@ -51,7 +51,7 @@ func (s *settings) addFlags(flags *pflag.FlagSet) {
 func (s *settings) addActionFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&s.url, "url", "", "start at this `URL`")
 	flags.StringVar(&s.output, "output", "", "write extracted rows to this .csv or .json `FILE`")
-	flags.StringVar(&s.saveStorageState, "save-storage-state", "", "save cookies and local storage to this `FILE` at the end")
+	flags.StringVar(&s.saveStorageState, "save-storage-state", "", "save cookies and storage to this `FILE` at the end")
 	flags.StringVar(&s.autonomy, "autonomy", "", "read_only, assisted (the default) or high_autonomy")
 	flags.StringVar(&s.mode, "mode", "", "work in this `MODE`: "+strings.Join(new(config.Config).ModeNames(), ", ")+", or your own")
 	flags.StringVar(&s.selection, "selection", "", "answer from this `TEXT` first, as if it were selected on the page")

@@ -10,6 +10,16 @@ import (
 // choose selects an option: of a select with the keyboard, and of a page's own
 // picker as a person would, by opening it and clicking.
 func (t *tab) choose(ctx context.Context, el element, option string) error {
+	var standIn struct {
+		Number int    `json:"number"`
+		Label  string `json:"label"`
+	}
+	if err := el.call(ctx, &standIn, "pickerOf", option); err != nil {
+		return err
+	}
+	if standIn.Number != 0 {
+		el, option = element{el.doc, standIn.Number}, standIn.Label
+	}
 	var picker struct {
 		Keys     []string `json:"keys"`
 		Picker   string   `json:"picker"` // "open", "closed", or empty for a select

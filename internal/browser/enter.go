@@ -2,8 +2,6 @@ package browser
 
 import (
 	"context"
-	"math"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -18,6 +16,12 @@ type field struct {
 	Entry     string `json:"entry"`
 	Multiline bool   `json:"multiline"`
 	Boxes     bool   `json:"boxes"` // one character each, with the focus moving on
+	ToEnd     bool   `json:"toEnd"` // a key has to take the caret there
+	Keys      struct {
+		All string `json:"all"`
+		End string `json:"end"`
+	} `json:"keys"`
+	Segments []segment `json:"segments"`
 }
 
 // enter puts text into a field: in place of its value, or key by key after it.
@@ -40,8 +44,20 @@ func (t *tab) enter(ctx context.Context, el element, text string, replace bool) 
 		err = t.step(ctx, el.doc, s)
 	case "slider":
 		err = t.slide(ctx, el.doc, text)
+	case "segments":
+		err = t.fillSegments(ctx, el.doc, f.Segments)
+	case "calendar":
+		err = t.pickDay(ctx, el, text)
+	case "editor":
+		if replace {
+			err = t.fillEditor(ctx, el.doc, f, text)
+		} else {
+			err = t.typeInEditor(ctx, el.doc, f, text)
+		}
 	case "text":
-		err = t.replaceText(ctx, el.doc, f, text)
+		if err = t.replaceText(ctx, el.doc, f, text); err == nil && f.Multiline && text != "" {
+			err = el.doc.call(ctx, nil, "pasteIfRewritten", text)
+		}
 	default:
 		err = t.typeText(ctx, el.doc, f, text, replace)
 	}
@@ -88,7 +104,7 @@ func (t *tab) insert(ctx context.Context, text string) error {
 	}.Err(ctx)
 }
 
-func (t *tab) typeText(ctx context.Context, d *document, f field, text string, replace bool) error {
+func (t *tab) strikeText(ctx context.Context, d *document, f field, text string, replace bool) error {
 	for _, r := range text {
 		var err error
 		if unicode.IsControl(r) && (r != '\n' || replace) || r > 0xffff {
@@ -105,6 +121,19 @@ func (t *tab) typeText(ctx context.Context, d *document, f field, text string, r
 		if locked(t.c, func() bool { return t.c.action.press == "missed" }) {
 			return fail(sdk.Rejected, "the page moved the focus out of the field before all of the text was typed")
 		}
+	}
+	return nil
+}
+
+// typeText strikes the keys of a text, and checks that the field took notice.
+func (t *tab) typeText(ctx context.Context, d *document, f field, text string, replace bool) error {
+	if f.ToEnd {
+		if err := t.strikeChord(ctx, f.Keys.End); err != nil {
+			return err
+		}
+	}
+	if err := t.strikeText(ctx, d, f, text, replace); err != nil {
+		return err
 	}
 	if !replace && strings.Contains(text, "\n") {
 		return nil // the field may well be as it was, with its text sent
@@ -138,29 +167,4 @@ func (t *tab) step(ctx context.Context, d *document, s stepping) error {
 		}
 	}
 	return d.call(ctx, nil, "finishStepping")
-}
-
-// slide moves a page's own slider to a value with the arrow keys.
-func (t *tab) slide(ctx context.Context, d *document, text string) error {
-	want, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	if err != nil {
-		return fail(sdk.Rejected, "it takes a number")
-	}
-	for distance := math.Inf(1); ; {
-		var now float64
-		if err := d.call(ctx, &now, "sliderValue"); err != nil || now == want {
-			return err
-		}
-		if math.Abs(want-now) >= distance {
-			return fail(sdk.Rejected, "the slider does not stop at that value, and is at %v", now)
-		}
-		distance = math.Abs(want - now)
-		key := "ArrowUp"
-		if want < now {
-			key = "ArrowDown"
-		}
-		if err := t.strikeNamed(ctx, key); err != nil {
-			return err
-		}
-	}
 }

@@ -132,6 +132,20 @@ func (t *tab) strikeNamed(ctx context.Context, name string) error {
 	return t.strike(ctx, chord{key: namedKeys()[strings.ToLower(name)]})
 }
 
+func (t *tab) strikeChord(ctx context.Context, keys string) error {
+	c, err := parseChord(keys)
+	if err != nil {
+		return err
+	}
+	return t.strike(ctx, c)
+}
+
+// movesCaret reports whether the chord is one of those that do.
+func (c chord) movesCaret() bool {
+	name := c.key.Key
+	return strings.HasPrefix(name, "Arrow") || name == "Home" || name == "End" || len(c.held) > 0 && name == "a"
+}
+
 // press strikes a chord, in the element if one is aimed at.
 func (t *tab) press(ctx context.Context, el element, aimed bool, keys string) error {
 	c, err := parseChord(keys)
@@ -146,6 +160,9 @@ func (t *tab) press(ctx context.Context, el element, aimed bool, keys string) er
 	}
 	if err != nil {
 		return err
+	}
+	if c.movesCaret() {
+		return afterInput(t.moveCaret(ctx, c))
 	}
 	return afterInput(t.strike(ctx, c))
 }

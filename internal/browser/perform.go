@@ -113,6 +113,11 @@ func (t *tab) act(ctx context.Context, a sdk.Action) (err error) {
 	if err != nil {
 		return err
 	}
+	if points := t.c.action.points; points.Spot != 0 && points.Ref == nil {
+		if el, err = t.element(points.Spot); err != nil {
+			return err
+		}
+	}
 	t.c.action.pin = pin{el, t.c.action.points.Ref}
 	switch a.Kind {
 	case sdk.Click:

@@ -15,7 +15,11 @@ type Point struct {
 }
 
 // Points says where the pointer must go for an action's Ref and To. Nil is anywhere on the element.
-type Points struct{ Ref, To *Point }
+type Points struct {
+	Ref, To *Point
+	// Spot is the part of Ref that a click must land on, if not any will do.
+	Spot sdk.Ref
+}
 
 // A pin holds the pointer to one point of an element.
 type pin struct {

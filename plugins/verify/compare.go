@@ -11,6 +11,7 @@ import (
 // A comparison is how the lines of a document differ after an action.
 type comparison struct {
 	action        sdk.Action
+	activity      sdk.Activity
 	before, after side
 	changes       []change
 	twins         int // lines that were replaced by their like, with a new ref
@@ -31,7 +32,7 @@ type side struct {
 }
 
 func compare(req *sdk.VerifyRequest) *comparison {
-	c := &comparison{action: req.Action}
+	c := &comparison{action: req.Action, activity: req.Activity}
 	c.before.index, c.after.index = indexRefs(req.Before), indexRefs(req.Page)
 	c.before.outline(req.Before, &c.after, req.Action.Ref)
 	c.after.outline(req.Page, &c.before, req.Action.Ref)

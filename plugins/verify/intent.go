@@ -30,6 +30,8 @@ func (f *findings) checkIntent(c *comparison) {
 	case kind == sdk.Hover || kind == sdk.Scroll:
 		result = held
 	case target == nil:
+	case c.activity.ReadBack && (target.Role != "slider" || target.Tag != "input"): // a page may yet put a range back
+		result = held
 	case kind == sdk.Focus:
 		result, complaint = outcomeOf(target.Is(sdk.Focused)), "does not have the focus"
 	case kind == sdk.Click && takesInput(target) && target.Is(sdk.Focused):
@@ -84,10 +86,26 @@ func (c *comparison) typed() outcome {
 			}
 		}
 	}
-	if target.Value == "" {
-		return unknown // taken and cleared, as by a chat or a list of tags
+	if target.Value == "" && c.passedOn() {
+		return unknown
 	}
 	return missed
+}
+
+// passedOn reports signs that an empty field has handed its text on, as a chat or a list of tags does.
+func (c *comparison) passedOn() bool {
+	text := bare(c.action.Text)
+	if text == "" || c.activity.Requests > 0 || len(c.activity.Writes) > 0 || c.action.Kind == sdk.Type && strings.Contains(c.action.Text, "\n") {
+		return true
+	}
+	var shown strings.Builder
+	for _, ch := range c.changes {
+		if ch.after != none {
+			shown.WriteString(bare(c.after.Lines[ch.after].Text + c.after.Node(ch.after).Value))
+		}
+	}
+	first := strings.FieldsFunc(strings.ToLower(c.action.Text), isSeparator)[0]
+	return strings.Contains(shown.String(), first)
 }
 
 func (c *comparison) selected() outcome {

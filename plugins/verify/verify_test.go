@@ -62,6 +62,7 @@ func TestDiffOfTrees(t *testing.T) {
 		{"box to box", sdk.Action{Kind: sdk.Type, Ref: 1, Text: "12"}, v.Page(field, field), v.Page(field.Value("1"), field.Value("2")),
 			`changed satisfied|~ @e1 textbox "Name" value="1"|~ @e2 textbox "Name" value="2"`},
 		{"taken and cleared", sdk.Action{Kind: sdk.Fill, Ref: 1, Text: "go,"}, v.Page(field), v.Page(field, v.P("go")), `changed|+ @e2 text "go"`},
+		{"dropped", sdk.Action{Kind: sdk.Fill, Ref: 1, Text: "go"}, v.Page(field), v.Page(field), `diverged|~ @e1 textbox "Name" holds "", which is not what was typed`},
 		{"taken and removed", sdk.Action{Kind: sdk.Fill, Ref: 1, Text: "go"}, v.Page(field), v.Page(), `changed|- @e1 textbox "Name"`},
 		{"hover", sdk.Action{Kind: sdk.Hover, Ref: 1}, v.Page(button), v.Page(button), "no_effect satisfied"},
 	}
@@ -127,6 +128,11 @@ func TestHoldsText(t *testing.T) {
 		{"ab12cd", "AB1 2CD", true}, {"1225", "12/25", true}, {"", "", true}, {"hunter2", "•••••••", true},
 		{"4111111111111111", strings.Repeat("•", 19), true},
 		{"1.5", "15", false}, {"12", "120", false}, {"Idabel", "Ida", false}, {"a@b.c", "abc", false}, {"hunter2", "••••", false},
+		{"ida", "IDA", true}, {"1200.5", "1.200,50 €", true}, {"555-123-4567", "5551234567", true}, {"1-555-1234-567", "1 (555) 123-4567", true},
+		{"3/9/2031", "03/09/2031", true}, {"2031-03-09", "March 9, 2031", true}, {"09032031", "09.03.2031", true}, {"", "__-__", true},
+		{"1200", "12.00", false}, {"-5", "5", false}, {"01234", "1234", false}, {"1,5", "15", false}, {"v1.2", "v12", false},
+		{"b(7)", "b(7))", false}, {"a1@b.c", "a1bc", false}, {"Room 7", "Room7", false}, {"McKay", "Mckay", false}, {"a  b", "a b", false},
+		{"2031-03-09", "20/31/0309", false}, {"1/2/2031", "12/20/31", false}, {"3/9/2031", "09/03/2031", false}, {"10.0.0.12", "10.0.01.2", false},
 	}
 	for _, tt := range tests {
 		var field sdk.Node
@@ -135,6 +141,22 @@ func TestHoldsText(t *testing.T) {
 		}
 		if got := holdsText(&field, tt.value, tt.text); got != tt.want {
 			t.Errorf("typed %q, holds %q: got %t", tt.text, tt.value, got)
+		}
+	}
+}
+
+func TestLinesAreComparedExactly(t *testing.T) {
+	const code = "if (a) {\n  b(7);\n}"
+	tests := []struct {
+		tag, value string
+		want       bool
+	}{
+		{"textarea", code, true}, {"textarea", code + "\n}", false}, {"textarea", "if (a) {\n    b(7);\n}", false}, {"textarea", strings.ToUpper(code), false},
+		{"div", "if (a) {\n\n\u00a0 b(7);\n\n}", true}, {"div", code + "\n}", false}, {"div", "if (a) {\nb(7);\n}", false},
+	}
+	for _, tt := range tests {
+		if got := holdsText(&sdk.Node{Tag: tt.tag, States: sdk.Multiline}, tt.value, code); got != tt.want {
+			t.Errorf("a %s holds %q: got %t", tt.tag, tt.value, got)
 		}
 	}
 }

@@ -1545,6 +1545,11 @@ export class Activity {
   blocked: bool = false;
   /** `invalidForm` reports that the browser would not send a form, for a field's sake. */
   invalidForm: bool = false;
+  /**
+   * `readBack` reports that the host read the entered value back from a widget,
+   * such as a code editor, where no one node shows it, and found it right.
+   */
+  readBack: bool = false;
   /** `notices` are things such as a dialog, a popup or a download. */
   notices: string[] = [];
   /** `writes` are the action's own, as they stand when the page has come to rest. */
@@ -1557,6 +1562,7 @@ export class Activity {
     this.failedRequests = json.get("failed_requests").to<i32>();
     this.blocked = json.get("blocked").to<bool>();
     this.invalidForm = json.get("invalid_form").to<bool>();
+    this.readBack = json.get("read_back").to<bool>();
     this.notices = json.get("notices").to<string[]>();
     this.writes = json.get("writes").to<Write[]>();
   }
@@ -1569,13 +1575,14 @@ export class Activity {
     if (this.failedRequests != 0) out.key("failed_requests").value(this.failedRequests);
     if (this.blocked) out.key("blocked").value(this.blocked);
     if (this.invalidForm) out.key("invalid_form").value(this.invalidForm);
+    if (this.readBack) out.key("read_back").value(this.readBack);
     if (this.notices.length > 0) out.key("notices").value(this.notices);
     if (this.writes.length > 0) out.key("writes").value(this.writes);
     out.close("}");
   }
 
   get isSet(): bool {
-    return this.requests != 0 || this.mutations != 0 || this.scrolled || this.failedRequests != 0 || this.blocked || this.invalidForm || this.notices.length > 0 || this.writes.length > 0;
+    return this.requests != 0 || this.mutations != 0 || this.scrolled || this.failedRequests != 0 || this.blocked || this.invalidForm || this.readBack || this.notices.length > 0 || this.writes.length > 0;
   }
 }
 

@@ -806,6 +806,10 @@ pub struct Activity {
     /// `invalid_form` reports that the browser would not send a form, for a field's sake.
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub invalid_form: bool,
+    /// `read_back` reports that the host read the entered value back from a widget,
+    /// such as a code editor, where no one node shows it, and found it right.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub read_back: bool,
     /// `notices` are things such as a dialog, a popup or a download.
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub notices: Vec<String>,

@@ -31,6 +31,28 @@ let shownBefore = new WeakSet();
 const shownElements = () =>
   [document, ...shadowRoots].flatMap((root) => [...root.querySelectorAll('*')]).filter((el) => el.checkVisibility({ visibilityProperty: true }));
 
+const PICKERS = '[role=combobox],[aria-haspopup]:not([aria-haspopup=false])';
+
+/**
+ * Finds the page's own picker that stands in for a concealed select, and the option's label there.
+ * Such a picker would not notice a change to the select. The number is 0 if there is none to work.
+ * @type {(node: Node, wanted: string) => {number: number, label: string}}
+ */
+function pickerOf(node, wanted) {
+  const none = { number: 0, label: wanted };
+  if (!(node instanceof HTMLSelectElement) || isDisabled(node) || !isConcealed(node)) return none;
+  const picked = pickOption([...node.options], wanted, (option) => option.label, (option) => option.value);
+  const option = 'option' in picked ? picked.option : null; // some pickers leave only the chosen ones in the select
+  if (option?.selected || option?.disabled) return none;
+  const chosen = foldText(node.selectedOptions[0]?.label ?? '');
+  const beside = [node.nextElementSibling, node.previousElementSibling].flatMap((el) => (el ? [el, ...el.querySelectorAll('*')] : []));
+  const near = [...lineage(parentOf(node)).take(3).filter((el) => matches(el, PICKERS)), ...beside].filter((el) => !(el instanceof HTMLSelectElement) && !isConcealed(el));
+  const picker =
+    near.find((el) => matches(el, PICKERS)) ??
+    near.find((el) => chosen && listening.get(el) === 'click' && el instanceof HTMLElement && foldText(el.innerText) === chosen);
+  return picker ? { number: hold(picker), label: option?.label ?? wanted } : none;
+}
+
 /**
  * Starts choosing in a select, or says what kind of picker this is.
  * @type {(node: Node, wanted: string) => {keys: string[]} | {picker: 'open' | 'closed', editable: boolean} | Failure}
@@ -58,6 +80,12 @@ function choose(node, wanted) {
   return startStepping(el, () => (option.selected = true), () => option.selected, keys);
 }
 
+/** A virtual list may give the role to a few stand-ins in a box with no size. @type {(option: Element) => boolean} */
+function isForReadersOnly(option) {
+  const list = option.closest('[role=listbox]');
+  return !!list && rectOf(list).width < 1 && getComputedStyle(list).overflow !== 'visible';
+}
+
 /** Looks for the option in an open picker, scrolling on if the list is longer. @type {(node: Node, wanted: string) => {option: number} | Failure} */
 function findOption(node, wanted) {
   const el = elementOf(node);
@@ -65,8 +93,8 @@ function findOption(node, wanted) {
   const ids = `${attr(el, 'aria-controls') ?? ''} ${attr(el, 'aria-owns') ?? ''}`.split(/\s+/);
   const lists = [el, ...ids.flatMap((id) => rootOf(el).getElementById(id) ?? [])];
   const shown = shownElements();
-  const marked = shown.filter((other) => matches(other, OPTIONS));
-  const fresh = shown.filter((other) => !shownBefore.has(other) && !encloses(other, el));
+  const marked = shown.filter((other) => matches(other, OPTIONS) && !isForReadersOnly(other));
+  const fresh = shown.filter((other) => !shownBefore.has(other) && !encloses(other, el) && !isForReadersOnly(other));
   const options = [
     marked.filter((option) => lists.some((list) => encloses(list, option))),
     marked.filter((option) => !shownBefore.has(option)),
@@ -74,7 +102,7 @@ function findOption(node, wanted) {
   ].find((some) => some.length) ?? [];
   const picked = pickOption(options, wanted, (option) => nameOf(option, tagOf(option), 'option'), (option) => attr(option, 'data-value'));
   if ('option' in picked) return { option: hold(picked.option) };
-  const list = lineage(options[0] ?? null).find((outer) => scrolls(outer, true));
+  const list = lineage(options[0] ?? null).find((outer) => scrolls(outer, true) || (!shownBefore.has(outer) && overflows(outer) && getComputedStyle(outer).overflowY === 'hidden'));
   list?.scrollBy({ top: list.clientHeight, behavior: 'instant' });
   return picked;
 }

@@ -3,13 +3,18 @@
 /** Inputs that are set by keys that step, not by text, with a value to show as an example. */
 const STEPPED_INPUTS = new Map(Object.entries({
   date: '2031-03-09', time: '14:30', 'datetime-local': '2031-03-09T14:30', month: '2031-03', week: '2031-W10',
-  range: '50', color: '#336699',
+  color: '#336699',
 }));
 
 /** The field that is being edited. @type {{el: HTMLElement, before: string, mutations: number} | undefined} */
 let editing;
 /** While text is typed, keys may go to fields only: on a button they would press it. */
 let typing = false;
+
+/** The latest key that went down. @type {Event | undefined} */
+let lastKey;
+/** The field whose caret was last put in place by a key, other than by typing. @type {Element | null} */
+let caretPlacedIn = null;
 
 /** @type {(el: HTMLElement) => string} */
 const textOf = (el) => (isTextField(el) ? el.value : el.innerText);
@@ -28,15 +33,21 @@ function takeFocus(node) {
  * @param {Node} node
  * @param {string} text what is to be entered
  * @param {boolean} replace
- * @returns {{entry: 'text' | 'keys' | 'steps' | 'slider', multiline?: boolean, boxes?: boolean} | Failure}
+ * @returns {{entry: string, multiline?: boolean, boxes?: boolean, toEnd?: boolean, keys?: object} | Failure} a field of enter.go
  */
 function edit(node, text, replace) {
   const el = elementOf(node);
   if (el instanceof HTMLSelectElement) return failure('wrong_element', 'it is a list of options; use select');
-  const slider = replace && !isEditable(el) && attr(el, 'aria-valuenow') !== null;
+  const segments = segmentsOf(el);
+  if (segments.length) return planSegments(el, segments, text);
+  const slider = replace && (matches(el, 'input[type=range]') || (!isEditable(el) && attr(el, 'aria-valuenow') !== null));
   if (!isEditable(el) && !slider) return failure('wrong_element', 'it is not a text field');
   const field = /** @type {HTMLElement} */ (el);
   const hadFocus = focusedElement() === field;
+  if (replace && matches(el, 'input[readonly]:enabled') && ISO_DATE.test(text)) {
+    shownBefore = new WeakSet(hadFocus ? [] : shownElements());
+    return { entry: 'calendar' };
+  }
   const unfocused = takeFocus(field);
   if (unfocused) return unfocused;
   if (matches(el, '[readonly],[aria-readonly=true]')) return failure('disabled', 'it is read-only; a click may open a picker');
@@ -45,19 +56,43 @@ function edit(node, text, replace) {
     return failure('covered', `the focus stays on ${describe(focused ?? el)}`);
   }
   editing = { el: field, before: textOf(field), mutations: since.own };
+  watchKeys();
   if (slider) return { entry: 'slider' };
   if (replace && el instanceof HTMLInputElement && STEPPED_INPUTS.has(el.type)) return { entry: 'steps' };
 
   const limit = isTextField(el) ? el.maxLength : -1;
   if (replace && limit > 1 && text.length > limit) return failure('rejected', `it takes at most ${limit} characters`);
   if (replace && matches(el, '[type=number]') && Number.isNaN(+text)) return failure('rejected', 'it takes a number, such as 12.5');
-  if (replace && isTextField(el)) el.select();
-  else if (replace) getSelection()?.selectAllChildren(el);
-  else if (!hadFocus && isTextField(el) && el.selectionStart !== null) el.setSelectionRange(el.value.length, el.value.length);
-  else if (!hadFocus) getSelection()?.modify('move', 'forward', 'documentboundary');
+  const keepsCaret = !replace && hadFocus && hasOwnCaret(field);
+  const multiline = !(el instanceof HTMLInputElement);
+  if (!keepsCaret) caretPlacedIn = null;
   typing = true;
-  watchKeys();
-  return { entry: replace && limit !== 1 ? 'text' : 'keys', multiline: !(el instanceof HTMLInputElement), boxes: limit === 1 };
+  if (feedsEditor(el)) return { entry: keepsCaret ? 'keys' : 'editor', multiline, keys: editorKeys() };
+  if (replace) selectAll(field);
+  else if (!keepsCaret) putCaretAtEnd(field);
+  // A rich editor has a caret of its own, which only a key is sure to move.
+  const toEnd = !replace && !keepsCaret && !isTextField(el) && focused === el;
+  return { entry: replace && limit !== 1 ? 'text' : 'keys', multiline, boxes: limit === 1, toEnd, keys: editorKeys() };
+}
+
+/** Whether the caret is where a key, a selection or a mask has put it, and not merely where the focus began. @type {(el: HTMLElement) => boolean} */
+function hasOwnCaret(el) {
+  if (caretPlacedIn === el) return true;
+  if (feedsEditor(el)) return false;
+  if (!isTextField(el)) return !getSelection()?.isCollapsed;
+  return el.selectionStart !== el.selectionEnd || (el instanceof HTMLInputElement && (el.selectionStart !== 0 || el.value.includes('_')));
+}
+
+/** @param {HTMLElement} el */
+function selectAll(el) {
+  if (isTextField(el)) el.select();
+  else getSelection()?.selectAllChildren(el);
+}
+
+/** @param {HTMLElement} el */
+function putCaretAtEnd(el) {
+  if (isTextField(el) && el.selectionStart !== null) el.setSelectionRange(el.value.length, el.value.length);
+  else getSelection()?.modify('move', 'forward', 'documentboundary');
 }
 
 /** Whether the page ignored the text: the field is as it was, and nothing else moved. @param {string} text @param {boolean} replace */
@@ -71,10 +106,7 @@ function wasIgnored(text, replace) {
   return { ignored: now === before && !holds && since.own === mutations && el.isConnected && focusedElement() === el, length: now.length };
 }
 
-/** The value of the slider that is being edited. */
-const sliderValue = () => nextTask().then(() => Number(editing && attr(editing.el, 'aria-valuenow')));
-
-// A select, a date or a range takes no text, and an assigned value raises no
+// A select or a date takes no text, and an assigned value raises no
 // real event. So the value is assigned, a key steps away from it unheard by the
 // page, and the opposite key steps back: one real event, with the right value.
 
@@ -96,14 +128,10 @@ function assignValue(text) {
   const trial = /** @type {HTMLInputElement} */ (el.cloneNode());
   trial.value = text.trim();
   const { value } = trial;
-  if (el.type === 'range' && (!text.trim() || +value !== +text)) {
-    return failure('rejected', `it takes ${el.min || 0} to ${el.max || 100}, in steps of ${el.step || 1}`);
-  }
   if (el.type === 'color' ? value !== text.trim().toLowerCase() : !value && text) {
     return failure('rejected', `it takes a value such as ${STEPPED_INPUTS.get(el.type)}`);
   }
-  const keys = el.type === 'range' && +value >= +(el.max || 100) ? ['ArrowDown', 'ArrowUp'] : ['ArrowUp', 'ArrowDown'];
-  return startStepping(el, () => (el.value = value), () => el.value === value, el.type === 'color' || !value ? [] : keys);
+  return startStepping(el, () => (el.value = value), () => el.value === value, el.type === 'color' || !value ? [] : ['ArrowUp', 'ArrowDown']);
 }
 
 /** Lets the page hear again, and reports whether the first key moved the value. */
@@ -124,6 +152,10 @@ function finishStepping() {
 /** @param {Event} event */
 function checkKey(event) {
   if (!event.isTrusted) return;
+  if (event instanceof KeyboardEvent && event.type === 'keydown') {
+    lastKey = event;
+    if (!editing && event.key !== 'Tab' && isEditable(focusedElement())) caretPlacedIn = focusedElement();
+  }
   if (stepping?.muted) event.stopImmediatePropagation();
   else if (stepping && event.type === 'input') stepping.heard = stepping.holds();
   if (typing && event.type === 'keydown' && !isEditable(focusedElement())) {

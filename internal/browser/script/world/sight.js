@@ -12,6 +12,14 @@ function boxHides(el, style, rect, clips) {
   return /^rect\([01]px, [01]px/.test(style.clip) || /^(inset\((50|100)%\)|circle\(0(px|%))/.test(style.clipPath);
 }
 
+/** Whether a control is there for scripts and forms, but is not what a person works. @type {(el: Element) => boolean} */
+function isConcealed(el) {
+  if (matches(el, '[hidden],[aria-hidden=true]') || !el.checkVisibility({ visibilityProperty: true })) return true;
+  const style = getComputedStyle(el);
+  const untouchable = style.pointerEvents === 'none' || attr(el, 'tabindex') === '-1';
+  return (+style.opacity < 0.05 && untouchable) || boxHides(el, style, rectOf(el), true);
+}
+
 /** Whether no scrolling brings the box into view. @type {(el: Element, rect: DOMRect) => boolean} */
 function offPage(el, rect) {
   if (rect.right >= 0 && rect.bottom >= 0) return false;

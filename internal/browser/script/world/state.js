@@ -37,7 +37,7 @@ const passwordFields = new WeakSet();
 const isTextField = (el) => el instanceof HTMLTextAreaElement || (el instanceof HTMLInputElement && !UNTYPED_INPUTS.has(el.type));
 
 /** @type {(el: Element | null) => el is HTMLElement} */
-const isEditable = (el) => !!el && (isTextField(el) || (el instanceof HTMLElement && el.isContentEditable === true));
+const isEditable = (el) => !!el && (isTextField(el) || (el instanceof HTMLElement && (el.isContentEditable === true || hasEditContext(el))));
 
 /** @type {(el: Element) => boolean} */
 function isSensitive(el) {

@@ -79,7 +79,7 @@ class Walk {
     const controlsBefore = this.controls;
     this.fillNode(scope, row, display);
     if (!scope.visible) return;
-    if (this.takesClicks(scope, row, this.controls > controlsBefore)) row.states |= State.interactive | State.clickable;
+    if (this.takesClicks(scope, row, this.controls > controlsBefore)) this.markClickable(scope, row);
     if (row.states & State.interactive) this.controls++;
     if (!plain || row.states & State.scrollable) describeRow(row, el, control, names);
     if (display === 'list-item' && role === 'listitem') row.attrs.push('marker', markerOf(scope, outer));
@@ -138,6 +138,18 @@ class Walk {
     if (!(focusable || invitesClicks(scope)) || labelsControl(scope.el)) return false;
     // A listener around other controls, or around a whole page, only delegates.
     return scope.startsPointer || (!holdsControls && this.rows.length - scope.row < 16 && tag !== 'body');
+  }
+
+  /** Marks the element, or its items if it only listens for them. @type {(scope: Scope, row: Row) => void} */
+  markClickable(scope, row) {
+    const items = itemsOf(this.rows, scope);
+    if (!items.length) row.states |= State.interactive | State.clickable;
+    for (const item of items.filter(({ states }) => !(states & State.interactive))) {
+      const el = elementOf(captured.get(item.id) ?? scope.el);
+      item.states |= State.interactive | State.clickable;
+      describeRow(item, el, el, attrNames(el));
+      this.controls++;
+    }
   }
 
   /** Adds the links of an image's map. @type {(image: HTMLImageElement, scope: Scope) => void} */
