@@ -108,6 +108,11 @@ func TestResumeRestoresThePage(t *testing.T) {
 		{"storage is not added to twice", `<button onclick="localStorage.a += 'a'; sessionStorage.b += 'b'; show()">More</button>` + orderForm +
 			`<script>localStorage.a ??= ''; sessionStorage.b ??= ''; show = () => n.value = localStorage.a + sessionStorage.b; show()</script>`,
 			`click More, click More`, []string{"/order name=aabb"}},
+		{"nor is a database", `<button onclick="use((s) => s.add(1))">More</button>` + orderForm + `<script>
+			const opening = indexedDB.open('d'); opening.onupgradeneeded = () => opening.result.createObjectStore('s', {autoIncrement: true});
+			use = (change) => { const s = opening.result.transaction('s', 'readwrite').objectStore('s'); change(s); s.count().onsuccess = (e) => n.value = e.target.result };
+			opening.onsuccess = () => use(() => {})</script>`,
+			`click More, click More`, []string{"/order name=2"}},
 		{"a cart that a script fills by GET", `<button onclick="fetch('/put'); this.title = 'x'">Add to cart</button>` + orderForm,
 			`click Add to cart`, []string{"/put", "/order name="}},
 		{"other offers, times and notices", `<h1>Kettle</h1><script>again = document.cookie; document.cookie = 'seen=1'
