@@ -204,8 +204,8 @@ func TestMiniWoBRunsWithSeedsAndItsOwnReward(t *testing.T) {
 	u.run(0, "eval", "--out", "s")
 	all := u.episodesIn("s/episodes.jsonl")
 	for i, e := range all {
-		// The second task wants its text in another case, which steps does not grasp.
-		if want := []float64{1, -1}[i/4]; *e.Reward != want || e.Goal != all[i&^1].Goal || e.Goal == all[i^2].Goal {
+		// The second task wants its text in another case, which steps refuses to guess at.
+		if want := []float64{1, 0}[i/4]; *e.Reward != want || e.Goal != all[i&^1].Goal || e.Goal == all[i^2].Goal {
 			t.Errorf("%s has the reward %v, for %q", e.Key, *e.Reward, e.Goal)
 		}
 	}

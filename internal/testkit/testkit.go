@@ -26,7 +26,7 @@ type Site struct {
 
 // Serve serves pages by path until the test ends. In a page, {{other}} stands
 // for OtherURL. /slow?ms=N&say=TEXT answers TEXT after a while, /stream never
-// ends, and /redirect?to=URL redirects.
+// ends, and /redirect?to=URL redirects. A write to any other path succeeds.
 func Serve(t testing.TB, pages map[string]string) *Site {
 	t.Helper()
 	site := &Site{}
@@ -49,7 +49,7 @@ func Serve(t testing.TB, pages map[string]string) *Site {
 			<-r.Context().Done()
 		case r.URL.Path == "/redirect":
 			http.Redirect(w, r, r.FormValue("to"), http.StatusFound)
-		case r.URL.Path != "/favicon.ico":
+		case r.URL.Path != "/favicon.ico" && r.Method == http.MethodGet:
 			http.NotFound(w, r)
 		}
 	}))

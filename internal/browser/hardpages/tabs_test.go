@@ -19,7 +19,7 @@ func TestBlocksAreReported(t *testing.T) {
 			page: `<button onclick="` + script + `">Go</button><input type=file hidden>`, other: map[string]string{"/next": "Next"}, shows: `button "Go"`}
 	}
 	confirm := blocked("confirm", "say(confirm('Sure?'))", `confirm dialog: "Sure?"`)
-	confirm.said = "false"
+	confirm.steps, confirm.said = append(confirm.steps, do("dialog", "", "accept", false)), "false"
 	play(t, []scene{
 		blocked("alert", "alert('Hello')", `alert dialog: "Hello"`),
 		confirm,
