@@ -18,26 +18,28 @@ import (
 
 const maxLine = 16 << 20
 
-// Stdio is the transport on standard input and output. It answers a line that is
-// no message with an error. The SDK's own would end the session, tabs and all.
+// Stdio is the transport on standard input and output. It answers a line that is no message
+// with an error, and takes batches apart. The SDK's own would end the session, tabs and all.
 func Stdio() mcp.Transport {
-	s := &stdio{in: bufio.NewReader(os.Stdin), out: os.Stdout}
+	s := &stdio{in: bufio.NewReader(os.Stdin), out: os.Stdout, batches: map[jsonrpc.ID]*batch{}}
 	return &mcp.IOTransport{Reader: s, Writer: s, MaxLineLength: -1}
 }
 
-// A stdio shows the SDK only the lines that it can decode.
+// A stdio shows the SDK only single messages that it can decode.
 type stdio struct {
-	in     *bufio.Reader
-	unread []byte
+	in      *bufio.Reader
+	unread  []byte
+	version string // of the protocol, once the client has named one
 
 	writing sync.Mutex // the SDK writes each message in one call
 	out     io.Writer
+	batches map[jsonrpc.ID]*batch // by the requests that they wait for
 }
 
 func (s *stdio) Read(p []byte) (int, error) {
 	for len(s.unread) == 0 {
 		line, err := lines.Next(s.in, maxLine)
-		line = bytes.TrimPrefix(line, []byte("\uFEFF")) // as Windows pipes may begin
+		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))) // as Windows pipes may begin
 		switch {
 		case errors.Is(err, lines.ErrTooLong):
 			s.refuse(nil, jsonrpc.CodeInvalidRequest, err.Error())
@@ -45,12 +47,10 @@ func (s *stdio) Read(p []byte) (int, error) {
 			return 0, err
 		case !json.Valid(line):
 			s.refuse(nil, jsonrpc.CodeParseError, "the line is not JSON; send each message on one line")
+		case line[0] == '[':
+			s.takeBatch(line)
 		default:
-			if err := checkMessages(line); err != nil {
-				s.refuse(requestID(line), jsonrpc.CodeInvalidRequest, "the line is no JSON-RPC 2.0 message: "+err.Error())
-			} else {
-				s.unread = slices.Concat(line, []byte("\n"))
-			}
+			s.take(line)
 		}
 	}
 	n := copy(p, s.unread)
@@ -58,31 +58,40 @@ func (s *stdio) Read(p []byte) (int, error) {
 	return n, nil
 }
 
+func (s *stdio) take(line []byte) {
+	message, err := jsonrpc.DecodeMessage(line)
+	if err != nil {
+		s.refuse(requestID(line), jsonrpc.CodeInvalidRequest, "the line is no JSON-RPC 2.0 message: "+err.Error())
+		return
+	}
+	if s.version == "" {
+		s.version = versionOf(message)
+	}
+	s.unread = slices.Concat(line, []byte("\n"))
+}
+
 func (s *stdio) Write(p []byte) (int, error) {
 	s.writing.Lock()
 	defer s.writing.Unlock()
+	if b := s.batchAnsweredBy(p); b != nil {
+		b.replies = append(b.replies, bytes.Clone(p))
+		return len(p), s.sendIfComplete(b)
+	}
 	return s.out.Write(p)
 }
 
 func (*stdio) Close() error { return nil }
 
 func (s *stdio) refuse(id json.RawMessage, code int64, message string) {
+	s.writing.Lock()
+	defer s.writing.Unlock()
 	// If the client has gone, the next read says so.
-	_ = json.NewEncoder(s).Encode(map[string]any{"jsonrpc": "2.0", "id": id, "error": jsonrpc.Error{Code: code, Message: message}})
+	_ = json.NewEncoder(s.out).Encode(refusal(id, code, message))
 }
 
-// checkMessages takes one message, or a batch of them.
-func checkMessages(line []byte) error {
-	var batch []json.RawMessage
-	if json.Unmarshal(line, &batch) != nil || len(batch) == 0 {
-		batch = []json.RawMessage{line}
-	}
-	for _, message := range batch {
-		if _, err := jsonrpc.DecodeMessage(message); err != nil {
-			return err
-		}
-	}
-	return nil
+func refusal(id json.RawMessage, code int64, message string) json.RawMessage {
+	reply, _ := json.Marshal(map[string]any{"jsonrpc": "2.0", "id": id, "error": jsonrpc.Error{Code: code, Message: message}}) // the id is from valid JSON
+	return reply
 }
 
 // requestID returns the id by which a client waits for the answer, or nil.

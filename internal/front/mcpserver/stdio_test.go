@@ -29,6 +29,7 @@ func TestABadLineIsAnsweredAndTheSessionGoesOn(t *testing.T) {
 				{`{"jsonrpc":"2.0","id":3,"method":"ping"} {}`, "null", -32700},
 				{"[]", "null", -32600},
 				{"[7]", "null", -32600},
+				{`[{"jsonrpc":"2.0","id":6,"method":"ping"}]`, "null", -32600},
 				{"7", "null", -32600},
 				{`{"id":"four","method":"ping"}`, `"four"`, -32600},
 				{`{"jsonrpc":"2.0","id":{},"method":"ping"}`, "null", -32600},
