@@ -68,6 +68,7 @@ func (h *Host) NewAgent(ctx context.Context, task Task, opts Options) (*Agent, e
 			a.session.trail = &trail{}
 		}
 		err = a.prepare(ctx)
+		a.session.clock.left -= a.session.tally.compiling
 	}
 	if err != nil {
 		a.fail(ctx, err)

@@ -21,7 +21,7 @@ func (h *Host) Check(ctx context.Context, task Task, opts Options) (map[sdk.Role
 	if err != nil {
 		return nil, setupError(err)
 	}
-	ps, err := h.loadPlugins(ctx, c, opts.Log)
+	ps, _, err := h.loadPlugins(ctx, c, opts.Log)
 	if err != nil {
 		return nil, setupError(err)
 	}

@@ -57,6 +57,7 @@ func writeEnd(rec *record.Record, r Result) {
 
 // letGo frees all that the session holds but its backend.
 func (s *Session) letGo() {
+	s.record.Close()
 	s.plugins.close()
 	s.memory.close()
 	if s.proxy != nil {

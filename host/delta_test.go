@@ -73,7 +73,7 @@ func TestScanningWhatChangedFindsWhatAWholeScanFinds(t *testing.T) {
 		t.Fatal(err)
 	}
 	ctx, s := t.Context(), h.sessionOn(record.Discard(), c, Options{})
-	if s.plugins, err = h.loadPlugins(ctx, c, nil); err != nil {
+	if s.plugins, _, err = h.loadPlugins(ctx, c, nil); err != nil {
 		t.Fatal(err)
 	}
 	defer s.plugins.close()

@@ -20,7 +20,7 @@ import (
 type Host struct {
 	browsersMu sync.Mutex
 	browsers   map[launch]*sharedBrowser
-	modulesMu  sync.Mutex
+	modulesMu  chan struct{} // a lock that a run can stop waiting for
 	modules    map[moduleKey]*wasm.Module
 	window     atomic.Pointer[Window]
 }
@@ -45,7 +45,7 @@ var errClosed = errors.New("the host or session is closed")
 
 // New returns a host. Close it when its sessions have ended.
 func New() *Host {
-	return &Host{browsers: map[launch]*sharedBrowser{}, modules: map[moduleKey]*wasm.Module{}}
+	return &Host{browsers: map[launch]*sharedBrowser{}, modulesMu: make(chan struct{}, 1), modules: map[moduleKey]*wasm.Module{}}
 }
 
 // browser lends out a running browser, starting another if the last has died.
@@ -82,15 +82,19 @@ func (h *Host) module(ctx context.Context, name string, code []byte, log hclog.L
 	if name == config.BuiltIn {
 		code = builtin.Code
 	}
-	h.modulesMu.Lock()
-	defer h.modulesMu.Unlock()
+	select {
+	case h.modulesMu <- struct{}{}:
+		defer func() { <-h.modulesMu }()
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
 	if h.modules == nil {
 		return nil, errClosed
 	}
 	if m = h.modules[key]; m != nil {
 		return m, nil
 	}
-	if m, err = wasm.Load(ctx, name, code, wasm.Options{CacheDir: wasm.UserCache(), Log: log}); err == nil {
+	if m, err = wasm.Load(ctx, name, code, wasm.Options{CacheDir: wasm.UserCache(), Log: log, Trusted: name == config.BuiltIn}); err == nil {
 		h.modules[key] = m
 	}
 	return m, err
@@ -103,8 +107,8 @@ func (h *Host) Close() {
 	for _, b := range h.browsers {
 		b.Close()
 	}
-	h.modulesMu.Lock()
-	defer h.modulesMu.Unlock()
+	h.modulesMu <- struct{}{}
+	defer func() { <-h.modulesMu }()
 	for _, m := range h.modules {
 		m.Close()
 	}

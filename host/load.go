@@ -25,10 +25,19 @@ type loader struct {
 	config *config.Config
 	log    hclog.Logger
 	grants map[string]*grant // of the sources, by name
+	clock  *clock            // runs while a module that is not built in compiles
 }
 
-func (h *Host) loadPlugins(ctx context.Context, c *config.Config, log hclog.Logger) (plugins, error) {
-	l, all := loader{h, c, log, map[string]*grant{}}, plugins{}
+// loadPlugins also returns how much of the budget of time it has spent.
+func (h *Host) loadPlugins(ctx context.Context, c *config.Config, log hclog.Logger) (plugins, time.Duration, error) {
+	budget := time.Duration(c.Budget.Time)
+	l := loader{h, c, log, map[string]*grant{}, &clock{left: budget}}
+	all, err := l.plugins(ctx)
+	return all, budget - l.clock.left, err
+}
+
+func (l loader) plugins(ctx context.Context) (plugins, error) {
+	c, all := l.config, plugins{}
 	for _, role := range sdk.Roles() {
 		members, err := l.role(ctx, role)
 		if err != nil {
@@ -132,6 +141,12 @@ func (l loader) module(ctx context.Context, m config.Member) (_ *wasm.Module, er
 	}
 	if err != nil {
 		return nil, &wasm.Error{Module: name, Err: err}
+	}
+	if name != config.BuiltIn {
+		late := fmt.Errorf("it did not compile within the run's budget of %v; to allow more, raise time under [budget]", l.config.Budget.Time)
+		timed, stop := l.clock.run(ctx, &wasm.Error{Module: name, Err: late})
+		defer stop()
+		ctx = timed
 	}
 	return l.host.module(ctx, name, code, l.log)
 }

@@ -132,7 +132,7 @@ func (s *Session) setUp(ctx context.Context) (err error) {
 	if !s.unstarted {
 		s.opening = s.openBackend() // while the plugins compile
 	}
-	s.plugins, err = s.host.loadPlugins(ctx, s.config, s.opts.Log)
+	s.plugins, s.tally.compiling, err = s.host.loadPlugins(ctx, s.config, s.opts.Log)
 	return err
 }
 

@@ -69,6 +69,14 @@ func checkRecord(t *testing.T, dir string) map[string]string {
 	if err != nil {
 		t.Fatal(err)
 	}
+	captures, _ := record.Captures(dir)
+	for _, path := range captures {
+		if page, err := host.ReadCapture(dir, path); err != nil {
+			t.Error(err)
+		} else {
+			files[path] = string(page.Pack()) // a delta's text is compressed
+		}
+	}
 	named := []string{record.RunFile, record.StateFile, record.TraceFile}
 	for _, e := range recordLines[record.Event](t, dir, record.EventsFile) {
 		named = append(named, e.File)

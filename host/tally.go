@@ -25,6 +25,7 @@ type tally struct {
 	roles      map[sdk.Role]RoleUsage
 	spent      map[*grant]int
 	viewTokens int
+	compiling  time.Duration // plugins that are not built in
 }
 
 func newTally() tally { return tally{roles: map[sdk.Role]RoleUsage{}, spent: map[*grant]int{}} }

@@ -47,6 +47,7 @@ func execute(args []string) int {
 		snapshotCommand(),
 		chatCommand(),
 		memoryCommand(),
+		pruneCommand(),
 	)
 	addGroup(root, "Serve other programs", mcpCommand(), daemonCommand())
 	addGroup(root, "Write and compare strategies", pluginCommand(), evalCommand(), compareCommand(), reportCommand(), rescoreCommand())

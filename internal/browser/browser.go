@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
@@ -32,6 +33,7 @@ type Browser struct {
 	scripts script.Set
 	headed  bool
 	stop    sync.Once
+	missed  atomic.Int32 // pings since the last answer
 
 	mu       sync.Mutex
 	contexts map[cdp.BrowserContextID]*Context
@@ -61,6 +63,7 @@ func Launch(ctx context.Context, path string, headed bool) (*Browser, error) {
 		b.Close()
 		return nil, err
 	}
+	go b.endIfFrozen(pingInterval)
 	return b, nil
 }
 
@@ -125,16 +128,6 @@ func (b *Browser) eachContext(f func(*Context)) {
 		c.mu.Lock()
 		f(c)
 		c.mu.Unlock()
-	}
-}
-
-// Gone reports whether the browser has exited.
-func (b *Browser) Gone() bool {
-	select {
-	case <-b.conn.Done():
-		return true
-	default:
-		return false
 	}
 }
 

@@ -2,9 +2,6 @@ package record
 
 import (
 	"crypto/sha256"
-	"fmt"
-	"os"
-	"path/filepath"
 	"weak"
 
 	"github.com/wasmharness/harness/sdk"
@@ -22,7 +19,7 @@ func (r *Record) Capture(packed []byte) string {
 	file, ok := r.captures[given]
 	if !ok {
 		if len(r.captures) >= recentCaptures {
-			clear(r.captures) // one that comes again is only written again, under the same name
+			clear(r.captures) // one that comes again is only written again
 		}
 		file = r.storeCapture(packed)
 		r.captures[given] = file
@@ -47,9 +44,7 @@ func (r *Record) Page(page *sdk.Page) string {
 
 func (r *Record) storeCapture(packed []byte) string {
 	packed, _ = r.inPage(packed)
-	file := fmt.Sprintf("%s/%x.page", capturesDir, sha256.Sum256(packed))
-	r.replace(file, packed)
-	return file
+	return r.storePacked(packed)
 }
 
 // inPage makes the record's replacements in a packed page.
@@ -63,13 +58,4 @@ func (r *Record) inPage(packed []byte) (_ []byte, changed bool) {
 	}
 	changed = len(r.stored.inPage(p)) > 0
 	return p.Pack(), changed
-}
-
-// ReadCapture opens a capture by its path within the record in dir.
-func ReadCapture(dir, file string) (*sdk.Page, error) {
-	packed, err := os.ReadFile(filepath.Join(dir, capturesDir, filepath.Base(file)))
-	if err != nil {
-		return nil, err
-	}
-	return sdk.Unpack(string(packed))
 }

@@ -10,7 +10,7 @@ import (
 // A password of "click" or "2026" must not change what a record means, so
 // replacements pass over the values that are the host's own words.
 var (
-	ownKeys = set(`time timestamp started_at ended_at approved_at expires_at run_id trace_id edge_id dir file page before
+	ownKeys = set(`time timestamp started_at ended_at approved_at expires_at run_id trace_id edge_id dir file page before whole_page whole_before
 		type tool kind role strategy status outcome effect code verdict load after from field screenshot images direction
 		ref refs to state_before state_after outcome_status body_subtype provider capability operation agent_id
 		policy_id approved_by authorization_token risk_flags use module sha256 autonomy injection screenshots level

@@ -15,11 +15,13 @@ import (
 	"time"
 	"weak"
 
+	"github.com/gofrs/flock"
+
 	"github.com/wasmharness/harness/sdk"
 )
 
-// Format is the version of the record's format.
-const Format = 1
+// Format is the version of the record's format. The second brought deltas of captures.
+const Format = 2
 
 // The files of a record.
 const (
@@ -47,6 +49,8 @@ type Record struct {
 	stored, typed replacer
 	captures      map[[32]byte]string // the name of each, by the hash of what was given
 	pages         map[weak.Pointer[sdk.Page]]string
+	store         store
+	running       *flock.Flock
 	trace         Trace
 	err           error
 }
@@ -68,7 +72,7 @@ func Create(dir string, exact bool) (*Record, error) {
 	if err != nil {
 		return nil, fmt.Errorf("making the run's record: %w; choose another folder with --out or [record] dir", err)
 	}
-	return &Record{ID: id, Dir: dir, captures: map[[32]byte]string{}, pages: map[weak.Pointer[sdk.Page]]string{}}, nil
+	return &Record{ID: id, Dir: dir, running: markRunning(dir), captures: map[[32]byte]string{}, pages: map[weak.Pointer[sdk.Page]]string{}}, nil
 }
 
 // Discard returns a record that keeps nothing.

@@ -18,7 +18,7 @@ import (
 
 // Lock waits until no other process is going on with the record.
 func Lock(ctx context.Context, dir string) (unlock func(), err error) {
-	lock := flock.New(filepath.Join(dir, ".lock"))
+	lock := flock.New(filepath.Join(dir, lockFile))
 	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
 		return nil, err
 	}

@@ -1,7 +1,6 @@
 package record
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -36,32 +35,18 @@ func (r *Record) Secret(name, text string) {
 	if !r.stored.add(text, "{{secret:"+name+"}}") || r.Dir == "" {
 		return
 	}
-	renamed := map[string]string{}
-	clear(r.captures)
-	clear(r.pages)
-	stored, err := os.ReadDir(filepath.Join(r.Dir, capturesDir))
-	r.check(err)
-	for _, entry := range stored {
-		file := capturesDir + "/" + entry.Name()
-		packed, err := os.ReadFile(filepath.Join(r.Dir, file))
-		r.check(err)
-		if _, changed := r.inPage(packed); changed {
-			renamed[file] = r.storeCapture(packed)
-		}
-	}
+	renamed, obsolete := r.storeCapturesAgain()
 	for _, file := range []string{RunFile, EventsFile, CallsFile, ModelFile, StateFile, TraceFile} {
 		data, err := os.ReadFile(filepath.Join(r.Dir, file))
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
-		for was, is := range renamed {
-			data = bytes.ReplaceAll(data, []byte(was), []byte(is))
-		}
+		data = []byte(renamed.Replace(string(data)))
 		if r.check(err); err == nil {
 			r.replace(file, r.stored.inJSON(data))
 		}
 	}
-	for file := range renamed {
+	for _, file := range obsolete {
 		r.check(os.RemoveAll(filepath.Join(r.Dir, file)))
 	}
 }

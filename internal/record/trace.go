@@ -95,6 +95,8 @@ type Authorization struct {
 
 const (
 	provider = "harness"
+	// traceFormat is the latest [Format] that changed anything in a trace.
+	traceFormat = 1
 	// The edges come last in the file, so that one write can add to them.
 	edgesHead = `,"edges":[`
 	edgesTail = "\n]}\n"
@@ -103,7 +105,7 @@ const (
 // NewTrace returns one that begins now.
 func NewTrace(id, goal, initialURL string, viewport Viewport) Trace {
 	t := Trace{TraceID: id, BodySubtype: "browser", Provider: provider, AgentID: provider, StartedAt: time.Now().UTC(), Goal: goal}
-	t.Environment.InitialURL, t.Environment.Viewport, t.Metadata.Format = initialURL, viewport, Format
+	t.Environment.InitialURL, t.Environment.Viewport, t.Metadata.Format = initialURL, viewport, traceFormat
 	return t
 }
 

@@ -17,11 +17,28 @@ const cachePrefix = "module-"
 // cacheFolder returns the module's own folder under dir, so that it can be
 // deleted alone. It marks it as used, and makes room if it is new.
 func (m *Module) cacheFolder(dir string) string {
+	if dir == "" {
+		return ""
+	}
 	folder := filepath.Join(dir, cachePrefix+m.SHA256[:32])
 	if now := time.Now(); os.Chtimes(folder, now, now) != nil {
 		prune(dir, cachedModules-1)
 	}
 	return folder
+}
+
+// passedFile marks the folder of a module that has passed its [trial].
+const passedFile = "passed"
+
+func passedTrial(folder string) bool {
+	_, err := os.Stat(filepath.Join(folder, passedFile))
+	return folder != "" && err == nil
+}
+
+func notePassedTrial(folder string) {
+	if folder != "" {
+		_ = os.WriteFile(filepath.Join(folder, passedFile), nil, 0o600) // or it is tried again
+	}
 }
 
 // prune deletes all but the modules that were used last. Failures cost only space.

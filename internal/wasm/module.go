@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"runtime"
 	"slices"
@@ -48,6 +49,8 @@ type Options struct {
 	// CacheDir keeps compiled code between processes. Empty keeps none.
 	CacheDir string
 	Log      hclog.Logger
+	// Trusted is for our own module, which needs no trial of what it costs to compile.
+	Trusted bool
 }
 
 // Load compiles a module and reads its manifest.
@@ -59,12 +62,12 @@ func Load(ctx context.Context, name string, code []byte, opts Options) (*Module,
 	m := &Module{Name: name, SHA256: hex.EncodeToString(sum[:]), Size: len(code), log: opts.Log}
 	timed, cancel := context.WithTimeout(ctx, loadLimit)
 	defer cancel()
-	// wazero does not stop within a function, so one that takes for ever is left behind.
+	// wazero does not stop within a function, so what remains of one is left behind.
 	var err, failure error
 	loaded := make(chan struct{})
 	go func() {
 		defer close(loaded)
-		failure = m.load(timed, code, opts.CacheDir)
+		failure = m.load(timed, code, opts)
 	}()
 	select {
 	case <-loaded:
@@ -87,7 +90,25 @@ func Load(ctx context.Context, name string, code []byte, opts Options) (*Module,
 // loadLimit is some twenty times what the built-in module takes on a slow machine.
 const loadLimit = 2 * time.Minute
 
-func (m *Module) load(ctx context.Context, code []byte, cacheDir string) error {
+func (m *Module) load(ctx context.Context, code []byte, opts Options) error {
+	folder := m.cacheFolder(opts.CacheDir)
+	needsTrial := !opts.Trusted && !passedTrial(folder)
+	if needsTrial {
+		if err := trial(ctx, code, folder); err != nil {
+			return err
+		}
+	}
+	if err := m.build(ctx, code, folder); err != nil {
+		return err
+	}
+	if needsTrial {
+		notePassedTrial(folder)
+	}
+	return m.readManifest(ctx)
+}
+
+// build meters the code and compiles it, with the cache in folder if there is one.
+func (m *Module) build(ctx context.Context, code []byte, folder string) error {
 	metered, err := meter.Rewrite(code)
 	if err != nil {
 		return err
@@ -98,18 +119,17 @@ func (m *Module) load(ctx context.Context, code []byte, cacheDir string) error {
 			return fmt.Errorf("it imports from %s; the host offers only WASI preview 1 and Extism", sdk.Quote(name))
 		}
 	}
-	if err := m.compileCached(ctx, metered, cacheDir); err != nil {
+	if err := m.compileCached(ctx, metered, folder); err != nil {
 		return fmt.Errorf("it does not compile: %s", sdk.Quote(firstLine(err.Error())))
 	}
-	return m.readManifest(ctx)
+	return nil
 }
 
 // compileCached sees to it that a damaged or unwritable cache costs only time.
-func (m *Module) compileCached(ctx context.Context, metered *meter.Module, cacheDir string) error {
-	if cacheDir == "" {
+func (m *Module) compileCached(ctx context.Context, metered *meter.Module, folder string) error {
+	if folder == "" {
 		return m.compile(ctx, metered, "")
 	}
-	folder := m.cacheFolder(cacheDir)
 	cacheErr := m.compile(ctx, metered, folder)
 	if cacheErr == nil || ctx.Err() != nil {
 		return cacheErr
@@ -120,7 +140,7 @@ func (m *Module) compileCached(ctx context.Context, metered *meter.Module, cache
 	_ = os.RemoveAll(folder)
 	err := m.compile(ctx, metered, "")
 	if err == nil {
-		m.log.Warn("cannot use the cache of compiled plugins, so each start is slower", "dir", cacheDir, "error", cacheErr)
+		m.log.Warn("cannot use the cache of compiled plugins, so each start is slower", "dir", filepath.Dir(folder), "error", cacheErr)
 	}
 	return err
 }

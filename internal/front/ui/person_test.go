@@ -161,8 +161,8 @@ func (p *person) clickAt(x, y any) {
 	p.mouse("mouseReleased", x, y)
 }
 
-// click waits for the element with the text to be ready for that.
-func (p *person) click(selector, text string) {
+// click waits for the element with the text to be ready for that. It returns where it clicked.
+func (p *person) click(selector, text string) (x, y any) {
 	p.t.Helper()
 	at := p.await(fmt.Sprintf(`(() => {
 		const e = [...document.querySelectorAll(%s)].find(e => e.checkVisibility() && e.innerText.startsWith(%s) && !e.disabled && !e.ariaDisabled)
@@ -171,6 +171,7 @@ func (p *person) click(selector, text string) {
 		return [box.x + box.width / 2, box.y + box.height / 2]
 	})()`, js(selector), js(text))).([]any)
 	p.clickAt(at[0], at[1])
+	return at[0], at[1]
 }
 
 // inPicture returns where a point of the agent's viewport is on the control page.

@@ -19,6 +19,7 @@ import (
 	"github.com/wasmharness/harness/internal/front/report"
 	"github.com/wasmharness/harness/internal/front/study"
 	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/sdk"
 )
 
 // recordID stands for a folder in requests, so that none of them holds a path.
@@ -106,6 +107,7 @@ type summary struct {
 	Title     string       `json:"title"`
 	Mode      string       `json:"mode,omitempty"`
 	Result    *host.Result `json:"result,omitempty"`
+	Running   bool         `json:"running,omitempty"`
 	Resumable bool         `json:"resumable"`
 	Pause     *pause       `json:"pause,omitempty"`
 	// Ledger has the latest of a run's entries, and Unlisted counts the rest.
@@ -136,11 +138,15 @@ func summarize(id string, at place) summary {
 	_ = record.Read(dir, record.RunFile, &past) // its report says what is wrong with it
 	sum.Started, sum.Title, sum.Mode = past.Started, past.Config.Task.Goal, past.Config.Task.Mode
 	var r host.Result
+	inUse := record.InUse(dir)
 	if record.Read(dir, record.ResultFile, &r) == nil {
 		sum.Result = &host.Result{Status: r.Status, Reason: r.Reason, Steps: r.Steps, Pending: r.Pending, HandOff: r.HandOff, Pause: r.Pause}
+		sum.Result.Writes = slices.DeleteFunc(r.Writes, func(w sdk.Write) bool { return w.Outcome != sdk.WriteNoAnswer }) // the ledger has the rest
 		if at.resumable {
 			sum.Pause = pauseOf(dir, r)
 		}
+	} else {
+		sum.Running = inUse
 	}
 	return sum
 }

@@ -36,8 +36,11 @@ type run struct {
 	Result *host.Result `json:"result"`
 	Record string       `json:"record,omitempty"`
 	Pause  *pause       `json:"pause,omitempty"`
+	// Elsewhere is set once something has become of the run outside this page.
+	Elsewhere string `json:"elsewhere,omitempty"`
 
-	stop context.CancelFunc
+	stop  context.CancelFunc
+	stamp stamp
 }
 
 func (s *Server) start(_ context.Context, t Task) error {
@@ -132,7 +135,7 @@ func (r *run) end(result host.Result) {
 		r.Plan = &host.Plan{Planner: r.Plan.Planner, Steps: r.Plan.Steps}
 	}
 	if result.Dir != "" {
-		r.Record, r.Pause = recordID(result.Dir), pauseOf(result.Dir, result)
+		r.Record, r.stamp, r.Pause = recordID(result.Dir), stampOf(result.Dir), pauseOf(result.Dir, result)
 	}
 }
 

@@ -67,7 +67,10 @@ func (s *Server) URL() string { return s.url() }
 
 // Serve returns when ctx has ended, and any run has been stopped.
 func (s *Server) Serve(ctx context.Context) error {
+	following, stop := context.WithCancel(ctx)
+	s.running.Go(func() { s.followRecord(following) })
 	err := s.serve(ctx, s.routes())
+	stop()
 	s.change(func() {
 		s.closing = true
 		if s.run != nil {

@@ -39,6 +39,7 @@ const TONES = {
   completed: 'good', complete: 'good', changed: 'good', verified: 'good',
   failed: 'bad', incomplete: 'bad', diverged: 'bad', unverified: 'bad',
   blocked: 'wary', denied: 'wary', awaiting_approval: 'wary', uncertain: 'wary', no_effect: 'wary',
+  running: 'accent',
 };
 
 const words = (/** @type {string} */ code) => code.replaceAll('_', ' ');
@@ -54,6 +55,15 @@ function isNew(part, data) {
   if (drawn.get(part) === now) return false;
   drawn.set(part, now);
   return true;
+}
+
+/** The second click of a double click may land on a button that has just taken the first's place. */
+function ignoreSecondClicks() {
+  addEventListener('click', (event) => {
+    if (event.detail < 2 || !(/** @type {Element} */ (event.target).closest('button:not(#back, #forward)'))) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }, { capture: true });
 }
 
 /** Moves the focus, unless the person is typing. @param {HTMLElement} target */

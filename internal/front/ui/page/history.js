@@ -20,7 +20,7 @@ function ledgerList(entries, unlisted) {
 }
 
 /** @param {Summary} past */
-function historyItem({ id, kind, folder, started, title, mode, result, resumable, pause, ledger, unlisted }) {
+function historyItem({ id, kind, folder, started, title, mode, result, running, resumable, pause, ledger, unlisted }) {
   const date = new Date(started);
   const when = date.getFullYear() > 1 && date.toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
   const study = kind === 'study';
@@ -28,16 +28,27 @@ function historyItem({ id, kind, folder, started, title, mode, result, resumable
   return el('li', '',
     el('div', 'past',
       el('div', '', reportLink(id, study ? folder : title.trim().replaceAll('\n', ', ') || 'A session with no goal'), el('small', '', about.filter(Boolean).join(' · '))),
-      !study && tag(result?.status ?? 'unfinished')),
-    ledger && ledgerList(ledger, unlisted),
+      !study && el('span', 'outcome', result && hasUnknownOutcome(result) && unknownTag(), ' ', tag(result?.status ?? (running ? 'running' : 'unfinished')))),
+    ledger && Object.assign(ledgerList(ledger, unlisted), { id: `ledger-${id}` }),
     pause && pauseControls(id, pause),
     !!result?.pause && !resumable && el('small', '', 'A run goes on with the settings in its record. If this one is your own, name its folder to answer it: ', el('code', '', 'harness ui DIR')));
 }
 
+/** Runs begin, end and are answered at terminals too. Reading many records is work, so a slow list is asked for less often. */
+async function followHistory() {
+  const began = performance.now();
+  if (location.hash === '#history' && !document.hidden) await drawHistory().catch(() => {}); // a lost connection has its banner
+  setTimeout(followHistory, Math.max(1000, 10 * (performance.now() - began)));
+}
+
+let historyAsked = 0;
+
 async function drawHistory() {
-  /** @type {{records: Summary[], left_out: number} | undefined} */
-  const list = await request('records').then((response) => response.json(), showTrouble);
-  if (!list || !isNew('history', list)) return;
+  const asked = ++historyAsked;
+  /** @type {{records: Summary[], left_out: number}} */
+  const list = await request('records').then((response) => response.json());
+  if (asked < historyAsked || !isNew('history', list)) return;
+  const unfolded = new Map([...byId('history-view').querySelectorAll('details')].map(({ id, open }) => [id, open]));
   /** @type {(title: string, members: Summary[], className: string, empty?: string) => Child} */
   const group = (title, members, className, empty) => (members.length > 0 || !!empty) &&
     el('section', className, el('h2', '', title), members.length ? el('ul', 'records', ...members.map(historyItem)) : el('p', 'soft', empty));
@@ -48,4 +59,5 @@ async function drawHistory() {
     group('Runs', runs.filter(({ result }) => !result?.pause), 'card', 'None yet. Each task leaves a record, which appears here.'),
     el('p', 'soft', 'These are the records below the working folder. ', el('code', '', 'harness ui DIR'), ' lists those in another too.'),
     list.left_out > 0 && el('p', 'soft', `${list.left_out} older runs are not listed. harness report DIR shows any of them.`));
+  for (const ledger of byId('history-view').querySelectorAll('details')) ledger.open = unfolded.get(ledger.id) ?? ledger.open;
 }

@@ -13,7 +13,7 @@ function draw(state) {
   byId('ledger').hidden = !run?.steps && !run?.observation;
   drawSteps(run);
   drawEvidence(run);
-  if (isNew('recorded', [run?.id, !run?.result]) && location.hash === '#history') drawHistory();
+  if (isNew('recorded', [run?.id, !run?.result, run?.elsewhere]) && location.hash === '#history') drawHistory().catch(showTrouble);
 }
 
 function showView() {
@@ -22,13 +22,15 @@ function showView() {
     byId(`${view}-view`).hidden = view !== chosen;
     byId(`to-${view}`).ariaCurrent = view === chosen ? 'page' : null;
   }
-  if (chosen === 'history') drawHistory();
+  if (chosen === 'history') drawHistory().catch(showTrouble);
 }
 
 byId('dismiss').onclick = () => showTrouble();
 byId('zoom').onclick = toggleZoom;
 addEventListener('hashchange', showView);
 showView();
+followHistory();
+ignoreSecondClicks();
 listenToPointer();
 listenToKeys();
 listenToBar();

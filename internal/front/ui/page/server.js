@@ -24,8 +24,21 @@ async function tradeToken() {
   history.replaceState(null, '', withToken('/'));
 }
 
+/** @type {{text: string, reply: Promise<Response>} | undefined} */
+let latestCommand;
+
+/** A command that is given again before its effect can be seen shares the first one's reply. @type {(path: string, body: object) => Promise<Response>} */
+function sendOnce(path, body) {
+  const text = JSON.stringify([path, body]);
+  if (latestCommand?.text === text) return latestCommand.reply;
+  const sent = (latestCommand = { text, reply: request(path, body) });
+  const forget = () => latestCommand === sent && (latestCommand = undefined);
+  sent.reply.then(() => setTimeout(forget, READING_MS), forget);
+  return sent.reply;
+}
+
 /** Sends a command, and shows what goes wrong with it. @type {(path: string, body: object) => Promise<boolean>} */
-const command = (path, body) => request(path, body).then(() => (showTrouble(), true), (error) => (showTrouble(error), false));
+const command = (path, body) => sendOnce(path, body).then(() => (showTrouble(), true), (error) => (showTrouble(error), false));
 
 /** @param {Error} [error] */
 function showTrouble(error) {

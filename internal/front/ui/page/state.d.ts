@@ -76,10 +76,11 @@ interface Run extends Task {
   verdicts: {verdict: string; reason?: string}[] | null;
   result: Result | null;
   record?: string;
+  elsewhere?: 'going_on' | 'answered' | 'deleted';
   pause?: Pause;
 }
 
 interface Inbox { waiting: number; answered?: string }
 interface State { form: Form; run: Run | null; inbox?: Inbox }
-interface Summary { id: string; kind: string; folder: string; started: string; title: string; mode?: string; result?: Result; resumable: boolean; pause?: Pause; ledger?: Entry[]; unlisted?: number }
+interface Summary { id: string; kind: string; folder: string; started: string; title: string; mode?: string; result?: Result; running?: boolean; resumable: boolean; pause?: Pause; ledger?: Entry[]; unlisted?: number }
 type Input = {type: string} & Record<string, string | number>;

@@ -23,7 +23,7 @@ function setUpForm(form) {
   element.onsubmit = async (event) => {
     event.preventDefault();
     const task = { goal: byId('goal').value, url: byId('url').value, mode: byId('mode').value };
-    const error = await request('start', task).then(() => '', (error) => error.message);
+    const error = await sendOnce('start', task).then(() => '', (error) => error.message);
     fill(byId('form-error'), error);
     byId('form-error').hidden = !error;
   };
@@ -56,6 +56,7 @@ function drawTask(state) {
   };
   if (!isNew('task', run.id)) return;
   if (!run.resumed) fillForm(run);
+  byId('form-error').hidden = true;
   const hosts = run.allow?.length ? run.allow.join(', ') : 'the start host only';
   fill(byId('current-body'), el('p', 'goal', run.goal.trim()), el('p', 'terms', run.resumed && tag('resumed'), run.mode && tag(run.mode, 'accent'), tag(run.autonomy), run.approve_all && tag('approves all', 'wary'), el('small', '', `may open ${hosts}`)));
   if (!run.result) lead(byId('current'));
@@ -64,6 +65,8 @@ function drawTask(state) {
 /** What the run is doing, and the tone for it. @type {(run: Run | null) => [string, string]} */
 function statusOf(run) {
   if (!run) return ['Ready', 'plain'];
+  if (run.elsewhere === 'going_on') return ['Going on elsewhere', 'accent busy'];
+  if (run.elsewhere === 'deleted' && run.result?.pause) return ['Deleted', 'plain'];
   if (run.result) return [sentence(words(run.result.status)), TONES[run.result.status] ?? 'plain'];
   if (run.stopping) return ['Stopping', 'plain busy'];
   if (run.question?.hand_off) return ['You have control', 'accent'];
@@ -80,10 +83,27 @@ function drawStatus(run) {
   document.title = run ? `${text} · harness` : 'harness';
 }
 
+const UNKNOWN = 'outcome_unknown';
+const unknownTag = () => el('span', 'tag bad', UNKNOWN);
+
+/** An action's write that left, and was never answered. @param {Write} write */
+const isUnknown = ({ by, outcome }) => !by && outcome === 'no_answer';
+
+/** @param {Result} result */
+const hasUnknownOutcome = ({ reason, writes }) => !!reason?.startsWith(`${UNKNOWN}: `) || !!writes?.some(isUnknown);
+
+/** @type {Record<string, string>} */
+const ELSEWHERE = {
+  going_on: 'It was approved outside this page, and goes on there.',
+  answered: 'Its pause was answered outside this page.',
+  deleted: 'Its record has been deleted.',
+};
+
 /** @param {Write} write */
-function writeItem({ method, url, outcome, status }) {
-  const tone = { sent: 'good', no_answer: 'bad', answered: (status ?? 0) < 400 ? 'good' : 'bad' }[outcome] ?? 'wary';
-  return el('li', '', tag(status ? String(status) : outcome, tone), ' ', el('code', '', `${method} ${url}`));
+function writeItem(write) {
+  const { method, url, outcome, status } = write;
+  const tone = { sent: 'good', answered: (status ?? 0) < 400 ? 'good' : 'bad' }[outcome] ?? 'wary';
+  return el('li', '', isUnknown(write) ? unknownTag() : tag(status ? String(status) : outcome, tone), ' ', el('code', '', `${method} ${url}`));
 }
 
 /** @param {Run | null} run */
@@ -91,19 +111,23 @@ function drawResult(run) {
   const result = run?.id === dismissedRun ? null : run?.result;
   const card = byId('result');
   card.hidden = !result;
-  if (!isNew('result', [run?.id, result]) || !run || !result) return;
-  card.className = `card toned ${TONES[result.status] ?? 'plain'}`;
+  if (!isNew('result', [run?.id, result, run?.elsewhere]) || !run || !result) return;
+  const [title, tone] = statusOf(run);
+  const unknown = hasUnknownOutcome(result);
+  card.className = `card toned ${unknown ? 'bad' : tone.replace(' busy', '')}`;
   const blocked = result.blocked_hosts?.join(', ');
   const writes = result.writes?.filter(({ by }) => !by);
   fill(card,
-    el('div', 'heading', titled('result-title', sentence(words(result.status))), run.record && reportLink(run.record, 'Full report')),
+    el('div', 'heading', titled('result-title', title), run.record && reportLink(run.record, 'Full report')),
+    unknown && el('p', 'warning', unknownTag(), ' It may have taken effect. Look at the site before you do it again.'),
+    run.elsewhere && el('p', 'soft', ELSEWHERE[run.elsewhere]),
     result.answer && el('p', 'answer', result.answer),
-    !result.pause && result.reason && el('p', 'reason', sentence(result.reason)),
+    !result.pause && result.reason && el('p', 'reason', sentence(result.reason.replace(`${UNKNOWN}: `, ''))),
     facts([
-      ['Verdict', result.verdict ? tag(result.verdict) : !result.pause && !!run.steps && el('span', 'soft', 'the judge was not reached')],
+      ['Verdict', result.verdict ? tag(result.verdict) : !result.pause && !!run.steps && !run.elsewhere && el('span', 'soft', 'the judge was not reached')],
       ['Writes', !!writes?.length && el('ul', 'entered', ...writes.map(writeItem))],
       ['Blocked', blocked && el('span', '', blocked, el('small', '', 'To allow a host, add it to allow or resources under [guard].'))],
     ]),
     run.pause && run.record && pauseControls(run.record, run.pause));
-  lead(card);
+  if (!run.elsewhere) lead(card);
 }

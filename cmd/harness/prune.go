@@ -1,0 +1,155 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/wasmharness/harness/internal/front/prune"
+	"github.com/wasmharness/harness/internal/front/terminal"
+	"github.com/wasmharness/harness/sdk"
+)
+
+type pruneFlags struct {
+	settings
+	rule      prune.Rule
+	olderThan string
+	dryRun    bool
+}
+
+func pruneCommand() *cobra.Command {
+	var f pruneFlags
+	cmd := &cobra.Command{
+		Use:   "prune [DIR...]",
+		Short: "Delete the records of old runs",
+		Long: `Delete the records at and below each DIR that --older-than or --keep chooses; with both,
+those that both do. With no DIR it takes the folders that runs and servers started here write to.
+A run that is under way, a study's runs and files that are no part of a record always stay.`,
+		Example: "  harness prune --older-than 30d --dry-run\n  harness prune --keep 20 .harness/runs",
+		RunE:    withExitCode(f.run),
+	}
+	flags := cmd.Flags()
+	f.addConfigFlag(flags)
+	flags.StringVar(&f.olderThan, "older-than", "", "delete those last written more than this `AGE` ago, as in 30d or 12h")
+	flags.IntVar(&f.rule.Keep, "keep", 0, "delete all but the latest `N` of each DIR")
+	flags.BoolVar(&f.rule.Paused, "paused", false, "delete paused runs too, which then cannot be resumed")
+	flags.BoolVar(&f.rule.Unfinished, "unfinished", false, "delete runs with no result too, such as those that were killed")
+	flags.BoolVar(&f.dryRun, "dry-run", false, "list what would be deleted, and delete nothing")
+	return cmd
+}
+
+// holds says why old records stay.
+var holds = []string{
+	prune.Running:    "under way",
+	prune.Paused:     "paused; --paused deletes those too",
+	prune.Unfinished: "with no result; --unfinished deletes those too",
+	prune.InStudy:    "of a study, which needs them all; to be rid of one, delete its folder",
+	prune.Unreadable: "from a newer harness, which can delete them",
+}
+
+func (f *pruneFlags) run(cmd *cobra.Command, dirs []string) error {
+	if f.olderThan == "" && !cmd.Flags().Changed("keep") {
+		return usageError("nothing was deleted; say which records are old, as in --older-than 30d or --keep 20")
+	}
+	if f.rule.Keep < 0 {
+		return usageError("--keep cannot be negative")
+	}
+	age, err := parseAge(f.olderThan)
+	if err != nil {
+		return err
+	}
+	f.rule.Before = time.Now().Add(-age)
+	old, err := f.old(dirs)
+	if err != nil {
+		return err
+	}
+
+	counts, size := make([]int, len(holds)), int64(0)
+	var failures error
+	for _, run := range old {
+		if err := cmd.Context().Err(); err != nil {
+			return err
+		}
+		if !f.dryRun {
+			if err := f.rule.Delete(&run); err != nil {
+				failures = errors.Join(failures, err)
+				continue
+			}
+		}
+		counts[run.Hold]++
+		if run.Hold == prune.None {
+			size += run.Size
+			fmt.Fprintln(cmd.OutOrStdout(), terminal.Safe(run.Dir))
+		}
+	}
+	f.summarize(cmd, counts, size)
+	return failures
+}
+
+func (f *pruneFlags) summarize(cmd *cobra.Command, counts []int, size int64) {
+	verb, noun := "Deleted", "records"
+	if f.dryRun {
+		verb = "Would delete"
+	}
+	if counts[prune.None] == 1 {
+		noun = "record"
+	}
+	cmd.PrintErrf("%s %d %s (%.1f MB).\n", verb, counts[prune.None], noun, float64(size)/1e6)
+	for hold, why := range holds {
+		if why != "" && counts[hold] > 0 {
+			cmd.PrintErrf("Kept %d %s.\n", counts[hold], why)
+		}
+	}
+}
+
+// old lists all folders before anything is deleted, so that a misspelt one costs nothing.
+func (f *pruneFlags) old(dirs []string) (all []prune.Run, _ error) {
+	if len(dirs) == 0 {
+		c, err := f.load()
+		if err != nil {
+			return nil, err
+		}
+		dirs = slices.DeleteFunc([]string{c.Record.Dir, serviceRecordDir(c)}, func(dir string) bool {
+			_, err := os.Stat(dir)
+			return errors.Is(err, fs.ErrNotExist)
+		})
+	}
+	listed := map[string]bool{}
+	for _, dir := range dirs {
+		runs, err := f.rule.Old(dir)
+		if err != nil {
+			return nil, usageError("nothing was deleted: %v; give a folder of records, such as .harness/runs", err)
+		}
+		for _, run := range runs {
+			if !listed[run.Dir] {
+				all, listed[run.Dir] = append(all, run), true
+			}
+		}
+	}
+	return all, nil
+}
+
+// parseAge takes days besides Go's units. No text is no age.
+func parseAge(text string) (time.Duration, error) {
+	if text == "" {
+		return 0, nil
+	}
+	if number, inDays := strings.CutSuffix(text, "d"); inDays {
+		if days, err := strconv.ParseFloat(number, 64); err == nil && days >= 0 && days < float64(math.MaxInt64/(24*time.Hour)) {
+			return time.Duration(days * float64(24*time.Hour)), nil
+		}
+	}
+	// Elsewhere 6m is often months, and to take it for minutes would delete nearly all.
+	if age, err := time.ParseDuration(text); err == nil && age >= 0 && (!strings.HasSuffix(text, "m") || strings.Contains(text, "h")) {
+		return age, nil
+	}
+	return 0, usageError("--older-than cannot be %s; write days, hours or seconds, as in 30d, 12h or 90s", sdk.Quote(text))
+}
