@@ -46,12 +46,13 @@ func (b *Browser) endIfFrozen(interval time.Duration) {
 // waits to see, so that a new call is not sent to a browser that is about to be ended.
 func (b *Browser) Gone() bool {
 	for {
+		late := b.missed.Load() > 1 // the latest ping may only just have left
 		select {
 		case <-b.conn.Done():
 			return true
 		default:
 		}
-		if b.missed.Load() <= 1 { // the latest ping may only just have left
+		if !late {
 			return false
 		}
 		time.Sleep(10 * time.Millisecond)
