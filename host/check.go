@@ -22,7 +22,7 @@ func (h *Host) Check(ctx context.Context, task Task, opts Options) (map[sdk.Role
 	if err != nil {
 		return nil, setupError(err)
 	}
-	ps, err := h.loadPlugins(ctx, c, opts.Log)
+	ps, _, err := h.loadPlugins(ctx, c, opts.Log)
 	if err != nil {
 		return nil, setupError(err)
 	}
@@ -34,7 +34,7 @@ func checkInputs(c *config.Config) error {
 	if err := secrets.CheckDeclared(c.Task.Goal, c.Secrets); err != nil {
 		return err
 	}
-	if _, err := readStorageState(c.Browser); err != nil {
+	if _, err := openSignIn(c.Browser); err != nil {
 		return err
 	}
 	if ruling := guard.EvaluateGoal(c.Task.Goal); ruling.Outcome == guard.Block {

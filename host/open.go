@@ -83,7 +83,7 @@ func (h *Host) assemble(ctx context.Context, task Task, opts Options, idle bool)
 	c.Task.URL, c.Task.Instructions = s.secrets.TakeLogins(c.Task.URL), s.takeSecrets(c.Task.Instructions)
 	c.Task.Goal = s.takeGoal(c.Task.Goal)
 	s.goal = c.Task.Goal
-	if s.signIn, err = readStorageState(c.Browser); err == nil {
+	if s.signIn, err = openSignIn(c.Browser); err == nil {
 		err = s.setUp(ctx)
 	}
 	s.record.Write(record.RunFile, runFile{record.Format, s.record.ID, time.Now().UTC(), c, s.plugins.info()})
@@ -138,7 +138,7 @@ func (s *Session) setUp(ctx context.Context) (err error) {
 	if !s.unstarted {
 		s.opening = s.openBackend() // while the plugins compile
 	}
-	s.plugins, err = s.host.loadPlugins(ctx, s.config, s.opts.Log)
+	s.plugins, s.tally.compiling, err = s.host.loadPlugins(ctx, s.config, s.opts.Log)
 	return err
 }
 

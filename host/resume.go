@@ -12,6 +12,7 @@ import (
 
 	"github.com/wasmharness/harness/internal/record"
 	"github.com/wasmharness/harness/internal/secrets"
+	"github.com/wasmharness/harness/internal/signin"
 	"github.com/wasmharness/harness/internal/writes"
 	"github.com/wasmharness/harness/sdk"
 )
@@ -200,7 +201,8 @@ func (h *Host) reopen(ctx context.Context, dir string, p *pause, given map[strin
 	if err := s.resumeSecrets(p, given); err != nil {
 		return nil, setupError(err)
 	}
-	s.trail, s.signIn, s.lastRef, s.servedPort, s.steps = &trail{}, p.Storage, p.LastRef, p.ServedPort, p.Steps
+	s.trail, s.lastRef, s.servedPort, s.steps = &trail{}, p.LastRef, p.ServedPort, p.Steps
+	s.signIn = signin.Resume(p.Storage, c.Browser.SaveStorageState)
 	if err := cmp.Or(s.setUp(ctx), s.prepareModels(), s.secrets.Ready(p.texts())); err != nil {
 		return s, setupError(err)
 	}
