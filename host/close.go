@@ -59,6 +59,9 @@ func writeEnd(rec *record.Record, r Result) {
 func (s *Session) letGo() {
 	s.plugins.close()
 	s.memory.close()
+	if s.output != nil {
+		s.output.Reset()
+	}
 	if s.proxy != nil {
 		_ = s.proxy.Close()
 	}

@@ -132,13 +132,7 @@ func answered(p *sdk.Page) error {
 
 // repeats captures the page so that its cards can be read. With raw, it is read as it is, findings and all.
 func (s *Session) repeats(ctx context.Context, raw bool) (_ *extract.Reader, now *sight, err error) {
-	var styles extract.Styles
 	var labels map[sdk.Ref]string
-	if b, ok := s.surveyor(); ok {
-		if styles.Struck, styles.Cents, err = b.Figures(ctx); err != nil {
-			return nil, nil, err
-		}
-	}
 	if b := s.chromium(); b != nil {
 		if labels, err = b.NameParts(ctx); err != nil {
 			return nil, nil, err
@@ -160,7 +154,7 @@ func (s *Session) repeats(ctx context.Context, raw bool) (_ *extract.Reader, now
 		page = now.page
 	}
 	s.remember(now.page, false)
-	return extract.NewReader(page, styles, labels), now, nil
+	return extract.NewReader(page, labels), now, nil
 }
 
 // partedBy returns the names in an argument that holds several.

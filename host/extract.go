@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/wasmharness/harness/internal/extract"
@@ -14,58 +13,116 @@ import (
 // extract returns the text, links or table under the move's target. Links and
 // tables also go to the task's output, whole and as the page has them.
 func (s *Session) extract(ctx context.Context, m *move) (string, error) {
+	if err := s.ready(ctx); err != nil {
+		return "", err
+	}
+	tab := &listingTab{s: s, m: m}
+	defer tab.endWindow(ctx)
+	late := tab.await(ctx, false)
+	if late != nil && !failedWith(late, sdk.Timeout) {
+		return "", late
+	}
 	now, i, err := s.subject(ctx, m)
 	if err != nil {
 		return "", err
 	}
 	what := m.What
-	if what == "" && slices.Equal(extract.Tables(now.page, i), []int{i}) {
+	if what == "" && extract.IsTable(&now.page.Nodes[i]) {
 		what = "table"
 	}
-	read := extract.Links
-	switch what {
-	case "", "text":
+	if what == "" || what == "text" {
 		var lines []string
 		for line := range strings.Lines(cmp.Or(now.safe.Text(i), now.safe.Nodes[i].Value)) {
 			for _, piece := range pieces(strings.TrimSpace(line), s.config.Budget.View/8+1) {
 				lines = append(lines, sdk.Quote(piece))
 			}
 		}
-		return s.paginate("", lines, m.Part)
-	case "table":
-		if i, err = onlyTable(now.safe, i); err != nil {
-			return "", err
-		}
-		read = extract.ReadTable
+		text, err := s.paginate("", lines, m.Part)
+		return text, cmp.Or(err, late, extract.Cut(now.page, i))
 	}
 
-	table := read(now.safe, i)
-	head := fmt.Sprintf("%d rows", len(table.Rows))
-	if now.page.Cut != "" {
-		head += " (there may be more, since " + now.page.Cut + ")"
+	fits := s.keepsSchema() && m.Part == 0 && (s.output.Path != "" || s.clock != nil)
+	tab.raw = s.output.Path != "" && m.Part == 0
+	page, count := now.safe, 0
+	if tab.raw {
+		page = now.page
 	}
-	if s.keepsSchema() && m.Part == 0 && (s.output.Path != "" || s.clock != nil) {
-		if s.output.Path != "" {
-			table = read(now.page, i)
+	var columns, lines, dropped []string
+	keep := func(t extract.Table) (err error) {
+		columns = t.Columns
+		switch {
+		case fits:
+			dropped, err = s.keepRows(t, nil)
+		case tab.raw:
+			if err = s.output.Add(t); err != nil {
+				err = fmt.Errorf("writing the output: %w", err)
+			}
+		default:
+			for _, row := range t.Rows {
+				lines = append(lines, quoteAll(row))
+			}
 		}
-		dropped, err := s.keepRows(table, nil)
-		if err != nil {
-			return "", err
+		if err == nil {
+			count += len(t.Rows)
 		}
-		return s.screen(ctx, strings.Join(s.describeRows(head+".", dropped), "\n"))
+		return err
 	}
-	if s.output.Path != "" && m.Part == 0 {
-		total, err := s.output.Add(read(now.page, i))
-		if err != nil {
-			return "", fmt.Errorf("writing the output: %w", err)
-		}
-		return fmt.Sprintf("%s of %s written to %s, which now has %d", head, clip(quoteAll(table.Columns), 500), s.output.Path, total), nil
+	note := ""
+	if what == "links" {
+		err = cmp.Or(keep(extract.Links(page, i)), extract.Cut(page, i))
+	} else if i, err = onlyTable(now.safe, i); err != nil {
+		return "", err
+	} else {
+		note, err = tab.readTable(ctx, page, i, keep)
 	}
-	lines := make([]string, len(table.Rows))
-	for i, row := range table.Rows {
-		lines[i] = quoteAll(row)
+	// Rows that are still arriving come at the page's end.
+	if late != nil && page.End(i) == len(page.Nodes) {
+		err = cmp.Or(err, late)
 	}
-	return s.paginate(head+"\n"+quoteAll(table.Columns)+"\n", lines, m.Part)
+	head := fmt.Sprintf("%d rows%s", count, note)
+	if !fits && !tab.raw {
+		text, unpaged := s.paginate(head+"\n"+quoteAll(columns)+"\n", lines, m.Part)
+		return text, cmp.Or(unpaged, err)
+	}
+	if err = s.saveRows(count, err); err != nil {
+		return "", err
+	}
+	if !fits {
+		return s.screen(ctx, fmt.Sprintf("%s of %s written to %s, which now has %d", head, clip(quoteAll(columns), 500), s.output.Path, s.output.Count))
+	}
+	if lines, err = s.describeRows(head+".", dropped); err != nil {
+		return "", err
+	}
+	return s.screen(ctx, strings.Join(lines, "\n"))
+}
+
+// readTable hands keep all rows of the table at node i. Its note says if other pages have more.
+func (t *listingTab) readTable(ctx context.Context, p *sdk.Page, i int, keep func(extract.Table) error) (note string, err error) {
+	first, count := extract.ReadTable(p, i), 0
+	err = extract.Whole(ctx, t, p, first, nil, func(rows extract.Table) error {
+		count += len(rows.Rows)
+		return keep(rows)
+	})
+	if err = cmp.Or(err, extract.LacksColumns(p, first)); err != nil {
+		return "", err
+	}
+	declared := extract.Declared(p, first)
+	if shown := declared.Last - declared.First + 1; declared.Last > 0 && shown > count {
+		return "", fewerRows(shown)
+	}
+	rest := declared.Total - max(declared.First-1, 0)
+	if rest <= count {
+		return "", nil
+	}
+	// One page is what was asked for, as long as there is a way to the others.
+	if declared.Last == 0 && extract.NewReader(p, nil).Next(first, extract.Paging{Pages: 1, More: true}) == nil {
+		return "", fewerRows(rest)
+	}
+	return fmt.Sprintf(" (this page's, of %d in all)", declared.Total), nil
+}
+
+func fewerRows(declared int) error {
+	return extract.Incomplete("the page declares %d rows, and there is no way to the rest", declared)
 }
 
 // subject returns the node that a reading tool is about: its target, or the root.
@@ -83,7 +140,7 @@ func onlyTable(p *sdk.Page, i int) (int, error) {
 	tables := extract.Tables(p, i)
 	switch len(tables) {
 	case 0:
-		return 0, fail(sdk.NotFound, "there is no table there")
+		return 0, cmp.Or(extract.Cut(p, i), error(fail(sdk.NotFound, "there is no table there")))
 	case 1:
 		return tables[0], nil
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/internal/config"
-	"github.com/wasmharness/harness/internal/extract"
 	"github.com/wasmharness/harness/internal/record"
 	"github.com/wasmharness/harness/sdk"
 )
@@ -50,8 +49,9 @@ func (s *Session) selected(ctx context.Context) (string, error) {
 
 // beginGoal forgets what belonged to the session's last goal.
 func (s *Session) beginGoal() {
-	if s.kept.Cited = nil; s.output.Path == "" {
-		s.output.Rows = extract.Table{}
+	s.kept.Cited, s.kept.Unfinished = nil, false
+	if s.output.Path == "" {
+		s.output.Reset()
 	}
 }
 
@@ -109,7 +109,10 @@ func (a *Agent) holdToRules(ctx context.Context, done sdk.Done) (fault string, e
 			return "the mode " + s.mode.limits.Name + " needs a call of " + tool + " first", nil
 		}
 	}
-	if s.mode.has(config.RuleRows) && len(s.output.Rows.Rows) == 0 {
+	if s.kept.Unfinished {
+		return "the rows that were kept are not all, as the tool said", nil
+	}
+	if s.mode.has(config.RuleRows) && s.output.Count == 0 {
 		return "no rows were kept; call scrape or extract, since rows in an answer do not count", nil
 	}
 	if s.mode.has(config.RuleSources) {
@@ -121,10 +124,13 @@ func (a *Agent) holdToRules(ctx context.Context, done sdk.Done) (fault string, e
 // answerWithRows makes the host's own rows the answer, if they went to no file, so that none can be made up.
 func (a *Agent) answerWithRows() {
 	s, r := a.session, &a.result
-	if s.answersWithRows() && len(s.output.Rows.Rows) > 0 {
+	if s.answersWithRows() && s.output.Count > 0 {
 		if r.Answer != "" {
 			r.Evidence = append(r.Evidence, strings.Split(r.Answer, "\n")...)
 		}
-		r.Answer = strings.TrimSpace(s.output.JSON())
+		var err error
+		if r.Answer, err = s.output.JSON(); err != nil {
+			r.Status, r.Reason = Failed, "the rows could not be read back: "+err.Error()
+		}
 	}
 }

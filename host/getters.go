@@ -76,23 +76,13 @@ func (s *Session) getLinks(ctx context.Context, _ *move) (string, error) {
 	return list("links", links, len(links), s.caveats(now)), nil
 }
 
-func (s *Session) getPrices(ctx context.Context, _ *move) (_ string, err error) {
-	var styles extract.Styles
-	if b, ok := s.surveyor(); ok {
-		if styles.Struck, styles.Cents, err = b.Figures(ctx); err != nil {
-			return "", err
-		}
-	}
+func (s *Session) getPrices(ctx context.Context, _ *move) (string, error) {
 	now, err := s.look(ctx)
 	if err != nil {
 		return "", err
 	}
-	caveats := s.caveats(now)
-	if _, ok := s.surveyor(); !ok {
-		caveats = append(caveats, "styles: the "+s.runtime()+" backend may miss that a price is struck out, or that its cents are raised")
-	}
-	prices, total := extract.Prices(now.safe, styles, maxListed)
-	return list("prices", prices, total, caveats), nil
+	prices, total := extract.Prices(now.safe, maxListed)
+	return list("prices", prices, total, s.caveats(now)), nil
 }
 
 func (s *Session) getTables(ctx context.Context, _ *move) (string, error) {

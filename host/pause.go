@@ -54,6 +54,8 @@ type gathered struct {
 	// Rows and Marks are the output's, and are set only in a pause.
 	Rows  extract.Table `json:"rows,omitzero"`
 	Marks bool          `json:"marks,omitempty"`
+	// Unfinished reports that the latest tool to keep rows did not get all.
+	Unfinished bool `json:"unfinished,omitempty"`
 	// Pages and Selection are what quotations are held against, and Cited the ones that tools have given.
 	Pages     passage.Library `json:"pages,omitempty"`
 	Selection string          `json:"selection,omitempty"`
@@ -62,13 +64,18 @@ type gathered struct {
 	Results []extract.Result `json:"results,omitempty"`
 }
 
-func (s *Session) gathered() gathered {
-	g := s.kept
-	g.Rows, g.Marks = s.output.Rows, s.output.Marks
-	return g
+func (s *Session) gathered() (g gathered, err error) {
+	g = s.kept
+	g.Marks = s.output.Marks
+	g.Rows, err = s.output.Table()
+	return g, err
 }
 
-func (s *Session) regather(g gathered) { s.kept, s.output.Rows, s.output.Marks = g, g.Rows, g.Marks }
+func (s *Session) regather(g gathered) error {
+	s.kept, s.output.Marks = g, g.Marks
+	s.kept.Rows = extract.Table{}
+	return s.output.Restore(g.Rows)
+}
 
 // snapshotLimit bounds the reading of cookies and storage.
 const snapshotLimit = 20 * time.Second
@@ -83,7 +90,10 @@ func (a *Agent) pause(m *move) (p *pause, err error) {
 	}
 	p = &pause{
 		Format: record.Format, Number: a.pauses + 1, Agent: a.state, Trail: s.repeatable(), TypedSecrets: s.typedSecrets,
-		Steps: s.steps, LastRef: s.backend.LastRef(), TimeLeft: s.clock.left, Granted: map[string]int{}, Gathered: s.gathered(),
+		Steps: s.steps, LastRef: s.backend.LastRef(), TimeLeft: s.clock.left, Granted: map[string]int{},
+	}
+	if p.Gathered, err = s.gathered(); err != nil {
+		return nil, err
 	}
 	if p.Folder = a.folder; p.Folder == "" {
 		if p.Folder, err = os.Getwd(); err != nil {

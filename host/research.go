@@ -75,7 +75,7 @@ func (s *Session) chooseResults(ctx context.Context, e *errand) error {
 // likelyLinks returns those with most of the question's words, of the ones that may be clicked unasked.
 func (s *Session) likelyLinks(q passage.Question) (addresses []string) {
 	now := s.sight
-	links, worth := extract.NewReader(now.safe, extract.Styles{}, nil).Links(), map[*sdk.Node]int{}
+	links, worth := extract.NewReader(now.safe, nil).Links(), map[*sdk.Node]int{}
 	for _, n := range links {
 		worth[n] = 2*q.Count(n.Name) + q.Count(strings.TrimPrefix(n.Attr("href"), now.safe.URL))
 	}

@@ -210,7 +210,9 @@ func (h *Host) reopen(ctx context.Context, dir string, p *pause, opts Options) (
 	if err := cmp.Or(s.setUp(ctx), s.prepareModels(), s.secrets.ready(p.texts())); err != nil {
 		return s, setupError(err)
 	}
-	s.regather(p.Gathered)
+	if err := s.regather(p.Gathered); err != nil {
+		return s, err
+	}
 	for _, members := range s.plugins {
 		for _, member := range members {
 			if member.grant != nil {

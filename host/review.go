@@ -76,7 +76,7 @@ func facts(page *sdk.Page, target sdk.Ref, risk guard.Risk) (all []string) {
 		}
 	}
 	if risk == guard.RiskPurchase || risk == guard.RiskSubmit {
-		prices, _ := extract.Prices(ownContent(page, target), extract.Styles{}, maxPrices)
+		prices, _ := extract.Prices(ownContent(page, target), maxPrices)
 		for _, price := range prices {
 			all = append(all, "the price "+sdk.Quote(price.Text))
 		}

@@ -57,7 +57,7 @@ func (s *Session) readResults(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.kept.Results = first(extract.NewReader(now.safe, extract.Styles{}, nil).Results(), maxResults)
+	s.kept.Results = first(extract.NewReader(now.safe, nil).Results(), maxResults)
 	return answered(now.safe)
 }
 

@@ -51,7 +51,11 @@ func (s *Session) scanShop(ctx context.Context, _ *move) ([]string, error) {
 	if len(all) > maxProducts {
 		lines = append(lines, fmt.Sprintf("[%d more are left out.]", len(all)-maxProducts))
 	}
-	lines = append(lines, cheapest(all)...)
+	if cut := s.sight.page.Cut; cut != "" {
+		lines = append(lines, "There may be more, since "+cut+", so they are not compared.")
+	} else {
+		lines = append(lines, cheapest(all)...)
+	}
 	if more := r.MoreProducts(); more != nil && len(all) > 1 {
 		lines = append(lines, "[That is of this page alone; "+sdk.Quote(clip(more.Name, 60))+" leads to more.]")
 	}
@@ -76,8 +80,13 @@ func termsOf(p *sdk.Page) (texts []string) {
 
 func describeProduct(p extract.Product, between string) string {
 	parts := []string{sdk.Quote(clip(p.Name, 120)), "no price"}
-	if p.Price.Text != "" {
-		parts[1] = "price " + sdk.Quote(p.Price.Text)
+	switch {
+	case p.Unclear != "":
+		parts[1] = "price unclear: " + sdk.Quote(clip(p.Unclear, 200))
+	case p.Price.Ambiguous:
+		parts[1] = "price ambiguous: " + sdk.Quote(p.Price.Text)
+	case p.Price.Text != "":
+		parts[1] = "price " + sdk.Quote(strings.TrimSpace(p.Price.Text+" "+p.Per))
 	}
 	for _, fact := range first(p.Facts, 20) {
 		parts = append(parts, sdk.Quote(clip(fact[0]+": "+fact[1], 240)))
@@ -88,23 +97,19 @@ func describeProduct(p extract.Product, between string) string {
 	return strings.Join(parts, between)
 }
 
-// cheapest compares only prices in one currency.
 func cheapest(all []extract.Product) []string {
-	all = slices.DeleteFunc(slices.Clone(all), func(p extract.Product) bool { return p.Price.Text == "" })
-	if len(all) < 2 {
+	least, whyNot := extract.Cheapest(all)
+	if whyNot != "" {
+		return []string{whyNot + ", so they are not compared."}
+	}
+	if least == nil {
 		return nil
 	}
-	if slices.ContainsFunc(all, func(p extract.Product) bool { return p.Price.Currency != all[0].Price.Currency }) {
-		return []string{"The prices are in several currencies, so they are not compared."}
-	}
 	var names []string
-	lowest := slices.MinFunc(all, func(a, b extract.Product) int { return a.Price.Compare(b.Price) }).Price
-	for _, p := range all {
-		if p.Price.Compare(lowest) == 0 {
-			names = append(names, clip(p.Name, 120))
-		}
+	for _, p := range first(least, maxCompared) {
+		names = append(names, clip(p.Name, 120))
 	}
-	return []string{"Cheapest: " + quoteAll(first(names, maxCompared)) + " at " + sdk.Quote(lowest.Text)}
+	return []string{"Cheapest: " + quoteAll(names) + " at " + sdk.Quote(least[0].Price.Text)}
 }
 
 // productNamed takes a whole name, or else all the words of one.
@@ -235,7 +240,7 @@ func (s *Session) cartSummary(ctx context.Context, m *move) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := extract.NewReader(now.safe, extract.Styles{}, nil)
+	r := extract.NewReader(now.safe, nil)
 	cart, shown := r.Cart()
 	if way := r.WayToCart(); !shown && way != nil && m.errand.reaches(1) {
 		s.remember(now.page, false)

@@ -8,10 +8,12 @@ import (
 )
 
 // A surveyor is a backend that can tell more of a page than its capture does.
-// It answers in refs and hashes, so no page text gets round the secrets' wrapper.
+// Nothing that it answers is shown, so no page text gets round the secrets' wrapper.
 type surveyor interface {
 	FindAll(ctx context.Context, selector string, limit int) (refs []sdk.Ref, total int, err error)
-	Figures(context.Context) (struck, cents []sdk.Ref, err error)
+	WindowRows(ctx context.Context, table sdk.Ref, from int) error
+	EndRowWindow(context.Context) error
+	FailedFetches() []string
 	FormDigest(context.Context) (string, error)
 }
 

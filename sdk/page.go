@@ -55,7 +55,9 @@ type Node struct {
 	//	for            the ref of a label's control
 	//	level          a heading's
 	//	marker         the number of an item in an ordered list
-	//	colspan rowspan
+	//	colspan rowspan aria-rowcount aria-rowindex aria-colcount aria-colindex
+	//	lang           the page's language, on the root
+	//	cut            "true" where [Page.Cut] has left out some of the content
 	//	id class name type placeholder title autocomplete target, on controls
 	//	value          an option's, where it differs from its name
 	//	icon           the class or file name of the picture in a control with no text

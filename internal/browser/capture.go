@@ -127,12 +127,33 @@ func (t *tab) graft(ctx context.Context, p *sdk.Page, d *document, parent int, o
 			continue
 		}
 		if len(p.Frames) >= maxFrames {
-			p.Cut = fmt.Sprintf("the page has more than %d frames", maxFrames)
+			cutAtEnd(p, fmt.Sprintf("the page has more than %d frames", maxFrames))
 		} else if err := t.graftFrame(ctx, p, el); err != nil {
 			return err
 		}
 	}
+	if t.brokeOff(d) {
+		cutAtEnd(p, "the server's answer broke off")
+	}
 	return nil
+}
+
+// cutAtEnd notes that something is missing in or after the page's last node.
+func cutAtEnd(p *sdk.Page, why string) {
+	last := &p.Nodes[len(p.Nodes)-1]
+	p.Cut, last.Attrs = why, append(slices.Clip(last.Attrs), sdk.Attr{Key: "cut", Value: "true"})
+}
+
+// brokeOff reports whether only the start of a document has arrived, and no more will.
+func (t *tab) brokeOff(d *document) bool {
+	t.c.mu.Lock()
+	defer t.c.mu.Unlock()
+	for _, f := range t.frames {
+		if f.doc == d {
+			return f.broken != "" && f.broken == f.request && f.unreachable == ""
+		}
+	}
+	return false
 }
 
 // labelAttrs turns the script's number for a label's control into its ref.
@@ -159,7 +180,7 @@ func (t *tab) graftFrame(ctx context.Context, p *sdk.Page, owner element) error 
 	case err == nil:
 		return t.graft(ctx, p, child, last, p.Nodes[last].Box)
 	case patience.Err() != nil && ctx.Err() == nil:
-		p.Cut = "a frame did not respond"
+		cutAtEnd(p, "a frame did not respond")
 	case !errors.Is(err, errGone):
 		return err
 	}

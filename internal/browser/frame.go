@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/wasmharness/harness/internal/browser/script"
@@ -26,7 +27,9 @@ type frame struct {
 	posted      bool // the document is the answer to a POST
 	redirected  bool
 	headers     map[string]string
-	origin      string // of the document, if that is on the web
+	// request brought the document, and broken is the latest one whose answer broke off.
+	request, broken network.RequestID
+	origin          string // of the document, if that is on the web
 }
 
 // A navigation is a frame's wait for its next document.
@@ -68,10 +71,11 @@ type frameEvent struct {
 	NavigationType string      `json:"navigationType"`
 	Reason         string      `json:"reason"`
 	Frame          struct {
-		ID             cdp.FrameID `json:"id"`
-		URL            string      `json:"url"`
-		Origin         string      `json:"securityOrigin"`
-		UnreachableURL string      `json:"unreachableUrl"`
+		ID             cdp.FrameID       `json:"id"`
+		URL            string            `json:"url"`
+		LoaderID       network.RequestID `json:"loaderId"`
+		Origin         string            `json:"securityOrigin"`
+		UnreachableURL string            `json:"unreachableUrl"`
 	} `json:"frame"`
 }
 
@@ -85,6 +89,7 @@ func (t *tab) navigationCommitted(s wire.Session, e frameEvent) {
 	f := t.frame(e.Frame.ID)
 	f.status, f.posted, f.unreachable = f.navigation.status, f.navigation.posts, e.Frame.UnreachableURL
 	f.redirected, f.headers = f.navigation.redirected, f.navigation.headers
+	f.request = e.Frame.LoaderID
 	f.commit(s)
 	if f.origin = ""; strings.HasPrefix(e.Frame.Origin, "http") && f.unreachable == "" {
 		if f.origin = e.Frame.Origin; !slices.Contains(t.c.origins, f.origin) {

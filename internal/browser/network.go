@@ -34,6 +34,7 @@ type requestEvent struct {
 type resource struct {
 	url   string
 	began time.Time
+	frame *frame // whose document it is, once that has begun to arrive
 	// work is set for the code and styles that an action has a page load, which
 	// the page's hook cannot see.
 	work sdk.WorkKind
@@ -59,16 +60,22 @@ func (t *tab) requestSent(e requestEvent) {
 func (t *tab) responseBegan(e requestEvent) {
 	if f := t.frames[e.FrameID]; f != nil && e.Type == "Document" {
 		f.navigation.status, f.navigation.headers = e.Response.Status, e.Response.Headers
+		if r := t.loading[e.RequestID]; r != nil {
+			r.frame = f
+		}
 	}
 	if r := t.loading[e.RequestID]; r != nil && e.Response.Status >= 400 {
 		t.log.add("http", "%d %s", e.Response.Status, quote(r.url))
-		t.requestFailed(e)
+		t.requestFailed(e, r)
 	}
 }
 
-func (t *tab) requestFailed(e requestEvent) {
+func (t *tab) requestFailed(e requestEvent, r *resource) {
 	if e.Type == "Fetch" || e.Type == "XHR" {
 		t.c.action.did.FailedRequests++
+		if a := &t.c.action; r.began.After(a.began) && len(a.failedFetches) < maxWork {
+			a.failedFetches = append(a.failedFetches, r.url)
+		}
 	}
 }
 
@@ -97,9 +104,12 @@ func (t *tab) requestEnded(e requestEvent) {
 		return
 	}
 	delete(t.loading, e.RequestID)
+	if r.frame != nil && e.ErrorText != "" && (!e.Canceled || r.frame.request == e.RequestID) {
+		r.frame.broken = e.RequestID
+	}
 	if e.ErrorText != "" && !e.Canceled {
 		t.log.add("failed", "%s %s", e.ErrorText, quote(r.url))
-		t.requestFailed(e)
+		t.requestFailed(e, r)
 	}
 	if r.work != "" && !t.parsing {
 		t.c.progressed()

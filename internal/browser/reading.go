@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/wasmharness/harness/sdk"
@@ -32,6 +33,33 @@ func (c *Context) NameParts(ctx context.Context) (map[sdk.Ref]string, error) {
 // ForgetParts undoes [Context.NameParts].
 func (c *Context) ForgetParts(ctx context.Context) error {
 	return survey(ctx, c, func(*document, any) {}, "forgetParts")
+}
+
+// WindowRows has captures hold only some of a table's rows, from a number on, until
+// [Context.EndRowWindow]. If more follow, the table's attribute "nextrow" has the next number.
+func (c *Context) WindowRows(ctx context.Context, table sdk.Ref, from int) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, c.opts.NavigationLimit, fail(sdk.Timeout, "the page did not respond"))
+	defer cancel()
+	t, err := c.readableTab(ctx)
+	if err != nil {
+		return err
+	}
+	el, err := t.element(table)
+	if err != nil {
+		return err
+	}
+	return el.call(ctx, nil, "windowRows", from)
+}
+
+// EndRowWindow undoes [Context.WindowRows].
+func (c *Context) EndRowWindow(ctx context.Context) error {
+	return survey(ctx, c, func(*document, any) {}, "endRowWindow")
+}
+
+// FailedFetches returns the addresses of the requests that scripts have made since
+// the latest action began, and that got an error status or no whole answer.
+func (c *Context) FailedFetches() []string {
+	return locked(c, func() []string { return slices.Clone(c.action.failedFetches) })
 }
 
 // Response returns the headers that the active tab's document came with, or nil.

@@ -32,6 +32,8 @@ type actionState struct {
 	drag    *input.DragData
 	blocked error // why a navigation was refused
 	did     sdk.Activity
+	// failedFetches are the addresses of scripts' requests that began since, and failed.
+	failedFetches []string
 	// uploading is set while a file chooser is expected, and chooser is the input that opened one.
 	uploading bool
 	chooser   cdp.BackendNodeID

@@ -7,6 +7,7 @@ import (
 	"github.com/chromedp/cdproto/performance"
 
 	"github.com/wasmharness/harness/internal/browser/wire"
+	"github.com/wasmharness/harness/internal/figures"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -87,6 +88,7 @@ func (d *document) walk(ctx context.Context) error {
 		}
 		if s.nodes, s.numbers = last.nodes, last.numbers; s.Rows != nil {
 			s.nodes, s.numbers = decodeRows(*s.Rows)
+			figures.Spell(s.nodes)
 		}
 		d.snapshot = s
 		if found, err := d.adoptClosedRoots(ctx, s.Suspects); err != nil || !found {

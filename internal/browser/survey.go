@@ -52,20 +52,6 @@ func (c *Context) FindAll(ctx context.Context, selector string, limit int) (refs
 	return refs[:min(len(refs), limit)], total, err
 }
 
-// Figures returns the elements whose style changes what their digits mean: those
-// that are struck out, and those that set two digits apart as cents. Each is a
-// node of the next capture.
-func (c *Context) Figures(ctx context.Context) (struck, cents []sdk.Ref, err error) {
-	type figures struct {
-		Struck []int `json:"struck"`
-		Cents  []int `json:"cents"`
-	}
-	err = survey(ctx, c, func(d *document, f figures) {
-		struck, cents = append(struck, c.refsOf(d, f.Struck)...), append(cents, c.refsOf(d, f.Cents)...)
-	}, "figures")
-	return struck, cents, err
-}
-
 // FormDigest returns a hash of all fields' values, the hidden and the masked
 // among them. It is unsalted: compare it, and show it to no one.
 func (c *Context) FormDigest(ctx context.Context) (string, error) {

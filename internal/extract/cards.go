@@ -24,8 +24,8 @@ type Reader struct {
 }
 
 // NewReader takes the page's own names for the parts of its cards, if they are known.
-func NewReader(p *sdk.Page, styles Styles, labels map[sdk.Ref]string) *Reader {
-	r := &Reader{page: p, labels: labels, prices: placedPrices(p, styles), paths: make([]uint32, len(p.Nodes)), aside: make([]bool, len(p.Nodes))}
+func NewReader(p *sdk.Page, labels map[sdk.Ref]string) *Reader {
+	r := &Reader{page: p, labels: labels, prices: placedPrices(p), paths: make([]uint32, len(p.Nodes)), aside: make([]bool, len(p.Nodes))}
 	r.prose = map[int]bool{}
 	words := make([]int, len(p.Nodes))
 	for i := 1; i < len(p.Nodes); i++ {
@@ -40,6 +40,9 @@ func NewReader(p *sdk.Page, styles Styles, labels map[sdk.Ref]string) *Reader {
 	}
 	return r
 }
+
+// Page returns the capture that is read.
+func (r *Reader) Page() *sdk.Page { return r.page }
 
 // A Shape is what the cards of one listing have in common, on any of its pages.
 type Shape struct {
@@ -77,7 +80,7 @@ func (r *Reader) groups(i int) map[uint32][]int {
 	groups := map[uint32][]int{}
 	for j, end := i+1, r.page.End(i); j < end; j++ {
 		switch n := &r.page.Nodes[j]; {
-		case r.aside[j] && !r.aside[i], isTable(n), n.Tag == "pre":
+		case r.aside[j] && !r.aside[i], IsTable(n), n.Tag == "pre":
 			j = r.page.End(j) - 1
 		case n.Role == "heading":
 			groups[r.paths[j]], j = append(groups[r.paths[j]], j), r.page.End(j)-1
@@ -181,7 +184,9 @@ func (r *Reader) Rows(cards []int) (t Table) {
 	for i, card := range cards {
 		records[i] = r.record(card)
 	}
-	return tableOf(records)
+	t = tableOf(records)
+	t.Nodes = cards
+	return t
 }
 
 func tableOf(records []record) (t Table) {

@@ -5,6 +5,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/wasmharness/harness/internal/figures"
 	"github.com/wasmharness/harness/internal/money"
 	"github.com/wasmharness/harness/sdk"
 )
@@ -12,12 +13,8 @@ import (
 // This file puts a page's text in one string, in which a price that is split
 // over elements is whole again.
 
-const (
-	// seam parts two numbers, but not a number and its currency.
-	seam = "\x1e"
-	// centsMark goes before digits that their style makes cents.
-	centsMark = "\x1f"
-)
+// seam parts two numbers, but not a number and its currency.
+const seam = "\x1e"
 
 type flat struct {
 	text   string
@@ -26,9 +23,9 @@ type flat struct {
 
 // A piece is a run of text, and where it starts in the flat text.
 type piece struct {
-	node, start   int
-	text          string
-	struck, cents bool
+	node, start int
+	text        string
+	struck      bool
 	// line numbers the block that it is in, and item the cell or the like,
 	// which no price reaches out of.
 	line, item int
@@ -38,31 +35,25 @@ func (f flat) pieceAt(offset int) piece {
 	return f.pieces[sort.Search(len(f.pieces), func(i int) bool { return f.pieces[i].start > offset })-1]
 }
 
-var withoutMarks = strings.NewReplacer(seam, " ", centsMark, " ")
-
-func flatten(p *sdk.Page, styles Styles) flat {
+func flatten(p *sdk.Page) flat {
 	var text strings.Builder
-	pieces := piecesOf(p, styles)
+	pieces := piecesOf(p)
 	for i := range pieces {
-		now := &pieces[i]
 		if i > 0 {
-			text.WriteString(joint(pieces[i-1], *now))
+			text.WriteString(joint(pieces[i-1], pieces[i]))
 		}
-		if now.start = text.Len(); i+1 < len(pieces) && pieces[i+1].cents {
-			now.text = strings.TrimRight(now.text, " ")
-		}
-		text.WriteString(now.text)
+		pieces[i].start = text.Len()
+		text.WriteString(pieces[i].text)
 	}
 	return flat{text.String(), pieces}
 }
 
-func piecesOf(p *sdk.Page, styles Styles) (pieces []piece) {
-	struck, cents := setOf(styles.Struck), setOf(styles.Cents)
+func piecesOf(p *sdk.Page) (pieces []piece) {
 	inherited := make([]piece, len(p.Nodes))
 	for i := 1; i < len(p.Nodes); i++ {
 		n := &p.Nodes[i]
 		own := inherited[n.Parent]
-		own.node, own.struck, own.cents = i, own.struck || struck[n.Ref] || n.Role == "deletion", own.cents || cents[n.Ref]
+		own.node, own.struck = i, own.struck || n.Role == "deletion"
 		if n.Role != "text" && !n.Is(sdk.Inline) {
 			if own.line = i; n.Role != "generic" {
 				own.item = i
@@ -73,25 +64,33 @@ func piecesOf(p *sdk.Page, styles Styles) (pieces []piece) {
 		case n.Is(sdk.Editable):
 			i = p.End(i) - 1
 		case n.Is(sdk.Unseen):
-		case n.Role == "text" && (!own.cents || strings.TrimSpace(n.Name) != ""):
-			if own.text = withoutMarks.Replace(n.Name); own.cents {
-				own.text = strings.TrimLeft(own.text, " ")
-			}
-			pieces = append(pieces, own)
+		case n.Role == "text":
+			pieces = appendText(pieces, own, n.Name)
 		case n.Tag == "input" && n.Role == "button":
-			own.text = " " + withoutMarks.Replace(n.Name) + " "
-			pieces = append(pieces, own)
+			pieces = appendText(pieces, own, " "+n.Name+" ")
 		}
 	}
 	return pieces
 }
 
-func setOf(refs []sdk.Ref) map[sdk.Ref]bool {
-	set := make(map[sdk.Ref]bool, len(refs))
-	for _, ref := range refs {
-		set[ref] = true
+var struckFigure = regexp.MustCompile(figures.StruckMark + `([^~\s](?:[^~]*[^~\s])?)` + figures.StruckMark)
+
+// appendText appends a node's text, with a piece of its own for each figure that is struck through.
+func appendText(pieces []piece, own piece, text string) []piece {
+	add := func(text string, struck bool) {
+		if text != "" {
+			pieces = append(pieces, piece{node: own.node, text: text, struck: struck, line: own.line, item: own.item})
+		}
 	}
-	return set
+	text = strings.ReplaceAll(text, seam, " ")
+	done := 0
+	for _, at := range struckFigure.FindAllStringSubmatchIndex(text, -1) {
+		add(text[done:at[0]], own.struck)
+		add(text[at[2]:at[3]], true)
+		done = at[1]
+	}
+	add(text[done:], own.struck)
+	return pieces
 }
 
 var (
@@ -99,6 +98,7 @@ var (
 	loneDigits   = regexp.MustCompile(`^\s*[.,]?\d[\d.,'’\s\x{a0}\x{202f}]*$`)
 	loneFraction = regexp.MustCompile(`^[.,](\d\d)?\s*(` + money.Currency + `)?$`)
 	twoDigits    = regexp.MustCompile(`^\d\d\s*(` + money.Currency + `)?$`)
+	startsFigure = regexp.MustCompile(`^[\d\p{Sc}]`)
 	openNumber   = regexp.MustCompile(`(^|\d)[.,]$`)
 )
 
@@ -108,11 +108,11 @@ func joint(a, b piece) string {
 	switch {
 	case a.item != b.item:
 		return "\n"
-	case b.cents && !a.cents:
-		return centsMark
-	case a.line == b.line && (a.struck != b.struck || a.cents && !b.cents):
+	case a.line == b.line && a.struck != b.struck:
 		return seam
 	case a.line == b.line, loneFraction.MatchString(b.text), openNumber.MatchString(a.text) && twoDigits.MatchString(b.text):
+		return ""
+	case a.text == "−" && startsFigure.MatchString(b.text):
 		return ""
 	case loneCurrency.MatchString(a.text) && loneDigits.MatchString(b.text), loneDigits.MatchString(a.text) && loneCurrency.MatchString(b.text):
 		return seam

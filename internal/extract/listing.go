@@ -1,9 +1,7 @@
 package extract
 
 import (
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/wasmharness/harness/sdk"
@@ -45,71 +43,6 @@ func (r *Reader) Again(l Listing) (rows Table) {
 		}
 	}
 	return rows
-}
-
-var (
-	saysNext = regexp.MustCompile(`^(go to |go to the )?(next|older)( page| results| posts| entries| items| products| \d+)?$|` +
-		`^(load|show|see|view) (\d+ )?more( \pL+)?$|^more( results)?$|` +
-		`^(weiter|nächste( seite)?|mehr laden|(page )?suivante?|(página )?siguiente|successiva|avanti|próxima( página)?|далее|следующая|次へ|次のページ|下一页|下一頁)$`)
-	arrows    = "›»→>⟩❯▶ "
-	nextClass = regexp.MustCompile(`(?i)(^|[^a-z])next([^a-z]|$)`)
-)
-
-// Next returns the control that leads on from a listing's page, or nil. Related
-// holds the links that the page marks as next, and read counts the pages so far.
-func (r *Reader) Next(l Listing, related []sdk.Ref, read int) *sdk.Node {
-	inRow := make([]bool, len(r.page.Nodes))
-	for _, card := range r.Like(l.Shape) { // but the pager may follow a card that is only a heading
-		for i, end := card, r.page.End(card); i < end; i++ {
-			inRow[i] = true
-		}
-	}
-	var best *sdk.Node
-	most := 0
-	for i := range r.page.Nodes {
-		n := &r.page.Nodes[i]
-		if n.Role != "link" && n.Role != "button" && !n.Is(sdk.Clickable) || n.Is(sdk.Unseen|sdk.Inert) || inRow[i] {
-			continue
-		}
-		name := sdk.Fold(n.Name)
-		bare, sure := strings.Trim(name, arrows+".…"), 0
-		switch {
-		case slices.Contains(related, n.Ref):
-			sure = 6
-		case saysNext.MatchString(bare) && !strings.Contains(bare, "more"):
-			sure = 5
-		case saysNext.MatchString(bare) && !r.aside[i] && (bare != "more" || n.Role == "link"):
-			sure = 4
-		case bare == "" && (saysNext.MatchString(sdk.Fold(n.Attr("title"))) || nextClass.MatchString(n.Attr("class"))), name == "›", name == ">", name == "→":
-			sure = 3
-		case strings.TrimPrefix(name, "page ") == strconv.Itoa(read+1) && r.amongNumbers(i):
-			sure = 2
-		case name == "»": // which more often leads to the last page
-			sure = 1
-		}
-		if sure > most {
-			best, most = n, sure
-		}
-	}
-	if best != nil && (best.Is(sdk.Disabled) || slices.Contains(strings.Fields(best.Attr("class")), "disabled")) {
-		return nil
-	}
-	return best
-}
-
-var pager = regexp.MustCompile(`^(\D{0,30}?)(\d+[^\pL\d]*){2,}\D{0,30}$`)
-
-// amongNumbers reports whether a control stands in a row of page numbers, and not in a cell.
-func (r *Reader) amongNumbers(i int) bool {
-	for range 3 {
-		if i = r.page.Nodes[i].Parent; i <= 0 || r.page.Nodes[i].Role == "row" {
-			break
-		}
-		if pager.MatchString(strings.ReplaceAll(sdk.Fold(r.page.Text(i)), "page", "")) {
-			return true
-		}
-	}
-	return false
 }
 
 // A Result is a link that a search has found.

@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 )
 
 // An Output is a file of rows, as JSON if its name ends in .json and else as
@@ -21,68 +22,116 @@ type Output struct {
 	Path string
 	// Marks has an empty cell written as missing.
 	Marks bool
-	// Rows holds those so far.
-	Rows Table
+	// Columns are those so far.
+	Columns []string
+	// Count is the number of rows so far.
+	Count int
+
+	filled []int // how many cells of each column are
+	spool  spool
+	saved  time.Time
+	// due reports that the file lacks some of the rows.
+	due bool
 }
 
-// Add adds a table's rows, matching its columns by name, and writes the whole
-// file anew. It returns how many rows that has.
-func (o *Output) Add(t Table) (total int, err error) {
-	all := Table{slices.Clone(o.Rows.Columns), slices.Clip(o.Rows.Rows)}
+// Add adds a table's rows, matching its columns by name. The file is written anew
+// if it has not been just now, so [Output.Save] must follow the last table.
+func (o *Output) Add(t Table) error {
 	places := make([]int, len(t.Columns))
 	for i, name := range t.Columns {
-		if places[i] = slices.Index(all.Columns, name); places[i] < 0 {
-			places[i], all.Columns = len(all.Columns), append(all.Columns, name)
+		if places[i] = slices.Index(o.Columns, name); places[i] < 0 {
+			places[i], o.Columns, o.filled = len(o.Columns), append(o.Columns, name), append(o.filled, 0)
 		}
 	}
 	for _, row := range t.Rows {
-		placed := make([]string, len(all.Columns))
+		placed := make([]string, len(o.Columns))
 		for i, cell := range row {
 			placed[places[i]] = cell
+			o.filled[places[i]] += min(len(cell), 1)
 		}
-		all.Rows = append(all.Rows, placed)
-	}
-	encode := all.csv
-	if strings.EqualFold(filepath.Ext(o.Path), ".json") {
-		encode = all.json
-	}
-	if o.Path != "" {
-		if err := WriteFile(o.Path, encode(o.Marks), 0o644); err != nil {
-			return 0, err
+		if err := o.spool.add(placed); err != nil {
+			return err
 		}
+		o.Count++
 	}
-	o.Rows = all
-	return len(all.Rows), nil
+	o.due = true
+	if time.Since(o.saved) < time.Duration(o.Count)*restPerRow {
+		return nil
+	}
+	return o.Save()
 }
 
-func (t Table) csv(marks bool) []byte {
-	var out bytes.Buffer
-	w := csv.NewWriter(&out)
-	for _, row := range slices.Concat([][]string{t.Columns}, t.Rows) {
-		cells := make([]string, len(t.Columns))
+// restPerRow keeps the time that goes into writing the file anew to a small share of the whole.
+const restPerRow = 50 * time.Microsecond
+
+// Save brings the file up to date.
+func (o *Output) Save() error {
+	if !o.due || o.Path == "" {
+		return nil
+	}
+	write := o.writeCSV
+	if strings.EqualFold(filepath.Ext(o.Path), ".json") {
+		write = o.writeJSON
+	}
+	if err := Stream(o.Path, 0o644, write); err != nil {
+		return err
+	}
+	o.saved, o.due = time.Now(), false
+	return nil
+}
+
+// Reset forgets the rows so far, and leaves the file as it is.
+func (o *Output) Reset() {
+	o.spool.close()
+	*o = Output{Path: o.Path, Marks: o.Marks}
+}
+
+// Table returns the rows so far.
+func (o *Output) Table() (Table, error) {
+	t := Table{Columns: o.Columns}
+	err := o.spool.each(func(row []string) { t.Rows = append(t.Rows, row) })
+	return t, err
+}
+
+// Restore takes up the rows that [Output.Table] has given, and leaves the file as it is.
+func (o *Output) Restore(t Table) error {
+	path := o.Path
+	o.Reset()
+	o.Path = ""
+	err := o.Add(t)
+	o.Path, o.due = path, false
+	return err
+}
+
+func (o *Output) writeCSV(out io.Writer) error {
+	w := csv.NewWriter(out)
+	write := func(row []string) {
+		cells := make([]string, len(o.Columns))
 		for i, cell := range row {
 			cells[i] = Inert(cell)
 		}
 		for i := range cells {
-			if marks && cells[i] == "" {
+			if o.Marks && cells[i] == "" {
 				cells[i] = missing
 			}
 		}
 		if len(cells) == 1 && cells[0] == "" {
 			w.Flush()
-			out.WriteString("\"\"\n") // readers skip an empty line
-			continue
+			_, _ = io.WriteString(out, "\"\"\n") // readers skip an empty line
+			return
 		}
-		_ = w.Write(cells) // a buffer takes everything
+		_ = w.Write(cells) // an error stays with the writer
 	}
+	write(o.Columns)
+	err := o.spool.each(write)
 	w.Flush()
-	return out.Bytes()
+	return errors.Join(err, w.Error())
 }
 
 var (
 	// formula also matches after a semicolon or a tab, where some spreadsheets part cells.
 	formula  = regexp.MustCompile(`(^|[;\t\r\n])([\s\pZ"]*[=+\-@＝＋－＠])`)
-	negative = regexp.MustCompile(`^-\d[\d.,]*%?$`)
+	negative = regexp.MustCompile(`^-\p{Sc}?\d[\d.,\p{Zs}]*[%\p{Sc}]?$`)
 )
 
 // Inert keeps a spreadsheet from running a cell as a formula.
@@ -93,36 +142,36 @@ func Inert(cell string) string {
 	return formula.ReplaceAllString(cell, "$1'$2")
 }
 
-// json returns a list of objects, with their keys in the order of the columns.
-func (t Table) json(marks bool) []byte {
-	var out bytes.Buffer
-	enc := json.NewEncoder(&out)
+// writeJSON writes a list of objects, with their keys in the order of the columns.
+func (o *Output) writeJSON(out io.Writer) error {
+	var line bytes.Buffer
+	enc := json.NewEncoder(&line)
 	enc.SetEscapeHTML(false)
 	text := func(before, s string) {
-		out.WriteString(before)
+		line.WriteString(before)
 		_ = enc.Encode(s)
-		out.Truncate(out.Len() - 1)
+		line.Truncate(line.Len() - 1)
 	}
-	out.WriteString("[")
-	for i, row := range t.Rows {
-		if i > 0 {
-			out.WriteString(",")
-		}
-		separator := "\n  {"
-		for j, name := range t.Columns {
+	_, _ = io.WriteString(out, "[") // an error stays with the writer
+	comma := ""
+	err := o.spool.each(func(row []string) {
+		separator := comma + "\n  {"
+		for j, name := range o.Columns {
 			text(separator, name)
 			if separator = ", "; j < len(row) && row[j] != "" {
 				text(": ", row[j])
-			} else if marks {
-				out.WriteString(": null")
+			} else if o.Marks {
+				line.WriteString(": null")
 			} else {
 				text(": ", "")
 			}
 		}
-		out.WriteString("}")
-	}
-	out.WriteString("\n]\n")
-	return out.Bytes()
+		line.WriteString("}")
+		_, _ = line.WriteTo(out)
+		comma = ","
+	})
+	_, last := io.WriteString(out, "\n]\n")
+	return errors.Join(err, last)
 }
 
 // WriteFile replaces a file at one stroke, making its folder if need be.

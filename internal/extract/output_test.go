@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"testing"
@@ -23,9 +24,9 @@ func TestTablesAreGatheredByColumnName(t *testing.T) {
 		"new/rows.JSON": "[\n  {\"b\": \"1\", \"a\": \"=<2>\", \"c\": \"\"},\n  {\"b\": \"\", \"a\": \"3\", \"c\": \"4\"}\n]\n",
 	} {
 		out := Output{Path: filepath.Join(t.TempDir(), name)}
-		for i, table := range []Table{{[]string{"b", "a"}, [][]string{{"1", "=<2>"}}}, {[]string{"a", "c"}, [][]string{{"3", "4"}}}} {
-			if total, err := out.Add(table); total != i+1 || err != nil {
-				t.Fatalf("Add = %d, %v", total, err)
+		for i, table := range []Table{{Columns: []string{"b", "a"}, Rows: [][]string{{"1", "=<2>"}}}, {Columns: []string{"a", "c"}, Rows: [][]string{{"3", "4"}}}} {
+			if err := errors.Join(out.Add(table), out.Save()); out.Count != i+1 || err != nil {
+				t.Fatalf("Add = %d, %v", out.Count, err)
 			}
 		}
 		if got, _ := os.ReadFile(out.Path); string(got) != want {

@@ -3,8 +3,10 @@ package extract
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -20,6 +22,8 @@ type Price struct {
 	// Currency is an ISO 4217 code, or the sign itself if several currencies share it.
 	Currency string `json:"currency"`
 	Struck   bool   `json:"struck_out"`
+	// Ambiguous reports that the text may as well stand for another amount, as $1.250 may.
+	Ambiguous bool `json:"ambiguous,omitempty"`
 	// Context is the text of the smallest part of the page that says more than prices.
 	Context string `json:"context"`
 }
@@ -31,13 +35,10 @@ func (p Price) Compare(other Price) int {
 	return cmp.Compare(a, b)
 }
 
-// Styles holds the nodes whose style changes what their digits mean.
-type Styles struct{ Struck, Cents []sdk.Ref }
-
 // Prices returns those that a person can see, in order, up to a limit. A number
 // is a price only beside a currency, which keeps out dates and phone numbers.
-func Prices(p *sdk.Page, styles Styles, limit int) (prices []Price, total int) {
-	all, contexts := placedPrices(p, styles), map[int]string{}
+func Prices(p *sdk.Page, limit int) (prices []Price, total int) {
+	all, contexts := placedPrices(p), map[int]string{}
 	for _, price := range all[:min(len(all), limit)] {
 		price.Context = contextOf(p, price.from, contexts)
 		prices = append(prices, price.Price)
@@ -49,32 +50,65 @@ func Prices(p *sdk.Page, styles Styles, limit int) (prices []Price, total int) {
 type placedPrice struct {
 	Price
 	from, to int
+	// start and end are its place in the flat text.
+	start, end int
+	// digits is its number as written, and scaled reports a word such as "million" after that.
+	digits string
+	scaled bool
+	// before and after are the rest of its line, up to the next price, and above is the line before.
+	before, after, above string
+	follows              bool // another price on its line
 }
 
-func placedPrices(p *sdk.Page, styles Styles) (prices []placedPrice) {
-	f, taken := flatten(p, styles), 0
+func placedPrices(p *sdk.Page) (prices []placedPrice) {
+	f, taken := flatten(p), 0
 	for _, at := range number.FindAllStringIndex(f.text, -1) {
-		price, end, ok := readPrice(f.text, taken, at[0], at[1])
+		price, ok := readPrice(f.text, taken, at[0], at[1])
 		if !ok {
 			continue
 		}
 		from := f.pieceAt(at[0])
-		taken, price.Struck = end, from.struck
-		prices = append(prices, placedPrice{price, from.node, f.pieceAt(end - 1).node})
+		price.from, price.to, price.Struck = from.node, f.pieceAt(price.end-1).node, from.struck
+		lines := strings.Split(strings.ReplaceAll(f.text[taken:price.start], seam, " "), "\n")
+		price.before, price.follows = lines[len(lines)-1], len(lines) == 1 && prices != nil
+		if len(lines) > 2 || len(lines) == 2 && prices == nil {
+			price.above = lines[len(lines)-2]
+		}
+		if prices != nil {
+			prices[len(prices)-1].after = restOfLine(lines)
+		}
+		taken, prices = price.end, append(prices, price)
 	}
+	if prices != nil {
+		prices[len(prices)-1].after = restOfLine(strings.SplitN(strings.ReplaceAll(f.text[taken:], seam, " "), "\n", 3))
+	}
+	settleMarks(prices, p.Nodes[0].Attr("lang"))
 	return prices
+}
+
+// restOfLine takes a "/month" that a flex box has put on a line of its own.
+func restOfLine(lines []string) string {
+	if len(lines) > 1 && lines[0] == "" && strings.HasPrefix(lines[1], "/") {
+		return lines[1]
+	}
+	return lines[0]
 }
 
 const gap = `[ \x{a0}\x{202f}\x{2009}` + seam + `]*`
 
 var (
-	number = regexp.MustCompile(`(?:\d{1,3}(?:[ \x{a0}\x{202f}\x{2009}'’]\d{3})+(?:[.,]\d{1,2})?\b|\d+(?:[.,]\d+)*)(?:[.,]?` + centsMark + `\d\d|[.,][-–—]+)?`)
+	number = regexp.MustCompile(`(?:\d{1,3}(?:[ \x{a0}\x{202f}\x{2009}'’]\d{3})+(?:[.,]\d{1,2})?\b|\d+(?:[.,]\d+)*)(?:[.,][-–—]+)?`)
 
 	currencyBefore = regexp.MustCompile(`(?:^|[^\pL])(` + money.Currency + `)` + gap + `[-−]?$|(\p{Sc})` + gap + `[-−]?$`)
 	currencyAfter  = regexp.MustCompile(`^` + gap + `(?:(` + money.Unspaced + `)|(` + money.Currency + `)(?:$|[^\pL]))`)
-	centsAfter     = regexp.MustCompile(`^(` + centsMark + `?)(\d\d)(?:$|[^\d€])`)
+	centsAfter     = regexp.MustCompile(`^(\d\d)(?:$|[^\d€])`)
 	nextNumber     = regexp.MustCompile(`^(` + gap + `)(\d[\d.,]*\d|\d)`)
 	magnitude      = regexp.MustCompile(`^(?:([kKMB]|bn)| (million|billion))\b`)
+	// crowns is how Swedish writes a whole price.
+	crowns = regexp.MustCompile(`^:[-–](?:$|[^\pL\d)(])`)
+	// counted is a word that a number of its own may follow, as in "Qty 2 150 €", and costs one that it does not.
+	counted = regexp.MustCompile(`\pL $`)
+	costs   = endsIn(`price|total|for|at|was|now|only|from|or|prix|à|de|ou|dès|preis|nur|ab|für|pris|för|från|cena|od|za|цена|от|за|precio|prezzo|hinta`)
 	// notMoney is what follows the start of a date, a time, a phone number or a rate.
 	notMoney = regexp.MustCompile(`^(?:[-/]\d+[-/]\d|:\d\d| ?%)`)
 )
@@ -84,15 +118,15 @@ const reach = 24
 
 // readPrice reads the price, if any, whose number is text[start:end]. What lies
 // before from belongs to an earlier price.
-func readPrice(text string, from, start, end int) (_ Price, priceEnd int, ok bool) {
+func readPrice(text string, from, start, end int) (_ placedPrice, ok bool) {
 	if start < from {
-		return Price{}, 0, false
+		return placedPrice{}, false
 	}
 	if start-from > 1 && text[start-1] == '.' && endsInSign(text[:start-1]) {
 		start-- // as in $.99
 	}
 	digits, before, after := text[start:end], text[max(from, start-reach):start], text[end:min(len(text), end+2*reach)]
-	sign, zeros := "", 0
+	sign, zeros, ambiguous := "", 0, false
 	if m := currencyBefore.FindStringSubmatchIndex(before); m != nil {
 		at, to := max(m[2], m[4]), max(m[3], m[5])
 		sign, start = before[at:to], start-len(before)+at
@@ -104,41 +138,49 @@ func readPrice(text string, from, start, end int) (_ Price, priceEnd int, ok boo
 			zeros, end = magnitudes[m[1]+m[2]], end+len(m[0])
 		}
 		if notMoney.MatchString(after) {
-			return Price{}, 0, false
+			return placedPrice{}, false
 		}
 	} else if m := currencyAfter.FindStringSubmatchIndex(after); m != nil && standsAlone(before) {
 		at, to := max(m[2], m[4]), max(m[3], m[5])
 		sign, end = after[at:to], end+to
-		if cents := centsAfter.FindStringSubmatch(after[to:]); cents != nil && (cents[1] != "" || at == 0 && sign == "€") && isWhole(digits) {
-			digits, end = digits+centsMark+cents[2], end+len(cents[1]+cents[2]) // as in 19€99
+		ambiguous = strings.Contains(digits, " ") && counted.MatchString(before) && !costs.MatchString(sdk.Fold(before))
+		if cents := centsAfter.FindStringSubmatch(after[to:]); cents != nil && at == 0 && sign == "€" && !strings.Contains(digits, ",") {
+			digits, end = digits+","+cents[1], end+len(cents[1]) // as in 19€99
 		} else if leads(after[to:], digits) {
-			return Price{}, 0, false
+			return placedPrice{}, false
 		}
+	} else if crowns.MatchString(after) && standsAlone(before) {
+		_, dash := utf8.DecodeRuneInString(after[1:])
+		sign, end = "kr", end+1+dash
 	} else {
-		return Price{}, 0, false
+		return placedPrice{}, false
 	}
 
-	amount, ok := readAmount(digits, sign, zeros)
+	amount, ok := readAmount(digits, zeros)
+	if cents, err := strconv.Atoi(amount); sign == "¢" && err == nil {
+		amount, sign = fmt.Sprintf("%d.%02d", cents/100, cents%100), "$"
+	}
 	if rest, minus := cutMinus(text[from:start]); minus && (rest == "" && from == 0 || rest != "" && !endsInWord(rest)) {
 		start = from + len(rest)
 	}
 	written := text[start:end]
-	if strings.ContainsAny(written[:strings.IndexAny(written, "0123456789")], "-−") {
+	if strings.ContainsAny(written[:strings.IndexAny(written, "0123456789")], "-−–") {
 		amount = "-" + amount
 	}
-	return Price{Text: asWritten.Replace(written), Amount: json.Number(amount), Currency: money.Code(sign)}, end, ok
+	price := Price{Text: strings.ReplaceAll(written, seam, ""), Amount: json.Number(amount), Currency: money.Code(sign), Ambiguous: ambiguous}
+	return placedPrice{Price: price, start: start, end: end, digits: digits, scaled: zeros > 0}, ok
 }
 
-var (
-	magnitudes = map[string]int{"k": 3, "K": 3, "M": 6, "million": 6, "B": 9, "bn": 9, "billion": 9}
-	asWritten  = strings.NewReplacer(seam, "", "."+centsMark, ".", ","+centsMark, ",", centsMark, " ")
-)
+var magnitudes = map[string]int{"k": 3, "K": 3, "M": 6, "million": 6, "B": 9, "bn": 9, "billion": 9}
 
 func cutMinus(s string) (string, bool) {
-	if rest, found := strings.CutSuffix(s, "-"); found {
-		return rest, true
+	s = strings.TrimSuffix(s, seam)
+	for _, minus := range []string{"-", "−", "–"} {
+		if rest, found := strings.CutSuffix(s, minus); found {
+			return rest, true
+		}
 	}
-	return strings.CutSuffix(s, "−")
+	return s, false
 }
 
 func endsInSign(s string) bool {
@@ -156,8 +198,6 @@ var tailOfSomething = regexp.MustCompile(`(?:\p{Latin}|\d[/:]|\d-\d+-)$`)
 // standsAlone reports whether a number after the text is no part of a code, a date or a time.
 func standsAlone(before string) bool { return !tailOfSomething.MatchString(before) }
 
-func isWhole(digits string) bool { return !strings.ContainsAny(digits, ","+centsMark) }
-
 // leads reports whether a currency belongs to the number after it, as in
 // "2 $5.00", and not to the digits before it.
 func leads(rest, digits string) bool {
@@ -169,10 +209,10 @@ func leads(rest, digits string) bool {
 }
 
 // readAmount returns the number as JSON has it, times ten for each of the zeros.
-func readAmount(digits, sign string, zeros int) (string, bool) {
-	whole, fraction, hasCents := strings.Cut(strings.TrimRight(digits, "-–—"), centsMark)
-	whole = strings.TrimRight(whole, ".,")
-	if last := strings.LastIndexAny(whole, ".,"); last >= 0 && !hasCents && isDecimalMark(whole, last, sign) {
+// A mark that is in doubt is taken as decimal, for [settleMarks] to decide.
+func readAmount(digits string, zeros int) (string, bool) {
+	whole, fraction := strings.TrimRight(digits, "-–—.,"), ""
+	if last := strings.LastIndexAny(whole, ".,"); last >= 0 && !strings.Contains(whole[:last], whole[last:last+1]) {
 		whole, fraction = whole[:last], whole[last+1:]
 	}
 	groups := strings.FieldsFunc(whole, func(r rune) bool { return r < '0' || r > '9' })
@@ -187,19 +227,6 @@ func readAmount(digits, sign string, zeros int) (string, bool) {
 		whole = "0"
 	}
 	return strings.TrimSuffix(whole+"."+fraction, "."), true
-}
-
-// isDecimalMark judges the last point or comma of a number. Only a lone one
-// before three digits is in doubt, and there the currency decides.
-func isDecimalMark(digits string, at int, sign string) bool {
-	mark, head := digits[at:at+1], digits[:at]
-	switch {
-	case strings.Contains(head, mark):
-		return false
-	case len(digits)-at-1 != 3, len(head) > 3, head == "0", head == "":
-		return true
-	}
-	return mark == "." && money.PointIsDecimal(sign)
 }
 
 // wellGrouped takes groups of three, and India's, which are of two but for the last.

@@ -17,7 +17,7 @@ func pricesIn(text string) string {
 	for block := range strings.SplitSeq(text, "|") {
 		p.Nodes = append(p.Nodes, sdk.Node{Role: "generic"}, sdk.Node{Parent: len(p.Nodes), Role: "text", Name: block})
 	}
-	prices, _ := Prices(p, Styles{}, 100)
+	prices, _ := Prices(p, 100)
 	var found []string
 	for _, price := range prices {
 		found = append(found, fmt.Sprint(price.Amount, " ", price.Currency))

@@ -46,6 +46,8 @@ type segment struct {
 	text               string
 }
 
+func (s segment) has(p placedPrice) bool { return p.to >= s.first && p.from <= s.last }
+
 // segments returns the texts in node i, without those of its buttons and fields.
 func (r *Reader) segments(i int) (all []segment) {
 	p := r.page
@@ -62,6 +64,10 @@ func (r *Reader) segments(i int) (all []segment) {
 		}
 	}
 	for k := range all {
+		// A sign that has an element of its own stays with its number.
+		if sign := all[k].text; k+1 < len(all) && loneSign.MatchString(strings.TrimLeft(sign, " ")) && startsFigure.MatchString(all[k+1].text) {
+			all[k+1].text, all[k+1].first, all[k].text = sign+all[k+1].text, all[k].first, ""
+		}
 		all[k].text = strings.Join(strings.Fields(all[k].text), " ")
 	}
 	return slices.DeleteFunc(all, func(s segment) bool { return strings.Trim(s.text, " ,|·•–—-") == "" })
@@ -89,14 +95,28 @@ func (r *Reader) owner(text, card int) int {
 }
 
 var (
+	loneSign = regexp.MustCompile(`^[-−–+]$`)
 	labelled = regexp.MustCompile(`^(\pL[\pL\pN.'’-]*(?: [\pL\pN.'’()-]+){0,2}) ?[:：](?: (.*))?$`)
 	rated    = regexp.MustCompile(`(?i)\d(?:[.,]\d)? ?(?:out of|of|/) ?(?:5|10)\b|\d stars?\b|★`)
 )
 
 // record reads a card. A text that nothing names goes to the field "text", and is never guessed at.
-func (r *Reader) record(card int) (fields record) {
-	segments, prices, p := r.segments(card), r.pricesIn(card), r.page
+func (r *Reader) record(card int) record {
+	fields, _ := r.read(card, r.pricesIn(card))
+	return fields
+}
+
+// read is record, with what those of the card's prices come to.
+func (r *Reader) read(card int, prices []placedPrice) (fields record, o offer) {
+	segments, p := r.segments(card), r.page
 	title, label := r.title(segments), ""
+	prices = slices.DeleteFunc(slices.Clone(prices), func(price placedPrice) bool { return r.aside[price.from] && !r.aside[card] })
+	// An amount in a name, such as a gift card's, is the price only if there is no other.
+	if rest := slices.DeleteFunc(slices.Clone(prices), func(price placedPrice) bool { return title >= 0 && segments[title].has(price) }); len(rest) > 0 {
+		prices = rest
+	}
+	o = r.offerIn(prices, segments, title)
+	fields.add(priceField, o.cell())
 	for k, s := range segments {
 		n := &p.Nodes[s.owner]
 		parts := labelled.FindStringSubmatch(s.text)
@@ -117,24 +137,25 @@ func (r *Reader) record(card int) (fields record) {
 		case parts != nil:
 			name, value = strings.ToLower(parts[1]), parts[2]
 		}
-		own := slices.DeleteFunc(slices.Clone(prices), func(price placedPrice) bool { return price.to < s.first || price.from > s.last })
-		rest := value
-		for _, price := range own {
-			switch rest = strings.Replace(rest, price.Text, "", 1); {
-			case parts != nil && !strings.Contains(name, priceField):
-				own = nil // as in "Shipping: $4"
-			case price.Struck:
+		// What is left of the text without the prices that have a column.
+		rest, told := value, false
+		for i, price := range prices {
+			isOld := o.senses[i] == former || o.senses[i] == listed && o.price.Text != price.Text && price.Amount[0] != '-'
+			if s.has(price) && isOld {
 				fields.add(oldPriceField, price.Text)
-			case fields.get(priceField) == "":
-				fields.add(priceField, price.Text)
-			case fields.get(priceField) != price.Text:
-				own = nil
+			}
+			if s.has(price) && (isOld || strings.Contains(o.cell(), price.Text)) {
+				rest, told = strings.Replace(rest, price.Text, "", 1), true
 			}
 		}
+		if o.price.Text != "" && value == "("+o.price.Text+")" { // which may be how it is negative
+			fields[0].value = value
+		}
+		saysMore := word.MatchString(rest) || strings.ContainsAny(rest, "0123456789")
 		switch {
-		case k == 0 && title < 0 && name == "" && len(own) > 0 && word.MatchString(rest): // as in "Sencha, $4.50"
-			fields.add(nameField, strings.Trim(strings.Join(strings.Fields(rest), " "), " ,:|·–—-"))
-		case len(own) > 0 && (!word.MatchString(rest) || strings.Contains(name, priceField)), loneCurrency.MatchString(value):
+		case k == 0 && title < 0 && name == "" && told && word.MatchString(rest): // as in "Sencha, $4.50"
+			fields.add(nameField, strings.Trim(strings.Join(strings.Fields(rest), " "), " ,:|·–—-~"))
+		case told && !saysMore, value == o.cell(), loneCurrency.MatchString(value):
 		case name == "" && rated.MatchString(value):
 			fields.add("rating", value)
 		case name == nameField || name == urlField || name == priceField && fields.get(priceField) != "":
@@ -151,7 +172,7 @@ func (r *Reader) record(card int) (fields record) {
 	if fields.get(urlField) == "" {
 		fields.add(urlField, r.link(card))
 	}
-	return fields
+	return fields, o
 }
 
 // title returns the segment that names a card, or -1.

@@ -22,7 +22,7 @@ func (e *SchemaError) Error() string {
 // Fit is like [Output.Add], under one schema: the columns so far, or else the
 // given ones, or else the table's. It returns the table's columns that have no place there.
 func (o *Output) Fit(t Table, columns []string) (dropped []string, err error) {
-	fitted := Table{Columns: o.Rows.Columns}
+	fitted := Table{Columns: o.Columns}
 	for _, schema := range [][]string{columns, t.Columns} {
 		if len(fitted.Columns) == 0 {
 			fitted.Columns = schema
@@ -47,8 +47,7 @@ func (o *Output) Fit(t Table, columns []string) (dropped []string, err error) {
 		}
 	}
 	o.Marks = true
-	_, err = o.Add(fitted)
-	return dropped, err
+	return dropped, o.Add(fitted)
 }
 
 // placesOf returns where each wanted column is, or -1. No column is used twice.
@@ -100,18 +99,12 @@ func columnKey(name string) string {
 	return strings.Join(strings.FieldsFunc(sdk.Fold(name), func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("_-:", r) }), " ")
 }
 
-// Missing counts the empty cells of each column.
-func (t Table) Missing() []int {
-	counts := make([]int, len(t.Columns))
-	for _, row := range t.Rows {
-		for i := range counts {
-			if i >= len(row) || row[i] == "" {
-				counts[i]++
-			}
-		}
-	}
-	return counts
-}
+// Missing counts the empty cells of a column.
+func (o *Output) Missing(column int) int { return o.Count - o.filled[column] }
 
 // JSON returns the rows so far, as a .json file would have them.
-func (o *Output) JSON() string { return string(o.Rows.json(o.Marks)) }
+func (o *Output) JSON() (string, error) {
+	var text strings.Builder
+	err := o.writeJSON(&text)
+	return strings.TrimSpace(text.String()), err
+}

@@ -16,6 +16,10 @@ type Product struct {
 	URL  string `json:"url,omitempty"`
 	// Price is zero if the page gives none.
 	Price Price `json:"price,omitzero"`
+	// Per is the period or measure that the price is for, if it is a rate.
+	Per string `json:"per,omitempty"`
+	// Unclear has the page's words for what it may cost, if no one amount is the price.
+	Unclear string `json:"unclear,omitempty"`
 	// Facts are what else it says, each as a name and a value.
 	Facts [][2]string `json:"facts,omitempty"`
 }
@@ -25,13 +29,13 @@ func (r *Reader) Products() (all []Product) {
 	main := r.main()
 	_, cards := r.productCards()
 	for _, card := range cards {
-		all = append(all, r.product(card, r.record(card)))
+		all = append(all, productOf(r.read(card, r.pricesIn(card))))
 	}
 	if all == nil {
 		all = r.productRows(main)
 	}
 	// A price above the cards is the page's own, and they are suggestions.
-	if own := r.Product(); own.Price.Text != "" && (all == nil || cards != nil && r.hasOwnPrice(main, cards[0])) {
+	if own := r.Product(); own.Price.Text+own.Unclear != "" && (all == nil || cards != nil && r.hasOwnPrice(main, cards[0])) {
 		return append([]Product{own}, all...)
 	}
 	return slices.DeleteFunc(all, func(p Product) bool { return p.Name == "" })
@@ -43,8 +47,8 @@ func (r *Reader) productCards() (Shape, []int) {
 
 // MoreProducts returns a control that leads to another page of them, or nil.
 func (r *Reader) MoreProducts() *sdk.Node {
-	shape, _ := r.productCards()
-	return r.Next(Listing{Shape: shape}, nil, 1)
+	_, cards := r.productCards()
+	return r.Next(Table{Nodes: cards}, Paging{Pages: 1})
 }
 
 // hasOwnPrice reports whether a price stands alone before the node, as none in a banner's sentence does.
@@ -56,32 +60,34 @@ func (r *Reader) hasOwnPrice(main, before int) bool {
 
 func (r *Reader) productRows(main int) (all []Product) {
 	for _, i := range Tables(r.page, main) {
-		t, rows := ReadTable(r.page, i), outermost(r.page, i, "row")
-		if len(rows) <= len(t.Rows) || 2*len(r.pricesIn(i)) < len(t.Rows) { // no header, or few prices
+		var reader TableReader
+		t := reader.Read(r.page, i)
+		if reader.headers == nil || 2*len(r.pricesIn(i)) < len(t.Rows) { // no header, or few prices
 			continue
 		}
 		named := max(0, place(nameField, t.Columns))
-		for k, row := range rows[len(rows)-len(t.Rows):] {
+		for k, row := range t.Nodes {
 			fields := record{{nameField, t.Rows[k][named]}, {urlField, r.link(row)}}
 			for c, cell := range t.Rows[k] {
 				if c != named && !strings.HasPrefix(t.Columns[c], "column ") { // one with no header holds buttons
 					fields.add(strings.ToLower(t.Columns[c]), cell)
 				}
 			}
-			all = append(all, r.product(row, fields))
+			all = append(all, productOf(fields, r.offerInRow(row, t.Columns)))
 		}
 	}
 	return all
 }
 
-// Product reads the page as that of one product: its first price, and what it says under a label.
+// Product reads the page as that of one product: the price that it gives first, and what it says under a label.
 func (r *Reader) Product() Product {
 	main := r.main()
 	fields := record{{nameField, r.page.Title}, {urlField, r.page.URL}}
 	if i := slices.IndexFunc(r.page.Nodes[main:], func(n sdk.Node) bool { return n.Role == "heading" && n.Attr("level") == "1" }); i >= 0 {
 		fields[0].value = r.page.Text(main + i)
 	}
-	for _, f := range r.record(main) {
+	said, o := r.read(main, r.leadingPrices(main))
+	for _, f := range said {
 		if f.name != nameField && f.name != urlField && f.name != textField {
 			fields.add(f.name, f.value)
 		}
@@ -93,18 +99,51 @@ func (r *Reader) Product() Product {
 			}
 		}
 	}
-	return r.product(main, fields)
+	return productOf(fields, o)
 }
 
-func (r *Reader) product(node int, fields record) Product {
-	p := Product{Name: fields.get(nameField), URL: fields.get(urlField)}
-	for _, price := range r.pricesIn(node) {
-		if !price.Struck && !r.aside[price.from] && p.Price.Text == "" && strings.Contains(cmp.Or(fields.get(priceField), price.Text), price.Text) {
-			p.Price = price.Price
+// leadingPrices returns the first amount that may be the page's own price, with those close to it.
+func (r *Reader) leadingPrices(main int) []placedPrice {
+	const near = 4 // nodes
+	prices := slices.DeleteFunc(slices.Clone(r.pricesIn(main)), func(p placedPrice) bool { return r.aside[p.from] })
+	for k := range prices {
+		if s := senseOf(prices, k, ""); s == other || s == former {
+			continue
 		}
+		from, to := k, k+1
+		for from > 0 && prices[from].from-prices[from-1].to <= near {
+			from--
+		}
+		for to < len(prices) && prices[to].from-prices[to-1].to <= near && !r.headingBetween(prices[to-1].to, prices[to].from) {
+			to++
+		}
+		return prices[from:to]
 	}
+	return nil
+}
+
+func (r *Reader) headingBetween(from, to int) bool {
+	return slices.ContainsFunc(r.page.Nodes[from:to], func(n sdk.Node) bool { return n.Role == "heading" || n.Role == "link" })
+}
+
+// offerInRow weighs the amounts of a table's row by their columns' names.
+func (r *Reader) offerInRow(row int, columns []string) offer {
+	cells, prices := cellsOf(r.page, row), r.pricesIn(row)
+	if at := place(priceField, columns); at >= 0 && len(cells) == len(columns) {
+		prices = r.pricesIn(cells[at])
+	}
+	return offerOf(prices, func(p placedPrice) string {
+		if at, _ := slices.BinarySearch(cells, p.from); at > 0 && len(cells) == len(columns) {
+			return columns[at-1]
+		}
+		return ""
+	})
+}
+
+func productOf(fields record, o offer) Product {
+	p := Product{Name: fields.get(nameField), URL: fields.get(urlField), Price: o.price, Per: o.per, Unclear: o.unclear}
 	for _, f := range fields {
-		if f.name != nameField && f.name != urlField && (f.name != priceField || p.Price.Text == "") {
+		if f.name != nameField && f.name != urlField && (f.name != priceField || o.cell() == "") {
 			p.Facts = append(p.Facts, [2]string{f.name, f.value})
 		}
 	}

@@ -44,8 +44,18 @@ func Code(sign string) string {
 	return sign
 }
 
-// PointIsDecimal reports whether "1.250" is one and a quarter: the currency is
-// written the English way, or has three decimals.
+// PointIsDecimal reports whether a currency is often written the English way.
 func PointIsDecimal(sign string) bool {
 	return slices.Contains([]string{"$", "USD", "GBP", "CAD", "AUD", "NZD", "BHD", "JOD", "KWD", "OMR", "TND"}, Code(sign))
+}
+
+// Decimals returns how many a currency's prices have in shops.
+func Decimals(sign string) int {
+	switch Code(sign) {
+	case "BHD", "JOD", "KWD", "OMR", "TND":
+		return 3
+	case "CLP", "COP", "HUF", "IDR", "ISK", "JPY", "KRW", "VND":
+		return 0
+	}
+	return 2
 }

@@ -27,20 +27,18 @@ func (c *Context) FindAll(ctx context.Context, selector string, limit int) (refs
 	return refs, total, err
 }
 
-// Figures returns the elements that strike digits out, and those that set two apart as cents.
-func (c *Context) Figures(ctx context.Context) (struck, cents []sdk.Ref, err error) {
+// WindowRows has captures hold only some of a table's rows, from a number on, until [Context.EndRowWindow].
+func (c *Context) WindowRows(_ context.Context, table sdk.Ref, from int) error {
 	p := c.active.page
-	ctx, cancel := context.WithTimeoutCause(ctx, c.opts.ActionLimit, fail(sdk.Timeout, "the page's styles take too long to read"))
-	defer cancel()
-	lines, raised := p.Figures(ctx)
-	for _, el := range lines {
-		struck = append(struck, p.match(el).Ref)
-	}
-	for _, el := range raised {
-		cents = append(cents, p.match(el).Ref)
-	}
-	return struck, cents, context.Cause(ctx)
+	p.Window, p.outdated = dom.RowWindow{Table: p.Element(table), From: from}, true
+	return nil
 }
+
+// EndRowWindow undoes [Context.WindowRows].
+func (c *Context) EndRowWindow(ctx context.Context) error { return c.WindowRows(ctx, 0, 0) }
+
+// FailedFetches returns none, since no script runs.
+func (c *Context) FailedFetches() []string { return nil }
 
 // FormDigest returns a hash of all fields' values, the hidden and the masked among them.
 func (c *Context) FormDigest(context.Context) (string, error) {

@@ -20,6 +20,8 @@ type Document struct {
 	URL  *url.URL
 	// Focused is the element that keys go to, or nil.
 	Focused *html.Node
+	// Window, if it has a table, limits the rows that a capture has of that.
+	Window RowWindow
 
 	opts    Options
 	refs    map[identity]sdk.Ref

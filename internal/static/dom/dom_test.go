@@ -3,7 +3,6 @@ package dom
 import (
 	"math/rand/v2"
 	"net/url"
-	"slices"
 	"strings"
 	"testing"
 
@@ -63,17 +62,5 @@ func TestLinksResolveAsInABrowser(t *testing.T) {
 		if got, err := d.Resolve(ref); err != nil || got.String() != want {
 			t.Errorf("%q: got %v, %v; want %s", ref, got, err, want)
 		}
-	}
-}
-
-func TestFigures(t *testing.T) {
-	struck, cents := parse(t, `<style>.was { text-decoration: line-through }</style>
-		<p><span class=was><b>$30</b></span> <s>gone</s> $19<sup>99</sup> <p>Note<sup>12</sup> <p>4<b>50</b>`).Figures(t.Context())
-	var got []string
-	for _, el := range slices.Concat(struck, cents) {
-		got = append(got, el.Data+" "+Text(el))
-	}
-	if want := []string{"span $30", "sup 99"}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
 	}
 }

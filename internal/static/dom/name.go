@@ -91,10 +91,12 @@ type reading struct {
 	named      *html.Node
 	evenHidden bool
 	referenced bool // within a reference, no other is followed
+	marker     *figureMarker
 }
 
 func (d *Document) contentText(source *html.Node, how reading) string {
 	var text strings.Builder
+	how.marker = new(figureMarker)
 	d.readChildren(&text, source, true, how)
 	return tidy(text.String())
 }
@@ -105,7 +107,7 @@ func (d *Document) readChildren(text *strings.Builder, el *html.Node, shown bool
 		case text.Len() > 4*maxName:
 			return
 		case child.Type == html.TextNode && shown && !isFoldedAway(child):
-			text.WriteString(collapse(child.Data))
+			text.WriteString(how.marker.mark(collapse(child.Data), el, d.style(el)))
 		case child.Type == html.ElementNode && child != how.named:
 			d.read(text, child, how)
 		}

@@ -15,6 +15,7 @@ type runs struct {
 	characters int
 	spaced     bool // the line so far is empty, or ends in a space
 	run        *run
+	marker     figureMarker
 }
 
 type run struct {
@@ -36,7 +37,7 @@ func (w *walk) addText(n *html.Node, s *scope) {
 	if w.run == nil {
 		w.run = &run{first: n, parent: s.node, states: states}
 	}
-	w.run.text = append(w.run.text, clip(text, max(maxText-w.characters, 0))...)
+	w.run.text = append(w.run.text, w.marker.mark(clip(text, max(maxText-w.characters, 0)), s.el, s.style)...)
 	w.characters += len(text)
 	w.spaced = strings.HasSuffix(text, " ")
 }

@@ -114,7 +114,7 @@ func (d *Document) attributes(el *html.Node, n *sdk.Node) (attrs []sdk.Attr) {
 	}
 	for _, a := range el.Attr {
 		ofControl := n.Is(sdk.Interactive) && controlAttributes[a.Key] && (a.Key != "class" || n.Role != "link" || Text(el) == "")
-		if ofControl || a.Key == "colspan" || a.Key == "rowspan" {
+		if ofControl || tableAttributes[a.Key] {
 			add(a.Key, clip(a.Val, 200))
 		}
 	}
@@ -148,6 +148,8 @@ func (d *Document) attributes(el *html.Node, n *sdk.Node) (attrs []sdk.Attr) {
 	}
 	return attrs
 }
+
+var tableAttributes = setOf("colspan rowspan aria-rowcount aria-rowindex aria-colcount aria-colindex")
 
 func iconOf(el *html.Node) string {
 	picture := First(el, func(inner *html.Node) bool {

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"github.com/wasmharness/harness/internal/figures"
 )
 
 // A style is as much of an element's computed style as a capture needs.
@@ -14,8 +16,8 @@ type style struct {
 	visible    bool
 	keepsSpace bool
 	pointer    bool
-	minor      bool // raised, or in small type
-	struckBy   *html.Node
+	figure     figures.Style
+	size       float64 // of its type
 	legibility
 }
 
@@ -26,7 +28,7 @@ var (
 	inlineBlockTags  = setOf("button input select textarea meter progress marquee")
 	unrenderedTags   = setOf("script style template head title desc metadata defs symbol datalist meta link base param rp noembed noframes source track area")
 	preformattedTags = setOf("pre listing plaintext xmp textarea")
-	rootStyle        = &style{display: "block", rendered: true, visible: true, legibility: legibility{ink: black, paper: white}}
+	rootStyle        = &style{display: "block", rendered: true, visible: true, size: rootFontSize, legibility: legibility{ink: black, paper: white}}
 )
 
 func (d *Document) style(el *html.Node) *style {
@@ -52,10 +54,7 @@ func (d *Document) style(el *html.Node) *style {
 	if value := css["cursor"]; value != "" && value != "inherit" {
 		s.pointer = value == "pointer"
 	}
-	if Is("s", "del", "strike")(el) || strings.Contains(css["text-decoration"]+css["text-decoration-line"], "line-through") {
-		s.struckBy = el
-	}
-	s.minor = s.minor || Is("sup", "small")(el) || css["vertical-align"] == "super" || isBelow(css["font-size"], 0.85*16)
+	s.setFigure(el, css)
 	s.apply(el, css)
 	x.styles[el] = &s
 	return &s

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/wasmharness/harness/internal/figures"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -34,6 +35,9 @@ type walk struct {
 	runs
 	controls int
 	cut      string
+	// cutNodes lack some of their content.
+	cutNodes map[int]bool
+	windowed windowed
 }
 
 // A scope is an element on the way down, with what it hands on to its content.
@@ -51,15 +55,23 @@ type scope struct {
 // Capture returns the document's nodes, laid out in a viewport of the given
 // width, and why they stop short if they do.
 func (d *Document) Capture(ctx context.Context, width int) (nodes []sdk.Node, cut string, err error) {
-	w := &walk{Document: d, ctx: ctx, runs: runs{spaced: true}}
+	w := &walk{Document: d, ctx: ctx, runs: runs{spaced: true}, cutNodes: map[int]bool{}}
 	w.add(d.Root, sdk.Node{Parent: -1, Role: "document", Tag: "html", Name: d.Title()})
 	if root := firstChild(d.Root, "html"); root != nil && d.style(root).rendered {
+		if lang := Attr(root, "lang"); lang != "" {
+			w.nodes[0].Attrs = []sdk.Attr{{Key: "lang", Value: clip(lang, 35)}}
+		}
 		w.content(&scope{style: d.style(root), el: root})
 	}
 	w.endLine()
 	if ctx.Err() != nil {
 		return nil, "", context.Cause(ctx)
 	}
+	for i := range w.cutNodes {
+		w.nodes[i].Attrs = append(w.nodes[i].Attrs, sdk.Attr{Key: "cut", Value: "true"})
+	}
+	w.noteNextRow()
+	figures.Spell(w.nodes)
 	layOut(w.nodes, int32(width))
 	return w.nodes, w.cut, nil
 }
@@ -87,15 +99,20 @@ func (w *walk) isFull() bool {
 func (w *walk) content(s *scope) {
 	if s.depth > maxDepth {
 		w.cut = cmp.Or(w.cut, fmt.Sprintf("elements are nested more than %d deep", maxDepth))
+		w.cutNodes[s.node] = true
 		return
 	}
 	for child := range s.el.ChildNodes() {
 		switch {
 		case w.isFull():
+			w.cutNodes[s.node] = true
 			return
 		case child.Type == html.TextNode && !isFoldedAway(child):
 			w.addText(child, s)
-		case child.Type == html.ElementNode:
+			if w.characters > maxText && w.isFull() {
+				w.cutNodes[s.node] = true
+			}
+		case child.Type == html.ElementNode && !w.outsideWindow(child):
 			w.element(child, s)
 		}
 	}
@@ -128,6 +145,9 @@ func (w *walk) element(el *html.Node, outer *scope) {
 	if controlRoles[role] || el.Data == "input" && s.visible {
 		w.nodes[i].States |= w.controlStates(control)
 		s.inControl = !containerRoles[role]
+	}
+	if el == w.Window.Table {
+		w.windowed = windowed{node: i, characters: w.characters}
 	}
 	controlsBefore := w.controls
 	if w.fill(s); !s.visible {

@@ -11,7 +11,9 @@ function capture(hasLast) {
   captured = new Map();
   for (const cache of [labelsByRoot, defaultButtons, resolved, layersWithin, shadowRoots]) cache.clear();
   findGeneratedText();
+  figureStyles = new Map();
   const walk = new Walk(document.documentElement ?? document.createElement('html'));
+  figureStyles = null;
   for (const root of shadowRoots) observe(root);
   const rows = encodeRows(walk.rows);
   const same = hasLast && rows === lastRows;
@@ -39,4 +41,23 @@ function stamp() {
     for (let i = 0; i < state.length; i++) hash = (hash * 31 + state.charCodeAt(i)) | 0;
   }
   return `${revision} ${hash} ${scrollX} ${scrollY} ${innerWidth} ${innerHeight} ${location.href}`;
+}
+
+/**
+ * While this is set, a capture has only some rows of one table: those from a number on, up to a size.
+ * @type {{table: Element, from: number} | null}
+ */
+let rowWindow = null;
+const WINDOW_NODES = 20000;
+const WINDOW_TEXT = 1000000;
+
+/** @type {(table: Element, from: number) => void} */
+function windowRows(table, from) {
+  rowWindow = { table, from };
+  revision++;
+}
+
+function endRowWindow() {
+  rowWindow = null;
+  revision++;
 }

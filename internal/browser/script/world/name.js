@@ -78,12 +78,13 @@ function nativeName(el, tag) {
  */
 function contentText(source, named, { evenHidden = false, referenced = false } = {}) {
   let text = '';
+  const figures = new FigureMarker();
   /** @type {(el: Element, tag: string, shown: boolean, depth: number) => void} */
   const readChildren = (el, tag, shown, depth) => {
     text += pseudoText(el, '::before');
     eachChild(el, tag, (child) => {
       if (text.length > MAX_NAME || depth > MAX_DEPTH) return;
-      if (child instanceof Text) text += shown ? collapse(child.data) : '';
+      if (child instanceof Text) text += shown ? figures.mark(collapse(child.data), el) : '';
       else if (child instanceof Element && child !== named) read(child, depth + 1);
     });
     text += pseudoText(el, '::after');

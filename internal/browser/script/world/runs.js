@@ -12,6 +12,7 @@ class Runs {
    * @type {{head: string, last: string, node: Node, row: number, states: number} | null}
    */
   open = null;
+  figures = new FigureMarker();
 
   /** @param {Row[]} rows */
   constructor(rows) {
@@ -30,7 +31,7 @@ class Runs {
     if (run.last && this.edge && !this.spaced && setApart(run.last, text, this.edge)) run.last += ' ';
     if (!run.head && run.last === ' ') run.node = node;
     run.head += run.last;
-    run.last = text.slice(0, Math.max(MAX_TEXT - this.characters, 0));
+    run.last = this.figures.mark(text.slice(0, Math.max(MAX_TEXT - this.characters, 0)), scope.el);
     run.states |= states & State.ambient;
     this.characters += text.length;
     this.spaced = text.endsWith(' ');

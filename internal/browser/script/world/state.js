@@ -93,13 +93,14 @@ function valueOf(el, role) {
 }
 
 const CONTROL_ATTRIBUTES = setOf('id class name type placeholder title autocomplete target');
+const TABLE_ATTRIBUTES = setOf('colspan rowspan aria-rowcount aria-rowindex aria-colcount aria-colindex');
 
 /** Returns keys and values in turn. @type {(el: Element, tag: string, names: string[], role: string, states: number) => string[]} */
 function attributesOf(el, tag, names, role, states) {
   const out = [];
   for (const name of names) {
     const control = states & State.interactive && CONTROL_ATTRIBUTES.has(name) && !(name === 'class' && role === 'link' && el.textContent);
-    if (control || name === 'colspan' || name === 'rowspan') out.push(name, (attr(el, name) ?? '').slice(0, 200));
+    if (control || TABLE_ATTRIBUTES.has(name)) out.push(name, (attr(el, name) ?? '').slice(0, 200));
   }
   if (el instanceof HTMLLabelElement && el.control) out.push('for', `${numberOf(el.control)}`);
   if (role === 'heading') out.push('level', attr(el, 'aria-level') ?? (/^h\d$/.test(tag) ? tag[1] : '2'));

@@ -18,36 +18,3 @@ function findAll(selector, limit) {
 
 /** @type {() => string[]} */
 const formValues = () => allMatches('input,textarea,option').map((/** @type {any} */ field) => `${field.checked ?? field.selected} ${field.value}`);
-
-/** Has the next capture give nodes of their own to struck-out figures, and to cents that only their style sets apart. */
-function figures() {
-  /** @type {Set<Element>} */
-  const struck = new Set();
-  const cents = [];
-  for (const root of [document, ...shadowRoots]) {
-    const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-    /** The element of the last text, if that ended in a digit. @type {Element | null} */
-    let units = null;
-    while (texts.nextNode()) {
-      const text = texts.currentNode.textContent?.trim() ?? '';
-      const el = texts.currentNode.parentElement;
-      if (!el || /^[.,]?$/.test(text)) continue;
-      if (/\d/.test(text) && el.checkVisibility()) {
-        const line = lineage(el).find((outer) => getComputedStyle(outer).textDecorationLine.includes('line-through'));
-        if (line) struck.add(line);
-        if (units && /^\d\d\s?\p{Sc}?$/u.test(text) && setAsCents(el, units)) cents.push(el);
-      }
-      units = /\d\s?[.,\p{Sc}]?$/u.test(text) ? el : null;
-    }
-  }
-  return { struck: [...struck].map(singleOut), cents: cents.map(singleOut) };
-}
-
-/** Whether two digits are raised, or smaller than the ones before them, and on their line. @type {(el: Element, units: Element) => boolean} */
-function setAsCents(el, units) {
-  const [own, before] = [getComputedStyle(el), getComputedStyle(units)];
-  const [box, beside] = [rectOf(el), rectOf(units)];
-  const size = parseFloat(before.fontSize);
-  const close = box.top < beside.bottom && box.bottom > beside.top && box.left - beside.right < size;
-  return el !== units && close && (own.verticalAlign === 'super' || parseFloat(own.fontSize) < 0.85 * size);
-}

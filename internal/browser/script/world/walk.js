@@ -13,6 +13,10 @@ class Walk {
   /** Elements that may have a closed shadow root. @type {number[]} */
   suspects = [];
   cut = '';
+  /** The nodes that lack some of their content. @type {Set<number>} */
+  cutNodes = new Set();
+  /** How far the table in `rowWindow` has been read. @type {{scope: Scope, passed: number, next: number, nodes: number, characters: number} | null} */
+  windowed = null;
   controls = 0;
   allStyled = false;
   focused = focusedElement();
@@ -23,6 +27,9 @@ class Walk {
     this.content(tagOf(root), new Scope(root, getComputedStyle(root), null, new Look()));
     this.runs.endLine();
     this.isFull();
+    this.rows[0].attrs.push('lang', (attr(root, 'lang') ?? '').slice(0, 35));
+    for (const i of this.cutNodes) this.rows[i].attrs.push('cut', 'true');
+    if (this.windowed?.next) this.rows[this.windowed.scope.row].attrs.push('nextrow', `${this.windowed.next}`);
     markInert(this.rows, this.focused);
   }
 
@@ -35,23 +42,41 @@ class Walk {
 
   /** @type {(tag: string, scope: Scope) => void} */
   content(tag, scope) {
-    if (scope.depth > MAX_DEPTH) return void (this.cut ||= `elements are nested more than ${MAX_DEPTH} deep`);
+    if (scope.depth > MAX_DEPTH) {
+      this.cut ||= `elements are nested more than ${MAX_DEPTH} deep`;
+      return void this.cutNodes.add(scope.row);
+    }
     const { el } = scope;
     const shadow = shadowOf(el);
     if (shadow) shadowRoots.add(shadow);
     this.runs.add(pseudoText(el, '::before'), el, scope);
     eachChild(el, tag, (child) => {
-      if (this.isFull()) return;
+      if (this.isFull()) return void this.cutNodes.add(scope.row);
+      if (child instanceof Element) return this.element(child, scope);
       if (child instanceof Text) this.runs.add(child.data, child, scope);
-      else if (child instanceof Element) this.element(child, scope);
+      if (this.runs.characters > MAX_TEXT) this.cutNodes.add(scope.row);
     });
     this.runs.add(pseudoText(el, '::after'), el, scope);
+  }
+
+  /** Whether an element is a row that `rowWindow` leaves out. @type {(el: Element, outer: Scope) => boolean} */
+  outsideWindow(el, outer) {
+    const at = this.windowed;
+    if (!at || !rowWindow || !isRowElement(el)) return false;
+    /** @type {Scope | null} */
+    let around = outer;
+    while (around && around !== at.scope && !isRowElement(around.el)) around = around.outer;
+    if (around !== at.scope) return false;
+    const number = at.passed++;
+    if (number < rowWindow.from || at.next) return true;
+    if (number > rowWindow.from && (this.rows.length - at.nodes > WINDOW_NODES || this.runs.characters - at.characters > WINDOW_TEXT)) at.next = number;
+    return at.next > 0;
   }
 
   /** @type {(el: Element, outer: Scope) => void} */
   element(el, outer) {
     const tag = tagOf(el);
-    if (NO_TEXT_TAGS.has(tag) || tag === 'area') return;
+    if (NO_TEXT_TAGS.has(tag) || tag === 'area' || this.outsideWindow(el, outer)) return;
     if (tag === 'br') return this.runs.lineBreak();
     const style = getComputedStyle(el);
     const { display } = style;
@@ -76,6 +101,7 @@ class Walk {
       row.states |= controlStates(control, tagOf(control));
       scope.inControl = !CONTAINER_ROLES.has(role);
     }
+    if (el === rowWindow?.table) this.windowed = { scope, passed: 0, next: 0, nodes: this.rows.length, characters: this.runs.characters };
     const controlsBefore = this.controls;
     this.fillNode(scope, row, display);
     if (!scope.visible) return;
@@ -180,6 +206,9 @@ function describeRow(row, el, control, names) {
   row.value = valueOf(control, role);
   row.attrs = attributesOf(control, tag, control === el ? names : attrNames(control), role, states);
 }
+
+/** @type {(el: Element) => boolean} */
+const isRowElement = (el) => tagOf(el) === 'tr' || attr(el, 'role') === 'row';
 
 /** Roles that, without attributes, have no name and no value. */
 const BARE_ROLES = setOf('paragraph listitem list definition');

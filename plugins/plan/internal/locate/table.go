@@ -1,6 +1,7 @@
 package locate
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/wasmharness/harness/plugins/plan/internal/script"
@@ -33,7 +34,7 @@ func (p *Page) Table(t *script.Target) Match {
 			}
 			table += i
 		}
-		tables = append(tables, table)
+		tables = append(tables, cmp.Or(p.TableBody(table), table))
 	}
 	slices.Sort(tables)
 	m.Nodes = slices.Compact(tables)

@@ -1,0 +1,49 @@
+package dom
+
+import (
+	"strconv"
+
+	"golang.org/x/net/html"
+
+	"github.com/wasmharness/harness/sdk"
+)
+
+// The size of a window, which is Chromium's.
+const (
+	windowNodes = 20_000
+	windowText  = 1_000_000
+)
+
+// A RowWindow is the rows of a table from a number on, up to a size.
+type RowWindow struct {
+	Table *html.Node
+	From  int
+}
+
+// windowed is how far a walk has read the window's table.
+type windowed struct {
+	node, characters int // where the table began
+	passed, next     int // rows
+}
+
+func isRow(el *html.Node) bool { return el.Data == "tr" || Attr(el, "role") == "row" }
+
+// outsideWindow reports whether an element is a row that the window leaves out.
+func (w *walk) outsideWindow(el *html.Node) bool {
+	table, at := w.Window.Table, &w.windowed
+	if table == nil || !isRow(el) || Closest(el.Parent, func(outer *html.Node) bool { return outer == table || isRow(outer) }) != table {
+		return false
+	}
+	number := at.passed
+	at.passed++
+	if at.next == 0 && number > w.Window.From && (len(w.nodes)-at.node > windowNodes || w.characters-at.characters > windowText) {
+		at.next = number
+	}
+	return number < w.Window.From || at.next > 0
+}
+
+func (w *walk) noteNextRow() {
+	if at := w.windowed; at.next > 0 {
+		w.nodes[at.node].Attrs = append(w.nodes[at.node].Attrs, sdk.Attr{Key: "nextrow", Value: strconv.Itoa(at.next)})
+	}
+}
