@@ -66,13 +66,16 @@ func (t *listingTab) scroll(ctx context.Context, box sdk.Ref, direction string) 
 
 // await waits for the rest of the document, and with requests for the answers to those of the latest action.
 func (t *listingTab) await(ctx context.Context, requests bool) error {
-	limit := time.Duration(t.s.config.Browser.NavigationTimeout)
+	b, limit := t.s.chromium(), time.Duration(t.s.config.Browser.NavigationTimeout)
+	if b == nil || !requests && !b.Arriving() {
+		return nil
+	}
 	for began, waited := time.Now(), false; ; waited = true {
 		signals, err := t.s.backend.Signals(ctx)
 		if err != nil {
 			return err
 		}
-		pending := signals.Load == "loading" || requests && slices.ContainsFunc(signals.Work, func(w sdk.Work) bool {
+		pending := b.Arriving() || requests && slices.ContainsFunc(signals.Work, func(w sdk.Work) bool {
 			return w.Repeats == 0 && (w.Kind == sdk.RequestWork || w.Kind == sdk.ResponseWork)
 		})
 		switch {
@@ -92,8 +95,8 @@ func (t *listingTab) await(ctx context.Context, requests bool) error {
 
 // failedFetch returns a failure if a request that came of the latest action has failed, other than by the allowlist.
 func (t *listingTab) failedFetch() error {
-	b, ok := t.s.surveyor()
-	if !ok {
+	b := t.s.chromium()
+	if b == nil {
 		return nil
 	}
 	for _, address := range b.FailedFetches() {

@@ -13,7 +13,6 @@ type surveyor interface {
 	FindAll(ctx context.Context, selector string, limit int) (refs []sdk.Ref, total int, err error)
 	WindowRows(ctx context.Context, table sdk.Ref, from int) error
 	EndRowWindow(context.Context) error
-	FailedFetches() []string
 	FormDigest(context.Context) (string, error)
 }
 

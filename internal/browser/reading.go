@@ -56,6 +56,21 @@ func (c *Context) EndRowWindow(ctx context.Context) error {
 	return survey(ctx, c, func(*document, any) {}, "endRowWindow")
 }
 
+// Arriving reports whether a server is still sending a document that the active tab shows.
+func (c *Context) Arriving() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.active == nil {
+		return false
+	}
+	for _, f := range c.active.frames {
+		if f.doc != nil && c.active.loading[f.request] != nil {
+			return true
+		}
+	}
+	return false
+}
+
 // FailedFetches returns the addresses of the requests that scripts have made since
 // the latest action began, and that got an error status or no whole answer.
 func (c *Context) FailedFetches() []string {

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strconv"
+	"strings"
 	"testing"
 )
 
@@ -32,5 +34,25 @@ func TestTablesAreGatheredByColumnName(t *testing.T) {
 		if got, _ := os.ReadFile(out.Path); string(got) != want {
 			t.Errorf("%s holds\n%s\nwant\n%s", name, got, want)
 		}
+	}
+}
+
+func TestManyRowsAreNotHeldInMemory(t *testing.T) {
+	const count = 30_000
+	out := Output{Path: filepath.Join(t.TempDir(), "rows.csv")}
+	defer out.Reset()
+	want := []string{"id,name"}
+	for i := range count {
+		row := []string{strconv.Itoa(i), "Item " + strconv.Itoa(i)}
+		want = append(want, strings.Join(row, ","))
+		if err := out.Add(Table{Columns: []string{"id", "name"}, Rows: [][]string{row}}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := out.Save(); err != nil || out.spool.held.Len() > maxHeld {
+		t.Fatalf("%v, with %d bytes in memory", err, out.spool.held.Len())
+	}
+	if got, _ := os.ReadFile(out.Path); string(got) != strings.Join(want, "\n")+"\n" {
+		t.Errorf("the file has %d lines, or other ones", strings.Count(string(got), "\n"))
 	}
 }

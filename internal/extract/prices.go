@@ -212,7 +212,8 @@ func leads(rest, digits string) bool {
 // A mark that is in doubt is taken as decimal, for [settleMarks] to decide.
 func readAmount(digits string, zeros int) (string, bool) {
 	whole, fraction := strings.TrimRight(digits, "-–—.,"), ""
-	if last := strings.LastIndexAny(whole, ".,"); last >= 0 && !strings.Contains(whole[:last], whole[last:last+1]) {
+	// A dash stands for no cents, so no other mark is decimal.
+	if last := strings.LastIndexAny(whole, ".,"); last >= 0 && whole == digits && !strings.Contains(whole[:last], whole[last:last+1]) {
 		whole, fraction = whole[:last], whole[last+1:]
 	}
 	groups := strings.FieldsFunc(whole, func(r rune) bool { return r < '0' || r > '9' })

@@ -145,7 +145,7 @@ func (r *Reader) read(card int, prices []placedPrice) (fields record, o offer) {
 				fields.add(oldPriceField, price.Text)
 			}
 			if s.has(price) && (isOld || strings.Contains(o.cell(), price.Text)) {
-				rest, told = strings.Replace(rest, price.Text, "", 1), true
+				rest, told = strings.Replace(rest, strings.Join(strings.Fields(price.Text), " "), "", 1), true
 			}
 		}
 		if o.price.Text != "" && value == "("+o.price.Text+")" { // which may be how it is negative

@@ -227,9 +227,10 @@ func spellScript(pieces []piece, i int) {
 	isNumeral := numeral.MatchString(p.text)
 	switch {
 	case p.style&Raised == 0 && !endsNumber.MatchString(before): // H2O reads as it is
+	case p.style&Raised == 0 && (pieces[i-1].style^p.style)&Struck != 0: // they are two figures
 	case p.style&Lowered != 0 && isNumeral:
 		p.text = subscripts.Replace(p.text)
-	case p.style&Raised == 0 && (p.style&Struck != 0 || !isNumeral):
+	case p.style&Raised == 0 && !isNumeral:
 		if startsWord.MatchString(p.text) {
 			p.text = " " + p.text
 		}

@@ -37,9 +37,6 @@ func (c *Context) WindowRows(_ context.Context, table sdk.Ref, from int) error {
 // EndRowWindow undoes [Context.WindowRows].
 func (c *Context) EndRowWindow(ctx context.Context) error { return c.WindowRows(ctx, 0, 0) }
 
-// FailedFetches returns none, since no script runs.
-func (c *Context) FailedFetches() []string { return nil }
-
 // FormDigest returns a hash of all fields' values, the hidden and the masked among them.
 func (c *Context) FormDigest(context.Context) (string, error) {
 	p, h := c.active.page, sha256.New()
