@@ -28,7 +28,11 @@ func TestRaisedAndStruckFiguresStayApart(t *testing.T) {
 "10⁻⁶"
 "~~12~~ 9"
 "450"`)
-		wantAll(t, try(t, s, "snapshot", "").Output, `"$19.99"`, `"10⁻⁶"`, "~~12~~ 9", "~~$900~~")
+		seen, err := s.Observe(t.Context(), host.Query{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		wantAll(t, seen.View, `"$19.99"`, `"10⁻⁶"`, "~~12~~ 9", "~~$900~~")
 	}
 }
 
@@ -89,7 +93,7 @@ t.innerHTML = Array.from({length: n}, (_, i) => ROW).join(''); t.style.paddingTo
 		"/refused":  tableHead + three + `</table><a href=/slow-down>Next</a>`,
 		"/empty":    tableHead + three + `</table><a href=/none>Next</a>`,
 		"/none":     tableHead, "/slow-down": `<h1>Rallenta</h1>`,
-		"/cut": tableHead + three,
+		"/cut": tableHead + strings.ReplaceAll(three, "<td>x", "<td>x"+strings.Repeat("<p></p>", 10_001)), // two windows of rows
 	}
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		page, found := pages[r.URL.Path+r.FormValue("blad")]
@@ -117,19 +121,6 @@ t.innerHTML = Array.from({length: n}, (_, i) => ROW).join(''); t.style.paddingTo
 		t.Run(tc.page+" "+tc.goal, func(t *testing.T) {
 			wantRows(t, inMode(t, "scraper"), site.URL+tc.page, tc.goal, tc.lines, tc.fault)
 		})
-	}
-}
-
-func TestATableBeyondOneCaptureIsReadWhole(t *testing.T) {
-	t.Parallel()
-	// Empty elements fill a capture at the least cost.
-	rows, lines := rowsFrom(0, 110, "x")
-	rows = strings.ReplaceAll(rows, "<td>x", "<td>x"+strings.Repeat("<p></p>", 1000))
-	site := testkit.Serve(t, map[string]string{"/": tableHead + rows})
-	for _, backend := range []string{"chromium", "http"} {
-		opts := attended(t)
-		opts.Browser.Backend = backend
-		wantRows(t, opts, site.URL, "extract the table", lines, "")
 	}
 }
 

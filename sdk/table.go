@@ -8,15 +8,20 @@ func (p *Page) TableBody(i int) int {
 		switch n := &p.Nodes[end]; {
 		case n.Role == "columnheader":
 			headers++
-		case (n.Role == "cell" || n.Role == "gridcell" || n.Role == "rowheader") && n.Name != "":
+		case (n.Role == "cell" || n.Role == "gridcell" || n.Role == "rowheader") && n.Name != "", isTable(n):
 			return 0
 		}
 	}
 	for j := end; headers > 0 && j < len(p.Nodes); j++ {
 		switch n := &p.Nodes[j]; {
-		case n.Role == "table" || n.Role == "grid" || n.Role == "treegrid":
-			if p.showsHeader(j) {
+		case isTable(n):
+			if own := p.headerText(j); own != "" && own != p.headerText(i) {
 				return 0
+			}
+			return j
+		case n.Role == "row": // of a table around both parts
+			for j > 0 && !isTable(&p.Nodes[j]) {
+				j = p.Nodes[j].Parent
 			}
 			return j
 		case n.shown() != "":
@@ -26,11 +31,13 @@ func (p *Page) TableBody(i int) int {
 	return 0
 }
 
-func (p *Page) showsHeader(table int) bool {
-	for i := table + 1; i < len(p.Nodes) && p.Nodes[i].Parent >= table; i++ {
-		if p.Nodes[i].Role == "columnheader" && p.Text(i) != "" {
-			return true
+func isTable(n *Node) bool { return n.Role == "table" || n.Role == "grid" || n.Role == "treegrid" }
+
+func (p *Page) headerText(table int) (text string) {
+	for i, end := table, p.End(table); i < end; i++ {
+		if p.Nodes[i].Role == "columnheader" {
+			text += p.Text(i)
 		}
 	}
-	return false
+	return text
 }

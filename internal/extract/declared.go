@@ -35,7 +35,7 @@ var (
 
 // Declared returns the count for a listing, of which t is what the capture has.
 func Declared(p *sdk.Page, t Table) (c Count) {
-	if len(t.Nodes) == 0 {
+	if len(t.Nodes) == 0 && t.Node == 0 {
 		return c
 	}
 	for _, line := range linesAround(p, t) {
@@ -49,7 +49,7 @@ func Declared(p *sdk.Page, t Table) (c Count) {
 	if grid := &p.Nodes[t.Node]; c.Total == 0 && grid.Role != "treegrid" && numberIn(grid, "aria-rowcount") > 0 {
 		headers := len(slices.DeleteFunc(rowsOf(p, t.Node), func(row tableRow) bool { return !isHeader(p, row.cells) }))
 		c.Total = numberIn(grid, "aria-rowcount") - headers
-		if c.First = 1; !IsVirtual(p, t) {
+		if c.First = 1; len(t.Nodes) > 0 && !IsVirtual(p, t) {
 			c.First = max(rowIndex(p, t.Nodes[0])-headers, 1)
 		}
 	}
@@ -100,12 +100,12 @@ const nearNodes = 80
 
 // beside returns the nodes before a listing's rows and after them, as far as another table.
 func beside(p *sdk.Page, t Table) (from, first, end, to int) {
-	first, end = slices.Min(t.Nodes), p.End(slices.Max(t.Nodes))
-	if t.Node > 0 {
-		first = t.Node + 1
-		if p.Nodes[first].Role == "caption" {
-			first = p.End(first)
-		}
+	end = p.End(slices.Max(append([]int{t.Node}, t.Nodes...)))
+	switch first = t.Node + 1; {
+	case t.Node == 0:
+		first = slices.Min(t.Nodes)
+	case first < end && p.Nodes[first].Role == "caption":
+		first = p.End(first)
 	}
 	for from = first; from > max(first-nearNodes, 1); from-- {
 		if p.Nodes[from-1].Role == "cell" || p.Nodes[from-1].Role == "gridcell" {

@@ -1,6 +1,8 @@
 package extract
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"net/url"
 	"slices"
@@ -13,7 +15,7 @@ import (
 	"github.com/wasmharness/harness/sdk"
 )
 
-func capture(t *testing.T, address, markup string) *sdk.Page {
+func open(t *testing.T, address, markup string) windowedTab {
 	t.Helper()
 	at, err := url.Parse("https://shop.example" + address)
 	if err != nil {
@@ -24,11 +26,16 @@ func capture(t *testing.T, address, markup string) *sdk.Page {
 	if err != nil {
 		t.Fatal(err)
 	}
-	nodes, cut, err := d.Capture(t.Context(), 800)
+	return windowedTab{d}
+}
+
+func capture(t *testing.T, address, markup string) *sdk.Page {
+	t.Helper()
+	p, err := open(t, address, markup).Capture(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &sdk.Page{URL: at.String(), Nodes: nodes, Cut: cut}
+	return p
 }
 
 // shop lists a product for each text between bars. They are called A, B and so on.
@@ -143,9 +150,10 @@ func TestWhatAPageDeclares(t *testing.T) {
 func TestTablesInParts(t *testing.T) {
 	const cell, head = "<i role=gridcell aria-colindex=", "<table><tr><th>Id<th>Name<th></table>"
 	for markup, want := range map[string][]string{
-		"<div>" + head + "</div><div><table><tr><td>1<td>a</table></div>": {"[Id Name] [[1 a]]"},
-		head + "<p>Other</p><table><tr><td>1<td>a</table>":                {"[Id Name column 3] []", "[column 1 column 2] [[1 a]]"},
-		head + "<table><tr><th>X<tr><td>1</table>":                        {"[Id Name column 3] []", "[X] [[1]]"},
+		"<div>" + head + "</div><div><table><tr><td>1<td>a</table></div>":                    {"[Id Name] [[1 a]]"},
+		"<div role=table>" + head + "<p role=row><i role=cell>1</i><i role=cell>a</i></div>": {"[Id Name] [[1 a]]"},
+		head + "<p>Other</p><table><tr><td>1<td>a</table>":                                   {"[Id Name column 3] []", "[column 1 column 2] [[1 a]]"},
+		head + "<table><tr><th>X<tr><td>1</table>":                                           {"[Id Name column 3] []", "[X] [[1]]"},
 		"<div role=grid><p role=row aria-rowindex=2>" + cell + "2>b</i><p role=row aria-rowindex=1>" + cell + "2>a</i>" +
 			"<p role=row aria-rowindex=2>" + cell + "1>2</i><p role=row aria-rowindex=1>" + cell + "1>1</i>": {"[column 1 column 2] [[1 a] [2 b]]"},
 	} {
@@ -158,6 +166,51 @@ func TestTablesInParts(t *testing.T) {
 		if !slices.Equal(got, want) {
 			t.Errorf("%s has %q, want %q", markup, got, want)
 		}
+	}
+}
+
+// A windowedTab captures a document by the rules of both backends.
+type windowedTab struct{ *dom.Document }
+
+func (d windowedTab) Capture(ctx context.Context) (*sdk.Page, error) {
+	nodes, cut, err := d.Document.Capture(ctx, 800)
+	return &sdk.Page{URL: d.URL.String(), Nodes: nodes, Cut: cut}, err
+}
+
+func (d windowedTab) WindowRows(_ context.Context, table sdk.Ref, from int) error {
+	d.Window = dom.RowWindow{Table: d.Element(table), From: from}
+	return nil
+}
+
+func (windowedTab) Scroll(context.Context, sdk.Ref, string) error { return errors.ErrUnsupported }
+
+func TestATableBeyondOneCaptureIsReadWhole(t *testing.T) {
+	t.Parallel()
+	const count = 32_000
+	var markup strings.Builder
+	markup.WriteString("<table><tr><th>Id<th>Group")
+	for i := range count {
+		if fmt.Fprintf(&markup, "<tr><td>%d", i); i%7 == 0 {
+			fmt.Fprintf(&markup, "<td rowspan=7>%d", i/7)
+		}
+	}
+	tab := open(t, "/", markup.String()+"</table>")
+	p, err := tab.Capture(t.Context())
+	if err != nil || p.Cut == "" {
+		t.Fatalf("%v, or one capture has it all", err)
+	}
+	read := 0
+	err = Whole(t.Context(), tab, p, ReadTable(p, Tables(p, 0)[0]), nil, func(rows Table) error {
+		for _, row := range rows.Rows {
+			if got, want := fmt.Sprint(rows.Columns, row), fmt.Sprintf("[Id Group] [%d %d]", read, read/7); got != want {
+				return fmt.Errorf("got %s, want %s", got, want)
+			}
+			read++
+		}
+		return nil
+	})
+	if err != nil || read != count {
+		t.Errorf("after %d rows: %v", read, err)
 	}
 }
 

@@ -79,7 +79,7 @@ func (r *TableReader) Read(p *sdk.Page, i int) (t Table) {
 		}
 		r.begun, t.Rows, t.Nodes = true, append(t.Rows, texts), append(t.Nodes, row.node)
 	}
-	if r.headers == nil {
+	if r.headers == nil && r.begun {
 		r.headers = fixedHeader(p, i, len(r.spans))
 	}
 	for _, grid := range [][][]string{r.headers, t.Rows} {
@@ -91,9 +91,15 @@ func (r *TableReader) Read(p *sdk.Page, i int) (t Table) {
 	return t
 }
 
-// fixedHeader returns the rows of the table before node i, if that is only its header.
+// fixedHeader returns the rows of the table just before that at node i, or at its start, if that is only its header.
 func fixedHeader(p *sdk.Page, i, width int) [][]string {
-	j := i - 1
+	j := i + 1
+	for j < len(p.Nodes) && p.Nodes[j].Role != "row" && !IsTable(&p.Nodes[j]) {
+		j++
+	}
+	if j == len(p.Nodes) || p.Nodes[j].Role == "row" {
+		j = i - 1
+	}
 	for j > 0 && !IsTable(&p.Nodes[j]) {
 		j--
 	}
@@ -223,6 +229,8 @@ func cellText(p *sdk.Page, i int) string {
 	var parts []string
 	for _, n := range p.Nodes[i+1 : p.End(i)] {
 		switch {
+		case n.Role == "checkbox" && p.Nodes[i].Role == "columnheader":
+			parts = append(parts, n.Name)
 		case n.Role == "checkbox" || n.Role == "radio" || n.Role == "switch":
 			parts = append(parts, strconv.FormatBool(n.Is(sdk.Checked)))
 		case n.Value != "":
