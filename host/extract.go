@@ -115,7 +115,7 @@ func (t *listingTab) readTable(ctx context.Context, p *sdk.Page, i int, keep fun
 		return "", nil
 	}
 	// One page is what was asked for, as long as there is a way to the others.
-	if declared.Last == 0 && extract.NewReader(p, nil).Next(first, extract.Paging{Pages: 1, More: true}) == nil {
+	if declared.Last == 0 && extract.NewReader(p, nil).Next(first, extract.Paging{Pages: 1}) == nil {
 		return "", fewerRows(rest)
 	}
 	return fmt.Sprintf(" (this page's, of %d in all)", declared.Total), nil

@@ -16,13 +16,13 @@ import (
 func TestRaisedAndStruckFiguresStayApart(t *testing.T) {
 	t.Parallel()
 	site := testkit.Serve(t, map[string]string{"/": `<style>.was { text-decoration: line-through } .c { font-size: 60% }</style>
-<p>Price: <del>$900</del><ins>$500</ins><table><tr><th>Value<tr><td>$19<sup>99</sup><tr><td>$7<span class=c>25</span><tr><td>1,200<sup><a href=#n>3</a></sup>
+<p>Price: <del>$900</del><ins>$500</ins><p>Balance −5<table><tr><th>Value<tr><td>$19<sup>99</sup><tr><td>$7<span class=c>25</span><tr><td>1,200<sup><a href=#n>3</a></sup>
 <tr><td>10<span style="vertical-align: super">−6</span><tr><td><span class=was>12</span>9<tr><td>4<b>50</b></table>`})
 	for _, backend := range []string{"chromium", "http"} {
 		opts := attended(t)
 		opts.Browser.Backend = backend
 		s := openOn(t, site.URL, opts)
-		wantAnswer(t, runGoal(t, s, "read Price, extract the table"), "~~$900~~ $500", `"$19.99"
+		wantAnswer(t, runGoal(t, s, "read Price, read Balance, extract the table"), "~~$900~~ $500\n−5\n", `"$19.99"
 "$7.25"
 "1,200³"
 "10⁻⁶"

@@ -15,7 +15,7 @@ import (
 // This file tells the gate of each action, and everyone else of what was sent.
 
 func (s *Session) newGate() *writes.Gate {
-	return writes.New(s.guard, writes.Options{Mask: s.secrets.mask, ApproveAll: s.approvesAll(), Headed: s.config.Browser.Headed})
+	return writes.New(s.guard, writes.Options{Mask: s.secrets.mask, Resends: s.proxy.Resends, ApproveAll: s.approvesAll(), Headed: s.config.Browser.Headed})
 }
 
 // approvesAll reports whether the confirmer is [ApproveAll], so that a write need not wait for the next call.
@@ -79,6 +79,9 @@ func (s *Session) tellWrites(ctx context.Context, m *move) (notices []string, er
 		own := m.action != nil && c.Step == m.action.Step
 		if own {
 			if c.URL, err = s.screen(ctx, c.URL); err != nil {
+				return nil, err
+			}
+			if c.Error, err = s.screen(ctx, c.Error); err != nil {
 				return nil, err
 			}
 			m.out.Writes = append(m.out.Writes, c.Write)
@@ -145,6 +148,9 @@ func (a *Agent) updateWrites(ctx context.Context) (all []sdk.Write, err error) {
 			}
 		}
 		w.URL = a.screened[w.URL]
+		if w.Error, err = a.session.screen(ctx, w.Error); err != nil {
+			return nil, err
+		}
 		if at, found := a.places[w.Step]; found && w.By == "" {
 			a.state.History[at].Writes = append(a.state.History[at].Writes, *w)
 		}
