@@ -39,11 +39,11 @@ func TestRaisedAndStruckFiguresStayApart(t *testing.T) {
 const tableHead = `<table><thead><tr><th>Id<th>Name<tbody id=t>`
 
 // rowsFrom returns the markup of some numbered rows, and their lines of CSV.
-func rowsFrom(from, to int, name string) (markup, csv string) {
+func rowsFrom(from, to int) (markup, csv string) {
 	var rows, lines strings.Builder
 	for i := from; i < to; i++ {
-		fmt.Fprintf(&rows, "<tr><td>%d<td>%s", i, name)
-		fmt.Fprintf(&lines, "%d,%s\n", i, name)
+		fmt.Fprintf(&rows, "<tr><td>%d<td>x", i)
+		fmt.Fprintf(&lines, "%d,x\n", i)
 	}
 	return rows.String(), lines.String()
 }
@@ -65,9 +65,9 @@ func wantRows(t *testing.T, opts host.Options, url, goal, lines, fault string) {
 
 func TestAListingIsWholeOrTheRunFails(t *testing.T) {
 	t.Parallel()
-	three, threeLines := rowsFrom(0, 3, "x")
-	next, nextLines := rowsFrom(3, 6, "x")
-	_, forty := rowsFrom(0, 40, "x")
+	three, threeLines := rowsFrom(0, 3)
+	next, nextLines := rowsFrom(3, 6)
+	_, forty := rowsFrom(0, 40)
 	const draw = `<script>draw = () => { const a = (window.v?.scrollTop ?? scrollY) / 100 | 0, n = Math.min(ROWS, 40 - a)
 t.innerHTML = Array.from({length: n}, (_, i) => ROW).join(''); t.style.paddingTop = a * 100 + 'px' }; (window.v ?? window).onscroll = draw; draw()</script>`
 	virtual := func(rows, row string) string {
@@ -93,9 +93,13 @@ t.innerHTML = Array.from({length: n}, (_, i) => ROW).join(''); t.style.paddingTo
 		"/refused":  tableHead + three + `</table><a href=/slow-down>Next</a>`,
 		"/empty":    tableHead + three + `</table><a href=/none>Next</a>`,
 		"/none":     tableHead, "/slow-down": `<h1>Rallenta</h1>`,
-		"/cut": tableHead + strings.ReplaceAll(three, "<td>x", "<td>x"+strings.Repeat("<p></p>", 10_001)), // two windows of rows
+		"/cut": tableHead + three + `<script>fetch("/parsed")</script>`,
 	}
+	parsed := make(chan struct{})
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/parsed" {
+			close(parsed)
+		}
 		page, found := pages[r.URL.Path+r.FormValue("blad")]
 		if !found {
 			http.NotFound(w, r)
@@ -105,6 +109,13 @@ t.innerHTML = Array.from({length: n}, (_, i) => ROW).join(''); t.style.paddingTo
 			w.Header().Set("Content-Length", "9999")
 		}
 		fmt.Fprint(w, "<!doctype html>"+page)
+		if r.URL.Path == "/cut" { // a browser drops what it has not parsed when an answer breaks off
+			_ = http.NewResponseController(w).Flush()
+			select {
+			case <-parsed:
+			case <-r.Context().Done():
+			}
+		}
 	}))
 	t.Cleanup(site.Close)
 	const table = "extract the table"
@@ -119,14 +130,21 @@ t.innerHTML = Array.from({length: n}, (_, i) => ROW).join(''); t.style.paddingTo
 		{"/cut", table, threeLines, "broke off"},
 	} {
 		t.Run(tc.page+" "+tc.goal, func(t *testing.T) {
+			t.Parallel()
 			wantRows(t, inMode(t, "scraper"), site.URL+tc.page, tc.goal, tc.lines, tc.fault)
 		})
 	}
 }
 
-func TestTextThatIsCutIsNoAnswer(t *testing.T) {
+func TestACutCaptureFailsOnlyWhatItCuts(t *testing.T) {
 	t.Parallel()
-	three, lines := rowsFrom(0, 3, "x")
-	site := testkit.Serve(t, map[string]string{"/": tableHead + three + `</table><script>let n = document.body; for (let i = 0; i < 510; i++) n = n.appendChild(document.createElement('div'))</script>`})
-	wantRows(t, attended(t), site.URL, "extract the table, extract the text", lines, "nested more than 500 deep")
+	three, lines := rowsFrom(0, 3)
+	const nest = `<div id=n></div><script>for (let i = 0, at = n; i < 510; i++) at = at.appendChild(document.createElement('div'))</script>`
+	site := testkit.Serve(t, map[string]string{
+		"/after": tableHead + three + "</table>" + nest,
+		// The first row fills a window, so the others are read from the next.
+		"/within": tableHead + strings.Replace(three, "<td>x", "<td>x"+strings.Repeat("<p></p>", 20_001), 1) + nest,
+	})
+	wantRows(t, attended(t), site.URL+"/after", "extract the table, extract the text", lines, `step 2 (extract "text"): rejected: only part`)
+	wantRows(t, attended(t), site.URL+"/within", "extract the table", lines, "nested more than 500 deep")
 }

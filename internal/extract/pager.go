@@ -97,7 +97,7 @@ func (r *Reader) Next(rows Table, at Paging) *sdk.Node {
 		case at.More && i == lone:
 			sure = byPosition
 		}
-		if sure > most || sure == most && sure == byLikelyAddress {
+		if sure > most || sure == byLikelyAddress && most <= sure { // of two cursors, the first leads back
 			best, most = n, sure
 		}
 	}

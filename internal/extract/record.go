@@ -129,8 +129,7 @@ func (r *Reader) read(card int, prices []placedPrice) (fields record, o offer) {
 		case n.Role == "term":
 			label = strings.ToLower(strings.TrimRight(s.text, ": "))
 			continue
-		case n.Tag == "pre":
-			parts = nil
+		case n.Tag == "pre": // code has no labels
 		case parts != nil && parts[2] == "":
 			label = strings.ToLower(parts[1])
 			continue

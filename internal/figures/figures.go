@@ -259,15 +259,16 @@ var (
 
 // spellStruck sets apart the struck pieces that begin at first, and returns the last of them.
 func spellStruck(pieces []piece, first int) (last int) {
-	text := ""
+	var all strings.Builder
 	for i := first; i < min(first+reachBytes, len(pieces)); i++ {
 		if pieces[i].style&Struck != 0 {
 			last = i
 		} else if strings.TrimSpace(pieces[i].text) != "" {
 			break
 		}
-		text += pieces[i].text
+		all.WriteString(pieces[i].text)
 	}
+	text := all.String()
 	if !strings.ContainsAny(text, "0123456789") {
 		return last
 	}
