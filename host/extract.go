@@ -106,6 +106,11 @@ func (t *listingTab) readTable(ctx context.Context, p *sdk.Page, i int, keep fun
 	if err = cmp.Or(err, extract.LacksColumns(p, first)); err != nil {
 		return "", err
 	}
+	if extract.IsVirtual(p, first) {
+		if err := t.scroll(ctx, p.Nodes[extract.Scroller(p, first)].Ref, "top"); err != nil {
+			return "", err
+		}
+	}
 	declared := extract.Declared(p, first)
 	if shown := declared.Last - declared.First + 1; declared.Last > 0 && shown > count {
 		return "", fewerRows(shown)

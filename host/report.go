@@ -52,6 +52,9 @@ func (s *Session) report(ctx context.Context, m *move, took time.Duration, err e
 		p.Failure = &sdk.Failure{Code: failure.Code, Message: s.record.WithoutTyped(failure.Message)}
 	}
 	s.record.Event(record.Event{Type: "step", Step: p.Step, Tool: p.Tool, Target: p.Target, Failure: p.Failure, Effect: p.Effect})
+	if m.partOf == "extract" && failure == nil {
+		return // a read has no edge, and a replay that reads again scrolls again
+	}
 	if m.out.Decision.Outcome != "" && !m.start && !m.byPerson && m.Action.Kind != sdk.Read {
 		m.out.Edge = s.record.Edge(s.edge(m, failure, took))
 	}

@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -133,6 +134,20 @@ t.innerHTML = Array.from({length: n}, (_, i) => ROW).join(''); t.style.paddingTo
 			t.Parallel()
 			wantRows(t, inMode(t, "scraper"), site.URL+tc.page, tc.goal, tc.lines, tc.fault)
 		})
+	}
+}
+
+func TestReadingAVirtualGridIsOneStep(t *testing.T) {
+	t.Parallel()
+	site := testkit.Serve(t, map[string]string{"/": `<div id=v style="height: 300px; overflow: auto"><table style="border-spacing: 0"><tbody id=t></table></div><script>
+(v.onscroll = () => { const a = v.scrollTop / 100 | 0, n = Math.min(4, 9 - a), gap = (rows) => rows ? '<tr><td style="height: ' + rows * 100 + 'px">' : ''
+t.innerHTML = gap(a) + Array.from({length: n}, (_, i) => '<tr style="height: 100px"><td>row ' + (a + i)).join('') + gap(9 - a - n) })()</script>`})
+	opts, tools := attended(t), []string{}
+	opts.OnStep = func(p host.Progress) { tools = append(tools, p.Tool) }
+	s := openOn(t, site.URL, opts)
+	wantAnswer(t, runGoal(t, s, `extract the table, expect "row 0"`), "9 rows", `"row 0"`, `"row 8"`)
+	if slices.Contains(tools, "scroll") {
+		t.Errorf("the steps were %q", tools)
 	}
 }
 
