@@ -37,9 +37,10 @@ func (e *errand) reaches(stage int) bool {
 
 type reader = func(*Session, context.Context, *move) (string, error)
 
-// The higher tools make moves, and a move looks its tool up here.
+// The higher tools and extract make moves, and a move looks its tool up here.
 func init() {
 	maps.Copy(readers, map[string]reader{
+		"extract":          (*Session).extract,
 		"web_search":       errandOf((*Session).webSearch),
 		"search_site":      errandOf((*Session).searchSite),
 		"open_result":      errandOf((*Session).openResult),

@@ -15,7 +15,6 @@ var readers = map[string]func(*Session, context.Context, *move) (string, error){
 	"snapshot":   (*Session).snapshot,
 	"screenshot": (*Session).screenshot,
 	"wait":       (*Session).waitOrSettle,
-	"extract":    (*Session).extract,
 	"inspect":    (*Session).inspect,
 	"logs":       (*Session).logs,
 	"tabs":       (*Session).tabs,

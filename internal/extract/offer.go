@@ -50,7 +50,7 @@ var cues = []cue{
 	{other, endsIn(`sav(?:e|ings?)(?: up to| an extra| of)?|discount(?: of)?|coupon|voucher|rebate|cashback|` +
 		`spar(?:en?|st|a)?(?: sie)?|ersparnis|rabatt|économi\pL+|remise|réduction|ahorr\pL+|descuento|risparmi\pL*|sconto|bespaar\pL*|korting|economize|desconto|oszczędzasz|скидка|экономия`),
 		beginsWith(`off|discount|savings?|saved|coupon|voucher|rebate|cashback|rabatt|sparen|gespart|günstiger|korting|de (?:remise|réduction|descuento|desconto)|di sconto|引き`)},
-	{other, endsIn(`(?:` + shipping + `|orders?|spend)(?: \pL+){0,3} (?:over|above|from|of|ab|über|dès|à partir de|desde|a partir de|acima de|sopra|oltre|da|vanaf|boven|över|od|от)|spend|on orders`),
+	{other, endsIn(`(?:` + shipping + `|orders?|spend)(?: \pL+){0,3} (?:over|above|from|of|on|ab|über|dès|à partir de|desde|a partir de|acima de|sopra|oltre|da|vanaf|boven|över|od|от)|spend|on orders`),
 		beginsWith(`\+? ?(?:or more|minimum|min\.? (?:order|spend))`)},
 	{other, endsIn(`\d+ ?(?:[x×]|(?:\pL+[ -]){0,3}(?:payments|instal?lments|raten|cuotas|rate|fois|mensualités|termijnen))(?: (?:of|de|à|von|da|van))?`),
 		beginsWith(`(?:/ ?|per |a )(?:` + periods + `)\.? (?:for \d+|with)|down|deposit`)},
@@ -165,6 +165,18 @@ func offerOf(prices []placedPrice, label func(placedPrice) string) offer {
 }
 
 var rateAfter = cues[slices.IndexFunc(cues, func(c cue) bool { return c.sense == rate })].after
+
+var (
+	ownLabel   = regexp.MustCompile(`^\s*\pL[^:：]{0,40}[:：]\s*$`)
+	priceLabel = regexp.MustCompile(`price|cost|preis|prix|precio|prezzo|preço|prijs|pris|cena|цена|価格|价格`)
+)
+
+// isOfSomethingElse reports whether an amount has a label that is not a price's, as in "Salary: $900".
+func (p placedPrice) isOfSomethingElse() bool {
+	label := sdk.Fold(p.before)
+	return ownLabel.MatchString(label) && !p.follows && !priceLabel.MatchString(label) &&
+		!slices.ContainsFunc(cues, func(c cue) bool { return c.sense != other && fits(c.before, label) })
+}
 
 // inProse reports whether an amount is a part of a sentence, as in a description.
 func (p placedPrice) inProse() bool { return len(strings.Fields(p.before+" "+p.after)) > 7 }

@@ -57,6 +57,10 @@ func TestAProductsPriceIsWhatItCostsNow(t *testing.T) {
 		"Free delivery on orders over $35<p>$700": "700", "$700 + $5 shipping": "700", "<p>Shipping: $4<p>$30": "30", "$3 ($6/kg)": "3",
 		"Sie sparen 50 €<p>900 €": "900", "statt 900 € nur 500 €": "500", "Free": "0", "<s>$5</s> Free": "0", "99¢": "0.99", "999:-": "999", "2.499,- kr": "2499",
 		"<p>$30<p>It is as good as any other kettle that costs $90 or so.": "30", "Prix 1 299 €": "1299",
+		"<p>Was: $9<p>Now: $5": "5", "Preis: 5 €": "5", "Salary: $900": "", "<p>Regular price <s>$30.00 USD</s><p>Sale price $25.00 USD": "25.00",
+		`<div style="display:flex"><sup>$</sup><b>19</b><sup>99</sup></div><p>List: <s>$29.99</s><p>FREE delivery on $35 of items`: "19.99",
+		"<p>$900<p>As low as $25/month": "900", "<p>$900<p>or $75/mo for 12 months": "900", "<p>$900<p>You save $100 (10%)": "900",
+		"<p>20% off<p>$80": "80", "<p>49,90 €<p>Versandkostenfrei ab 29 €": "49.90", "<p>$40<p>Free shipping on orders $35+": "40",
 
 		"$100 – $900": "unclear", "80–200 $": "unclear", "$10-20": "unclear", "From $5": "unclear", "$900 $500": "unclear", "Säästä 50 € 900 €": "unclear",
 		"Save $50": "unclear", "Qty 2 150 €": "unclear", "Sold out": "", "<s>$50</s> Sold out": "",

@@ -110,7 +110,9 @@ func (r *Reader) record(card int) record {
 func (r *Reader) read(card int, prices []placedPrice) (fields record, o offer) {
 	segments, p := r.segments(card), r.page
 	title, label := r.title(segments), ""
-	prices = slices.DeleteFunc(slices.Clone(prices), func(price placedPrice) bool { return r.aside[price.from] && !r.aside[card] })
+	prices = slices.DeleteFunc(slices.Clone(prices), func(price placedPrice) bool {
+		return r.aside[price.from] && !r.aside[card] || price.isOfSomethingElse()
+	})
 	// An amount in a name, such as a gift card's, is the price only if there is no other.
 	if rest := slices.DeleteFunc(slices.Clone(prices), func(price placedPrice) bool { return title >= 0 && segments[title].has(price) }); len(rest) > 0 {
 		prices = rest
