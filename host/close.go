@@ -60,6 +60,9 @@ func (s *Session) letGo() {
 	s.record.Close()
 	s.plugins.close()
 	s.memory.close()
+	if s.output != nil {
+		s.output.Reset()
+	}
 	if s.proxy != nil {
 		_ = s.proxy.Close()
 	}

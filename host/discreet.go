@@ -46,6 +46,9 @@ func (s *Session) discreet(b backend) *discreet {
 	return &discreet{backend: b, secrets: s.secrets, redact: s.redact, startURL: s.startURL(), holders: map[sdk.Ref]holder{}}
 }
 
+// rawPage returns the latest capture with its secrets, for the user's output file alone.
+func (s *Session) rawPage() *sdk.Page { return s.backend.(*discreet).raw }
+
 func (d *discreet) PerformAt(ctx context.Context, a sdk.Action, points browser.Points) (string, error) {
 	secret := redact.Placeholders.MatchString(a.Text)
 	if secret {

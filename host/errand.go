@@ -37,9 +37,10 @@ func (e *errand) reaches(stage int) bool {
 
 type reader = func(*Session, context.Context, *move) (string, error)
 
-// The higher tools make moves, and a move looks its tool up here.
+// The higher tools and extract make moves, and a move looks its tool up here.
 func init() {
 	maps.Copy(readers, map[string]reader{
+		"extract":          (*Session).extract,
 		"web_search":       errandOf((*Session).webSearch),
 		"search_site":      errandOf((*Session).searchSite),
 		"open_result":      errandOf((*Session).openResult),
@@ -132,13 +133,7 @@ func answered(p *sdk.Page) error {
 
 // repeats captures the page so that its cards can be read. With raw, it is read as it is, secrets, findings and all.
 func (s *Session) repeats(ctx context.Context, raw bool) (_ *extract.Reader, now *sight, err error) {
-	var styles extract.Styles
 	var labels map[sdk.Ref]string
-	if b, ok := s.surveyor(); ok {
-		if styles.Struck, styles.Cents, err = b.Figures(ctx); err != nil {
-			return nil, nil, err
-		}
-	}
 	if b := s.chromium(); b != nil {
 		if labels, err = b.NameParts(ctx); err != nil {
 			return nil, nil, err
@@ -160,7 +155,7 @@ func (s *Session) repeats(ctx context.Context, raw bool) (_ *extract.Reader, now
 		page = now.raw
 	}
 	s.remember(now.page, false)
-	return extract.NewReader(page, styles, labels), now, nil
+	return extract.NewReader(page, labels), now, nil
 }
 
 // partedBy returns the names in an argument that holds several.

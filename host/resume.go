@@ -206,7 +206,9 @@ func (h *Host) reopen(ctx context.Context, dir string, p *pause, given map[strin
 	if err := cmp.Or(s.setUp(ctx), s.prepareModels(), s.secrets.Ready(p.texts())); err != nil {
 		return s, setupError(err)
 	}
-	s.regather(p.Gathered)
+	if err := s.regather(p.Gathered); err != nil {
+		return s, err
+	}
 	for _, members := range s.plugins {
 		for _, member := range members {
 			if member.grant != nil {

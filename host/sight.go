@@ -35,7 +35,7 @@ func (s *Session) look(ctx context.Context) (*sight, error) {
 		return s.sight, nil
 	}
 	s.record.Event(record.Event{Type: "capture", Step: s.steps, File: s.record.Page(page)})
-	now := &sight{raw: s.backend.(*discreet).raw, page: page}
+	now := &sight{raw: s.rawPage(), page: page}
 	if now.findings, err = s.scan(ctx, s.sight, page); err != nil {
 		return nil, err
 	}

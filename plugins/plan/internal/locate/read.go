@@ -108,6 +108,7 @@ func valueAfter(line, label string) string {
 		if first == ':' || first == '：' || first == '=' {
 			return strings.TrimSpace(rest[size:])
 		}
+		first, _ = utf8.DecodeRuneInString(strings.TrimLeft(rest, "~+-−")) // a figure may be struck through, or signed
 		if strings.HasSuffix(line[:at], ":") || unicode.IsDigit(first) || unicode.Is(unicode.Sc, first) {
 			return rest
 		}
