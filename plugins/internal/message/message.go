@@ -15,7 +15,7 @@ var (
 	openings = split(`error |errors |an error |there was an error |there was a problem |there were errors |there is a problem |something went wrong |oops |sorry |` +
 		`unfortunately |failed |failure |unable to |could not |couldn t |cannot |can t |we could not |we couldn t |we were unable |invalid |incorrect |wrong |` +
 		`please correct |please fix |please enter a valid |access denied |permission denied |fehler |leider |ungültig|erreur |impossible de |échec |` +
-		`no se pudo |no se ha podido |erro |não foi possível |errore |impossibile |ошибка |не удалось |fout |błąd |エラー|错误`)
+		`no se pudo |no se ha podido |erro |não foi possível |errore |ошибка |не удалось |fout |błąd |エラー|错误`)
 	// verdicts do so from anywhere in a sentence.
 	verdicts = split(` could not be | couldn t be | cannot be | can t be | was not saved | were not saved | not saved | has failed | was declined | is not valid | is invalid |` +
 		` is incorrect | is required | already taken | is taken | already exists | already in use | do not match | does not match | don t match | try again |` +
