@@ -75,7 +75,7 @@ race:
 	@scripts/setup.sh chromium gcc
 	CGO_ENABLED=1 go test -race ./guard ./sdk/... ./internal/config ./internal/extract ./internal/front/terminal \
 		./internal/model/... ./internal/record ./internal/suggest ./internal/tools
-	CGO_ENABLED=1 go test -race ./host -run 'TwentyContexts|OutlivesItsBrowser|DialogAtAnyMoment'
+	CGO_ENABLED=1 go test -race ./host -run 'TwentyContexts|OutlivesItsBrowser|DialogAtAnyMoment|HowFarAnApproval|LeavingUnsaved'
 
 # The figures of docs/benchmarks.md, beside the peers. It wants a quiet machine, and about 10 minutes.
 bench: build

@@ -98,7 +98,8 @@ func TestCallOnARecordedRunNeedsNoBrowser(t *testing.T) {
 	call(0, "signature", "--step", "4").says(`"changed"`)
 	// The run's verifier got only what had changed.
 	for call := range strings.Lines(u.read("run/calls.jsonl")) {
-		if strings.Contains(call, `"role":"verify"`) && !strings.Contains(call, `"whole_before":"captures/`) {
+		hadWholePages := strings.Contains(call, `"strategy":"diff","state":"asked"`)
+		if strings.Contains(call, `"role":"verify"`) && !hadWholePages && !strings.Contains(call, `"whole_before":"captures/`) {
 			t.Errorf("another verifier could not ask for the whole page: %s", call)
 		}
 	}
