@@ -3,6 +3,7 @@ package host
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/internal/extract"
@@ -25,6 +26,10 @@ func (s *Session) webSearch(ctx context.Context, m *move) ([]string, error) {
 }
 
 func (s *Session) searchSite(ctx context.Context, m *move) ([]string, error) {
+	before, err := s.look(ctx)
+	if err != nil {
+		return nil, err
+	}
 	if m.errand.reaches(1) {
 		if err := s.inSearchField(ctx, m, "fill", "text", m.Search); err != nil {
 			return nil, err
@@ -34,6 +39,11 @@ func (s *Session) searchSite(ctx context.Context, m *move) ([]string, error) {
 		if err := s.inSearchField(ctx, m, "press", "key", "Enter"); err != nil {
 			return nil, err
 		}
+	}
+	was, is := before.page, s.sight.page
+	searchedAlready := slices.ContainsFunc(was.Nodes, func(n sdk.Node) bool { return n.Value == m.Search })
+	if !searchedAlready && was.Document == is.Document && was.URL == is.URL && was.Text(0) == is.Text(0) {
+		return nil, fail(sdk.Rejected, "the page showed no results, as nothing on it changed after Enter; if a button searches, click that")
 	}
 	return s.listResults(ctx)
 }

@@ -40,7 +40,9 @@ func (p *Page) hasText(name string) bool {
 // IsPartial reports whether a bare phrase has matched only some words of an element's name.
 func (p *Page) IsPartial(m Match) bool {
 	r := m.reading
-	return !r.Quoted && r.Role == "" && p.match(m.Nodes[0], key(r.Name)) < labelled && !p.hasText(r.Name)
+	q := p.match(m.Nodes[0], key(r.Name))
+	labelledBeside := q == noMatch && p.hasText(r.Name)
+	return !r.Quoted && r.Role == "" && q < labelled && !labelledBeside
 }
 
 // Widens reports whether the element destroys more than the phrase says, as "Delete all" does for "Delete".
