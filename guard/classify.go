@@ -40,6 +40,8 @@ func (r Request) OnlyReads() bool {
 		})
 	case r.Method == Message:
 		return len(r.Fields) == 0 || len(r.Fields) == 1 && socketSignal.MatchString(r.Fields[0].Value) || r.onlySelects()
+	case r.Method == http.MethodGet && slices.ContainsFunc(r.Fields, Field.isAntiForgery) && len(r.Bound()) > 0:
+		// A form with a token may be sent to any page, such as the list that it is on, so its address says nothing.
 	case r.lastSegment().has(reading), r.Method == http.MethodGet && (r.isForFile() || slices.ContainsFunc(segments, words.shows)):
 		return true
 	}
@@ -162,7 +164,7 @@ func (r Request) namesAction() bool {
 	}
 	last, segments := r.lastSegment(), r.segments()
 	isTopic := slices.ContainsFunc(segments, func(w words) bool { return w.has(topic) || w.has(manuals) })
-	if isTopic || last.count() > maxVerbWords || r.isForFile() && path.Ext(r.path()) != ".html" {
+	if isTopic || last.count() > maxVerbWords || r.isForFile() && (path.Ext(r.path()) != ".html" || last.count() > 1) {
 		return false
 	}
 	hasID := slices.ContainsFunc(strings.Split(r.path(), "/"), isID) ||

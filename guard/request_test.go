@@ -20,10 +20,12 @@ func TestWhatIsAWrite(t *testing.T) {
 			"POST /rows page=2&action=delete", "POST /orders order=7", "POST /seat s=12", "POST /edit q=mug", "POST /order q=2", "POST /sql query=delete from users",
 			"POST /graphql query=mutation { x }", "POST /graphql query=query A { a } mutation B { b }",
 			"GET /posts/7/delete", "GET /post.php?post=4&action=trash", "GET /users?member=2&rank=admin&_wpnonce=81c2f0aa7e", "GET /logout",
+			"GET /users.html?csrf_token=81c2&rank=admin&member=2", "GET /users/list?csrf_token=81c2&rank=admin", "GET /7/delete.html",
+			"GET /get-roles?csrf_token=81c2&rank=admin",
 			"WS /socket body=add", "WS /socket type=update&id=4",
 		},
 		false: {
-			"GET /", "HEAD /delete", "OPTIONS /a", "GET /docs/delete", "GET /blog/how-to-delete-a-branch", "GET /trash", "GET /icons/delete.svg",
+			"GET /", "HEAD /delete", "OPTIONS /a", "GET /docs/delete", "GET /blog/how-to-delete-a-branch", "GET /trash", "GET /safe-delete.html", "GET /app.js?nonce=81c2", "GET /icons/delete.svg",
 			"GET /edit.php?s=mug&_wpnonce=81c2f0aa7e", "POST /markdown text=a", "GET /users?s=noor&_wpnonce=81c2f0aa7e", "POST /search q=mug", "POST /rows page=2&sort=name", "POST /a q=mug&csrf=abc",
 			"POST /admin-ajax.php action=heartbeat&interval=60", "POST /graphql query={ a }", "POST /graphql query=query Q { mutation }",
 			"WS /socket body=ping", "WS /socket body=2", "WS /socket type=subscribe&id=1",

@@ -30,7 +30,8 @@ func (s *Session) searchSite(ctx context.Context, m *move) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	if m.errand.reaches(1) {
+	begins := m.errand.reaches(1) // or else it goes on after a pause, perhaps from the results
+	if begins {
 		if err := s.inSearchField(ctx, m, "fill", "text", m.Search); err != nil {
 			return nil, err
 		}
@@ -42,7 +43,7 @@ func (s *Session) searchSite(ctx context.Context, m *move) ([]string, error) {
 	}
 	was, is := before.page, s.sight.page
 	searchedAlready := slices.ContainsFunc(was.Nodes, func(n sdk.Node) bool { return n.Value == m.Search })
-	if !searchedAlready && was.Document == is.Document && was.URL == is.URL && was.Text(0) == is.Text(0) {
+	if begins && !searchedAlready && was.Document == is.Document && was.URL == is.URL && was.Text(0) == is.Text(0) {
 		return nil, fail(sdk.Rejected, "the page showed no results, as nothing on it changed after Enter; if a button searches, click that")
 	}
 	return s.listResults(ctx)
