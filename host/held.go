@@ -123,7 +123,7 @@ func (s *Session) clearWay(ctx context.Context, m *move) (asked bool, err error)
 // takeUp returns the move that waits for a write's approval, if m is the same call again. Otherwise m is a new step.
 func (s *Session) takeUp(m *move) *move {
 	waiting := s.suspended
-	if waiting == nil || m.out.Failure != nil || waiting.Tool != m.Tool || !maps.Equal(waiting.Arguments, m.Arguments) {
+	if m.out.Failure != nil || !m.repeats(waiting) {
 		s.steps++
 		return m
 	}
@@ -132,6 +132,11 @@ func (s *Session) takeUp(m *move) *move {
 		waiting.part.claim = m.claim
 	}
 	return waiting
+}
+
+// repeats reports whether the move is the same call as an earlier one, which may be nil.
+func (m *move) repeats(earlier *move) bool {
+	return earlier != nil && earlier.Tool == m.Tool && maps.Equal(earlier.Arguments, m.Arguments)
 }
 
 // dropSuspended refuses what a move still waits to send, since its caller has gone on to something else.
@@ -154,8 +159,8 @@ func (s *Session) dropSuspended(ctx context.Context) {
 
 // heldDecision is the guard's on a held write, if the call is the one that waits for it.
 func (s *Session) heldDecision(m *move) (Confirmation, bool) {
-	waiting, held := s.suspended, s.gate.Questions()
-	if waiting == nil || len(held) == 0 || waiting.Tool != m.Tool || !maps.Equal(waiting.Arguments, m.Arguments) {
+	held := s.gate.Questions()
+	if len(held) == 0 || !m.repeats(s.suspended) {
 		return Confirmation{}, false
 	}
 	return s.confirmationOfWrite(held[0]), true

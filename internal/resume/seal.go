@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/wasmharness/harness/internal/xdg"
 )
 
 // Seal encrypts a text that a run has yet to type, and that may turn out to be a
@@ -36,17 +38,7 @@ func Unseal(sealed []byte) string {
 	return string(text)
 }
 
-func keyPath() (string, error) {
-	state := os.Getenv("XDG_STATE_HOME")
-	if !filepath.IsAbs(state) {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return "", err
-		}
-		state = filepath.Join(home, ".local", "state")
-	}
-	return filepath.Join(state, "harness", "pause.key"), nil
-}
+func keyPath() (string, error) { return xdg.StateFile("pause.key") }
 
 func userCipher() (cipher.AEAD, error) {
 	path, err := keyPath()

@@ -15,6 +15,7 @@ import (
 
 	"github.com/wasmharness/harness/internal/front/terminal"
 	"github.com/wasmharness/harness/internal/redact"
+	"github.com/wasmharness/harness/internal/xdg"
 )
 
 const maxHistory = 1000
@@ -27,17 +28,7 @@ type history struct {
 }
 
 // historyPath returns the user's own file.
-func historyPath() (string, error) {
-	state := os.Getenv("XDG_STATE_HOME")
-	if !filepath.IsAbs(state) {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return "", err
-		}
-		state = filepath.Join(home, ".local", "state")
-	}
-	return filepath.Join(state, "harness", "chat_history"), nil
-}
+func historyPath() (string, error) { return xdg.StateFile("chat_history") }
 
 // Add, Len and At are for package term.
 func (h *history) Add(line string)    { h.lines = appendLine(h.lines, line) }
