@@ -16,7 +16,7 @@ RACE  := TestSoakOfTwentyContexts|TestASessionOutlivesItsBrowserAndItsTab|TestAD
 EXTRA := Rust|Temporal
 EXTRA_PACKAGES = $(sort $(dir $(shell grep -rlE --include='*_test.go' '^func Test\w*($(EXTRA))' .)))
 
-.PHONY: run build fleet plugins generate lint test test-extra kits race bench apps apps-peer guard-bench real-model study release
+.PHONY: run build fleet plugins generate interpreters lint test test-extra kits race bench apps apps-peer guard-bench real-model study release
 
 # The demo, which needs no key and no outside network.
 run: build
@@ -44,6 +44,11 @@ plugins:
 generate:
 	go generate ./...
 
+# CPython and QuickJS for the kits, from pinned sources. Their archives are committed, so this is only for a new version.
+interpreters:
+	scripts/build-interpreter.sh python
+	scripts/build-interpreter.sh javascript
+
 # A whole cross build takes minutes, so other systems get only the browser's process code vetted.
 lint:
 	@scripts/setup.sh golangci-lint typescript python-lint shellcheck
@@ -62,7 +67,7 @@ lint:
 
 # On Debian it needs only Go and make, and gets the rest itself.
 test: lint kits
-	@scripts/setup.sh chromium git todomvc swagger python miniwob registry assemblyscript
+	@scripts/setup.sh chromium git todomvc swagger python miniwob webarena registry assemblyscript
 	$(TEST) -skip '$(EXTRA)|$(RACE)' ./...
 	$(MAKE) race
 	@echo 'The tests that need Rust or Temporal were left out; make test-extra runs them.'

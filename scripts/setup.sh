@@ -3,15 +3,16 @@
 #
 #   scripts/setup.sh NAME...
 #
-# chromium, gcc, git, node and shellcheck are installed with apt-get. The rest are downloaded into a
+# chromium, gcc, git, node, shellcheck and wasi-clang are installed with apt-get. The rest are downloaded into a
 # cache that all checkouts share, and linked as .tools/NAME:
-# golangci-lint, typescript, python-lint (ruff and mypy), rust, assemblyscript, registry, temporal, and the sites
+# golangci-lint, typescript, python-lint (ruff and mypy), rust, assemblyscript, registry, temporal, webarena (its evaluator), and the sites
 # todomvc, swagger, python and miniwob.
 set -eu
 
 GOLANGCI_LINT=2.15.0
 TYPESCRIPT=5.9.3
 ASSEMBLYSCRIPT=0.28.20
+WEBARENA=1.2.3
 TODOMVC=0.1.1
 SWAGGER_UI=5.36.0
 MINIWOB=1.1.0
@@ -171,7 +172,9 @@ for wanted; do
 	todomvc) provide todomvc $TODOMVC fetch_npm todomvc@$TODOMVC ;;
 	swagger) provide swagger $SWAGGER_UI fetch_npm swagger-ui-dist@$SWAGGER_UI ;;
 	miniwob) provide miniwob $MINIWOB fetch_pip --no-deps miniwob==$MINIWOB ;;
+	webarena) provide webarena $WEBARENA fetch_pip webarena-verified==$WEBARENA ;;
 	python-lint) need_pip; provide python-lint $RUFF-$MYPY fetch_pip ruff==$RUFF mypy==$MYPY ;;
+	wasi-clang) [ -d /usr/lib/wasm32-wasi ] && have wasm-ld-19 || apt_install "the interpreters are built on Debian" clang-19 lld-19 llvm-19 wasi-libc libclang-rt-19-dev-wasm32 curl xz-utils ;;
 	shellcheck) have shellcheck || apt_install "install ShellCheck (macOS: brew install shellcheck)" shellcheck ;;
 	python) provide python debian fetch_python ;;
 	*) die "there is no $wanted; the names are at the top of $0" ;;

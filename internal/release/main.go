@@ -21,6 +21,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/wasmharness/harness/internal/interpreters"
 )
 
 const (
@@ -143,7 +145,8 @@ func licences(env []string) ([]byte, error) {
 			fmt.Fprintf(&all, "==== %s: %s\n\n%s\n", module, entry.Name(), text)
 		}
 	}
-	return append(all.Bytes(), pdfiumNotice...), nil
+	carried, err := interpreters.Licences()
+	return slices.Concat(all.Bytes(), carried, []byte(pdfiumNotice)), err
 }
 
 // pdfiumNotice is for a program that a module embeds without its licence.
