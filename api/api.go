@@ -110,8 +110,17 @@ type RoleUsage struct {
 	Cost float64 `json:"cost,omitempty"`
 	// Models are those that answered it, as their servers name them.
 	Models []string `json:"models,omitempty"`
-	// Fallbacks say how its tool calls went another way than the configured one, and why.
+	// Fallbacks say what its models did another way than was asked, and why.
 	Fallbacks []string `json:"fallbacks,omitempty"`
+	// Metrics holds the numbers that its plugins reported, by name.
+	Metrics map[string]Metric `json:"metrics,omitempty"`
+}
+
+// A Metric sums up the values that were reported under one name.
+type Metric struct {
+	Count int     `json:"count"`
+	Sum   float64 `json:"sum"`
+	Mean  float64 `json:"mean"`
 }
 
 // PluginInfo says what fills a role.

@@ -49,6 +49,8 @@ type agentState struct {
 	Job     string          `json:"job,omitempty"`
 	Planner json.RawMessage `json:"planner,omitempty"`
 	History []sdk.Step      `json:"history"`
+	// Observations are kept only for a plugin that wants them.
+	Observations []sdk.Observation `json:"observations,omitempty"`
 	// GaveUp holds the reason of each planner that has, and Inherited how much of
 	// the history is theirs.
 	GaveUp    []string `json:"gave_up,omitempty"`
@@ -142,6 +144,8 @@ func (a *Agent) Turn(ctx context.Context) (more bool, err error) {
 		return false, nil
 	}
 	defer a.run.conn.Pin()()
+	a.run.page.History = &a.state.History
+	defer func() { a.run.page.History = nil }()
 	timed, stop := a.run.clock.Start(ctx, fail.OutOfBudget("time", duration.Short(a.run.config.Budget.Time)))
 	if next := a.next; next != nil {
 		a.next, err = nil, next(timed)
@@ -179,6 +183,7 @@ func (a *Agent) turn(ctx context.Context) error {
 		return err
 	}
 	a.run.keepForSources()
+	a.keepObservation(ctx, seen)
 	if err := a.checkSteps(); err != nil && a.planner().Model && a.state.OutOfBudget == "" {
 		return err
 	}
@@ -220,6 +225,9 @@ func (a *Agent) actOnRest(ctx context.Context, st *step, byModel bool) error {
 	if st == nil || st.byPerson {
 		why = "a person has taken over since"
 	} else if st.out.Failure == nil && len(rest) > 0 {
+		if err := a.observeBetweenCalls(ctx); err != nil {
+			return err
+		}
 		return a.act(ctx, rest, byModel)
 	}
 	for _, call := range rest {

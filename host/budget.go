@@ -53,7 +53,7 @@ func (a *Agent) grantLastTurn(ended error) error {
 
 // contextFor returns how many tokens the role's model can take, or zero if that is not known.
 func (a *Agent) contextFor(ctx context.Context, role sdk.Role) int {
-	if e, ok := a.run.plugins.Models[role].(*Endpoint); ok {
+	if e, ok := a.run.plugins.ModelFor(role).(*Endpoint); ok {
 		return e.contextSize(ctx)
 	}
 	return 0

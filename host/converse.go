@@ -46,7 +46,7 @@ func (s *Session) Converse(ctx context.Context, r Request) (Result, error) {
 	defer s.unlock()
 	page, mode := s.page.Latest().URL(), s.env.Mode
 	r.Goal = s.redact.ForPerson(s.secrets.Take(r.Goal, page))
-	hasModel := s.plugins.Models[sdk.Plan] != nil
+	hasModel := s.plugins.ModelFor(sdk.Plan) != nil
 	if r.Question {
 		defer s.setMode(mode)
 		s.setMode(s.readingMode(hasModel))
@@ -111,7 +111,7 @@ func (a *Agent) ask(ctx context.Context, r Request) (reply sdk.PlanReply, err er
 	if _, err := pl.classify(r.Goal); err != nil {
 		return reply, err
 	}
-	if pl.plugins.Models[sdk.Plan] == nil {
+	if pl.plugins.ModelFor(sdk.Plan) == nil {
 		return reply, fail.Setup(fail.Mark(ErrGoal, plugin.ErrNoModel))
 	}
 	if err := pl.prepareModels(); err != nil {

@@ -3,15 +3,10 @@ package host
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
-	"runtime"
-	"sync"
-	"weak"
 
 	"github.com/hashicorp/go-hclog"
 
-	"github.com/wasmharness/harness/internal/config"
+	"github.com/wasmharness/harness/internal/endpoint"
 	"github.com/wasmharness/harness/internal/fail"
 	"github.com/wasmharness/harness/internal/model"
 	"github.com/wasmharness/harness/sdk"
@@ -29,32 +24,8 @@ func tableOf(m Model) settings.Model {
 	return settings.Model{Custom: m != nil}
 }
 
-// clients holds a function that returns each live Endpoint's client, by a weak pointer to the Endpoint.
-// A client remembers what its server refuses, and an Endpoint has no field of its own to keep it in.
-var clients sync.Map
-
 func (e *Endpoint) client(log hclog.Logger) (*model.Client, error) {
-	key, table := weak.Make(e), settings.Model(*e)
-	get, known := clients.LoadOrStore(key, sync.OnceValues(func() (*model.Client, error) { return newClient(table, log) }))
-	if !known {
-		runtime.AddCleanup(e, clients.Delete, any(key))
-	}
-	return get.(func() (*model.Client, error))()
-}
-
-func newClient(table settings.Model, log hclog.Logger) (*model.Client, error) {
-	c := config.Config{Model: table}
-	if err := c.Resolve(); err != nil {
-		return nil, err
-	}
-	opts := model.Options{Model: c.Model, APIKey: os.Getenv(c.Model.APIKeyEnv), Log: log}
-	if opts.APIKey == "" && opts.APIKeyEnv != "" {
-		opts.Offline = fail.Setup(fmt.Errorf("the model's key is missing; set the environment variable %s, or name another in [model] api_key_env", opts.APIKeyEnv))
-		if opts.Cache == "" {
-			return nil, opts.Offline
-		}
-	}
-	return model.New(opts)
+	return endpoint.Client((*settings.Model)(e), log)
 }
 
 // prepare checks the settings and reads the key. It does not contact the server.
@@ -84,4 +55,13 @@ func (e *Endpoint) Complete(ctx context.Context, q sdk.Question, images map[stri
 		err = fail.Mark(fail.ErrBudget, err)
 	}
 	return reply, err
+}
+
+// Embed implements [Embedder].
+func (e *Endpoint) Embed(ctx context.Context, texts []string) ([]sdk.Embedding, sdk.Usage, error) {
+	client, err := e.client(nil)
+	if err != nil {
+		return nil, sdk.Usage{}, err
+	}
+	return client.Embed(ctx, texts)
 }

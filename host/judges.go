@@ -53,7 +53,7 @@ func (a *Agent) judge(ctx context.Context, done sdk.Done) error {
 	} else if fault != "" {
 		return a.conclude(ctx, done, sdk.JudgeReply{Verdict: sdk.Incomplete, Reason: fault})
 	}
-	judges, pages := pl.plugins.Set[sdk.Judge], plugin.Pages{Page: pl.page.Latest().Safe}
+	judges, pages := pl.plugins.Set[sdk.Judge], a.pages()
 	goal := pl.goal
 	if criteria := pl.env.Mode.Criteria; len(criteria) > 0 {
 		goal += "\n\nThese must hold as well:\n- " + strings.Join(criteria, "\n- ")

@@ -3,8 +3,8 @@ package host
 import (
 	"cmp"
 	"context"
-	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
@@ -88,6 +88,7 @@ func (h *Host) newSession(ctx context.Context, task Task, opts Options, idle boo
 	s := h.sessionOn(rec, c, opts)
 	s.unstarted = idle
 	c.Task.URL, c.Task.Instructions = s.secrets.TakeLogins(c.Task.URL), s.secrets.Take(c.Task.Instructions, "")
+	c.Task.Tabs = redact.Each(c.Task.Tabs, s.secrets.TakeLogins)
 	signIn, err := openSignIn(c.Browser)
 	if err == nil {
 		err = h.setUp(ctx, s, startState{signIn: signIn})
@@ -118,13 +119,9 @@ func (h *Host) sessionOn(rec *record.Record, c *config.Config, opts Options) *Se
 	if opts.Log == nil {
 		opts.Log = hclog.NewNullLogger()
 	}
-	redactor, models := &redact.Redactor{OnSecret: rec.Secret}, map[sdk.Role]plugin.Model{}
-	for _, role := range sdk.Roles() {
-		if name := c.Plugins[role].Model; name != "" {
-			models[role] = opts.Models[name]
-		} else {
-			models[role] = opts.Model
-		}
+	redactor, models := &redact.Redactor{OnSecret: rec.Secret}, map[string]plugin.Model{"": opts.Model}
+	for name, m := range opts.Models {
+		models[name] = m
 	}
 	return &Session{turn: make(chan struct{}, 1), parts: &parts{
 		opts: opts, config: c, record: rec, redact: redactor, secrets: secrets.New(c.Secrets, redactor), feed: h.feed.Load(),
@@ -179,7 +176,7 @@ func (h *Host) setUp(ctx context.Context, s *Session, start startState) (err err
 
 func (h *Host) connect(s *Session, start startState) *backend.Conn {
 	return backend.New(backend.Options{
-		Pool: &h.browsers, Config: s.config, Network: s.network, Simulation: s.opts.simulation(), Log: s.opts.Log,
+		Pool: &h.browsers, Config: s.config, Record: s.record, Network: s.network, Simulation: s.opts.simulation(), Log: s.opts.Log,
 		SignIn: start.signIn, LastRef: start.lastRef, Secrets: s.secrets, Redact: s.redact, StartURL: s.site.URL(s.config.Task.URL),
 		WhileOpening: func(ctx context.Context) { s.plugins.Set.Warm(ctx) },
 		Opened: func() {
@@ -197,23 +194,16 @@ func (h *Host) connect(s *Session, start startState) *backend.Conn {
 }
 
 // policy is the user's, with the served folder allowed, and with the start
-// URL's host if they allow none.
+// pages' hosts if they allow none.
 func (s *Session) policy() guard.Policy {
-	p := s.config.Guard
-	if start, err := url.Parse(s.site.URL(s.config.Task.URL)); err == nil && start.Host != "" && len(p.Allow) == 0 {
-		p = allowingStart(p, start.Host)
-		s.record.Event(record.Event{Type: "allowlist", Message: "no allowlist was given, so only " + start.Host + " is allowed"})
+	p, start := s.config.Guard, s.config.Task
+	start.URL = s.site.URL(start.URL)
+	if hosts := config.StartHosts(start); len(hosts) > 0 && len(p.Allow) == 0 {
+		p.Allow = config.AllowOnly(hosts)
+		s.record.Event(record.Event{Type: "allowlist", Message: "no allowlist was given, so only " + strings.Join(hosts, " and ") + " is allowed"})
 	}
 	if s.site != nil {
 		p.Allow = append(slices.Clip(p.Allow), s.site.Address)
-	}
-	return p
-}
-
-// allowingStart returns the policy, with the start URL's host allowed if no other is.
-func allowingStart(p guard.Policy, host string) guard.Policy {
-	if len(p.Allow) == 0 {
-		p.Allow = []string{"=" + host}
 	}
 	return p
 }

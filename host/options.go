@@ -111,9 +111,16 @@ func (o *Options) simulation() *static.Simulation {
 	return &static.Simulation{Handler: o.Simulation}
 }
 
+// An Embedder is a [Model] that also answers plugins' asks for embeddings.
+type Embedder interface {
+	// Embed returns one for each text.
+	Embed(ctx context.Context, texts []string) ([]sdk.Embedding, sdk.Usage, error)
+}
+
 // A Model answers plugins' questions.
 type Model interface {
-	// Complete is given a JPEG for each image handle in the question.
+	// Complete is given a JPEG for each image handle in the question. It gives one reply:
+	// for several samples or questions, the host calls it several times at once.
 	Complete(ctx context.Context, q sdk.Question, images map[string][]byte) (sdk.Completion, error)
 }
 

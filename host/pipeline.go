@@ -84,18 +84,16 @@ func (pl *pipeline) number(st *step) *step {
 	return waiting
 }
 
-// openStart opens the start URL, if there is one.
+// openStart opens the start pages, if there are any, and ends in the first one's tab.
 func (pl *pipeline) openStart(ctx context.Context) error {
-	start := pl.site.URL(pl.config.Task.URL)
-	if start == "" {
-		return nil
-	}
-	st := &step{start: true, Call: tools.Call{Tool: "navigate", Action: sdk.Action{Kind: sdk.Navigate, URL: start}}}
-	if err := pl.execute(ctx, st); err != nil {
-		return err
-	}
-	if failure := st.out.Failure; failure != nil {
-		return fmt.Errorf("opening the start URL: %w", failure)
+	for _, call := range tools.Opening(pl.config.Task, pl.site.URL) {
+		st := &step{start: true, Call: call}
+		if err := pl.execute(ctx, st); err != nil {
+			return err
+		}
+		if failure := st.out.Failure; failure != nil {
+			return fmt.Errorf("opening the start URL: %w", failure)
+		}
 	}
 	return nil
 }

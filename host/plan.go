@@ -33,7 +33,7 @@ func (a *Agent) plan(ctx context.Context, seen Observation) (reply sdk.PlanReply
 		Request: sdk.Request{State: a.state.Planner},
 		Goal:    cmp.Or(a.state.Job, pl.goal), Instructions: a.instructions(),
 		URL: seen.URL, Title: seen.Title, History: a.state.History, Rejection: a.state.Rejection, Replay: a.replay,
-		Dialogue: a.state.Dialogue, StepsLeft: a.stepsLeft(), LastTurn: a.state.OutOfBudget != "", Screenshots: pl.plugins.Screenshots(),
+		Dialogue: a.state.Dialogue, StepsLeft: a.stepsLeft(), LastTurn: a.state.OutOfBudget != "", Screenshots: pl.plugins.Pictures.Asked(),
 	}
 	if planner.Model {
 		req.Context = a.share(ctx, sdk.Plan, cmp.Or(pl.config.Budget.History, defaultHistory), 0.75)
@@ -54,7 +54,7 @@ func (a *Agent) plan(ctx context.Context, seen Observation) (reply sdk.PlanReply
 	if !planner.Omits("tools") {
 		req.Tools = pl.tools.Within(pl.env.Mode.Limits.Permits).ForPlanner()
 	}
-	if reply, err = plugin.Decide[sdk.PlanReply](ctx, pl.plugins, planner, req, plugin.Pages{Page: pl.page.Latest().Safe}); err == nil {
+	if reply, err = plugin.Decide[sdk.PlanReply](ctx, pl.plugins, planner, req, a.pages()); err == nil {
 		a.state.Planner = req.State
 		a.showPlan(reply)
 		contract.TrimOutputs(a.state.History)
@@ -70,6 +70,9 @@ func (a *Agent) instructions() string {
 	}
 	if mode.Has(config.RuleSources) {
 		text += "\n" + sources.Instructions
+	}
+	for i, page := range a.run.config.Task.Tabs {
+		text += fmt.Sprintf("\nThe run began in tab 1, with %s open in tab %d.", a.run.site.URL(page), i+2)
 	}
 	text += a.run.secrets.Instructions()
 	if a.session.ToolSet() == "neuro" {
@@ -144,9 +147,12 @@ func (a *Agent) showPlan(reply sdk.PlanReply) {
 // prepareModels finds a missing key before anything is done.
 func (p *parts) prepareModels() error {
 	for _, role := range sdk.Roles() {
-		if e, ok := p.plugins.Models[role].(*Endpoint); ok {
-			if err := e.prepare(p.opts.Log); err != nil {
-				return err
+		table := p.config.Plugins[role]
+		for _, name := range append([]string{table.Model}, table.Models...) {
+			if e, ok := p.plugins.Models[name].(*Endpoint); ok {
+				if err := e.prepare(p.opts.Log); err != nil {
+					return err
+				}
 			}
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 
 	"github.com/wasmharness/harness/guard"
 	"github.com/wasmharness/harness/internal/answerschema"
@@ -95,16 +94,5 @@ func checkInputs(c *config.Config) error {
 	if ruling := enforce.EvaluateGoal(c.Task.Goal); ruling.Outcome == guard.Block {
 		return fmt.Errorf("a run would be blocked: %s", ruling.Reason)
 	}
-	start, err := url.Parse(c.Task.URL)
-	if err != nil || start.Host == "" {
-		return nil // a path in the served folder, or a URL that only a browser can read
-	}
-	g, err := enforce.New(allowingStart(c.Guard, start.Host), enforce.Options{})
-	if err != nil {
-		return err
-	}
-	if err := g.CheckPage(c.Task.URL); err != nil {
-		return fmt.Errorf("the start URL would be blocked: %w", err)
-	}
-	return nil
+	return config.CheckStart(c.Task, c.Guard)
 }

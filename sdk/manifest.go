@@ -21,6 +21,15 @@ func Roles() []Role { return []Role{Settle, Inject, Distill, Plan, Verify, Judge
 // ManifestExport names the function that replies with a module's [Manifest].
 const ManifestExport = "harness_manifest"
 
+// SnapshotExport is for a module that is slow to start, and has all its state in its memory between calls.
+// The host keeps that memory as it is after the manifest, and fills each new sandbox from the copy. It first calls this
+// function, which grows the memory to the number of pages on standard input: four bytes, little-endian.
+const SnapshotExport = "harness_snapshot"
+
+// FilesSection names the custom section that holds a module's files, as a zip archive.
+// The module can read them through WASI, at the root of its file system.
+const FilesSection = "harness.files"
+
 // Export names the function that serves a module's strategies for the role.
 func (r Role) Export() string { return "harness_" + string(r) }
 
@@ -66,4 +75,9 @@ type Strategy struct {
 	// Omit lists bulky fields of the request that the strategy never reads,
 	// which the host then leaves out: "view", "tools" or "previous".
 	Omit []string `json:"omit,omitempty"`
+	// History has a distiller sent the run's steps so far.
+	History bool `json:"history,omitempty"`
+	// Observations has the host keep the view and a screenshot after each step,
+	// for the [Ask.Observations] of a judge or a planner.
+	Observations bool `json:"observations,omitempty"`
 }

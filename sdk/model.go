@@ -8,9 +8,33 @@ import "encoding/json"
 type Question struct {
 	System   string    `json:"system,omitempty"`
 	Tools    []Tool    `json:"tools,omitempty"`
-	Messages []Message `json:"messages"`
+	Messages []Message `json:"messages,omitempty"`
 	// MaxTokens limits the reply. Zero is the configured limit.
 	MaxTokens int `json:"max_tokens,omitempty"`
+	// Model picks one of [Request.Models]. Empty is the role's own.
+	Model string `json:"model,omitempty"`
+	// Samples is how many replies to draw, each with a seed of its own. Zero is one.
+	Samples int `json:"samples,omitempty"`
+	// Temperature takes the place of the configured one.
+	Temperature *float64 `json:"temperature,omitempty"`
+	// Schema is a JSON Schema that the reply's text is held to. Say what the fields mean in the
+	// prompt too, since some servers do not show it to the model. It does not go with Tools.
+	Schema json.RawMessage `json:"schema,omitempty"`
+	// Logprobs asks for [Completion.Logprobs], and TopLogprobs for so many alternatives to each token.
+	Logprobs    bool `json:"logprobs,omitempty"`
+	TopLogprobs int  `json:"top_logprobs,omitempty"`
+}
+
+// An Embed is a request for embeddings.
+type Embed struct {
+	// Model picks one of [Request.Models]. Empty is the role's own.
+	Model string   `json:"model,omitempty"`
+	Texts []string `json:"texts,omitempty"`
+}
+
+// An Embedding is a text as a model's vector.
+type Embedding struct {
+	Vector []float64 `json:"vector,omitempty"`
 }
 
 // A Speaker is the author of a [Message].
@@ -44,7 +68,7 @@ type Completion struct {
 	Text  string     `json:"text,omitempty"`
 	Calls []ToolCall `json:"calls,omitempty"`
 	// Malformed says what was wrong with a tool call that could not be read.
-	// That call is not in Calls.
+	// That call is not in Calls. Or it says how Text fails to match [Question.Schema].
 	Malformed string `json:"malformed,omitempty"`
 	// CutOff reports that the reply ended at the token limit.
 	CutOff bool `json:"cut_off,omitempty"`
@@ -54,11 +78,27 @@ type Completion struct {
 	// as its thinking blocks. Copy it unchanged to [Message.Reasoning].
 	Reasoning string `json:"reasoning,omitempty"`
 	// Fallback is set when tool calls went another way than the configured
-	// one. It says which way, and why.
+	// one, or the server lacks something that the question asks for. It says what, and why.
 	Fallback string `json:"fallback,omitempty"`
 	Usage    Usage  `json:"usage,omitzero"`
 	// Model is the model that answered, with its version, as its server names it.
 	Model string `json:"model,omitempty"`
+	// Logprobs holds the reply's tokens, if the question asks for them and the server gives them.
+	Logprobs []Token `json:"logprobs,omitempty"`
+}
+
+// A Token is one of a reply's, with the natural logarithm of its probability.
+type Token struct {
+	Token   string  `json:"token"`
+	Logprob float64 `json:"logprob"`
+	// TopLogprobs holds the likeliest tokens at its place.
+	TopLogprobs []Alternative `json:"top_logprobs,omitempty"`
+}
+
+// An Alternative is a token that a model might have chosen.
+type Alternative struct {
+	Token   string  `json:"token"`
+	Logprob float64 `json:"logprob"`
 }
 
 // Usage counts a model's tokens.

@@ -78,6 +78,8 @@ type DistillRequest struct {
 	Part int `json:"part,omitempty"`
 	// Previous is the last view's text.
 	Previous string `json:"previous,omitempty"`
+	// History is as in [PlanRequest], for a strategy with [Strategy.History].
+	History []Step `json:"history,omitempty"`
 }
 
 // DistillReply is the answer to a [DistillRequest].

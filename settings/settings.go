@@ -9,7 +9,7 @@
 //	max      the largest number; no number or duration may be negative
 //	oneof    the words that a string may be, in any case
 //	check    what a string holds: "prose", "url", "variable" (an environment variable's
-//	         name), "path", "program" (a path or a name) or "folder" (one that exists)
+//	         name), "path", "program" (a path or a name), "json" (an object, or a path) or "folder" (one that exists)
 //	fix      what to tell someone whose folder is missing
 //
 // A path in a file starts from the file's folder.
@@ -28,12 +28,14 @@ type Task struct {
 	// URL is the first page, which needs no approval. With Serve it may be a
 	// path in that folder. Empty starts on a blank page, or at the served root.
 	URL string `json:"url,omitempty"`
+	// Tabs are more start pages, each in a tab of its own. The run begins in URL's.
+	Tabs []string `json:"tabs,omitempty"`
 	// Serve is a local folder to serve on loopback, and to allow.
 	Serve string `json:"serve,omitempty" check:"folder" fix:"name the folder that holds the site, and put the page in url"`
 	// Output is a .csv or .json file, for the rows that the tool extract reads.
 	Output string `json:"output,omitempty" check:"path"`
-	// Schema is a file with a JSON Schema. The answer must then be JSON that matches it.
-	Schema string `json:"schema,omitempty" check:"path"`
+	// Schema is a JSON Schema, or a file with one. The answer must then be JSON that matches it.
+	Schema string `json:"schema,omitempty" check:"json"`
 	// Instructions are added to the planner's own.
 	Instructions string `json:"instructions,omitempty" check:"prose"`
 	// ToolSet is "native" if it is empty.
@@ -215,6 +217,10 @@ type Plugin struct {
 	ReplyMB  int           `json:"reply_mb" default:"16" max:"1024"`
 	// Model names the model that the role asks. Empty is the main one.
 	Model string `json:"model,omitempty"`
+	// Models names more, among which a question may pick.
+	Models []string `json:"models,omitempty"`
+	// MaxAsks is how often a plugin may ask for something in one decision.
+	MaxAsks int `json:"max_asks,omitempty" default:"16" max:"10000"`
 	// ModelTokens lets each plugin that is named by its path ask the model, for
 	// up to this many tokens in a run. Zero does not let it.
 	ModelTokens int `json:"model_tokens"`
@@ -242,6 +248,12 @@ type Record struct {
 	// Out, if set, is the run's own folder. If that holds anything already, it is used as Dir is.
 	Out         string `json:"-"`
 	Screenshots string `json:"screenshots" default:"last" oneof:"last each none"`
+	// HAR keeps the browser's requests, in network.har.
+	HAR bool `json:"har,omitempty"`
+	// HARCookies names the cookies whose values it keeps.
+	HARCookies []string `json:"har_cookies,omitempty"`
+	// HTML keeps the page's markup at each view, for distillers that are scored on the record later.
+	HTML bool `json:"html,omitempty"`
 	// Off keeps no record.
 	Off bool `json:"-"`
 }

@@ -47,7 +47,7 @@ func execute(args []string) int {
 		pruneCommand(),
 	)
 	addGroup(root, "Serve other programs", mcpCommand(), daemonCommand())
-	addGroup(root, "Write and compare strategies", pluginCommand(), evalCommand(), compareCommand(), reportCommand(), rescoreCommand())
+	addGroup(root, "Write and compare strategies", pluginCommand(), evalCommand(), compareCommand(), reportCommand(), rescoreCommand(), exportCommand())
 	root.AddCommand(checkCommand(), doctorCommand(), versionCommand())
 	addCompletions(root)
 	root.SetFlagErrorFunc(suggestFlag)

@@ -20,7 +20,7 @@ func pluginCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "plugin",
 		Short:   "Write, test and share plugins",
-		Example: "  harness plugin new mine --role distill --lang go\n  harness plugin build mine\n  harness plugin test mine",
+		Example: "  harness plugin new mine --role distill --lang python\n  harness plugin build mine\n  harness plugin test mine",
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
@@ -58,8 +58,8 @@ func newCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "new NAME",
 		Short:   "Start a working plugin, with a test, in the folder NAME",
-		Example: "  harness plugin new mine --role distill --lang rust",
-		Args:    oneArgument("name", "mine --role distill --lang go"),
+		Example: "  harness plugin new mine --role distill --lang python",
+		Args:    oneArgument("name", "mine --role distill --lang python"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := checkRole(role); err != nil {
 				return err
@@ -82,7 +82,7 @@ func buildCommand() *cobra.Command {
 	var updateKit bool
 	cmd := &cobra.Command{
 		Use:     "build [DIR]",
-		Short:   "Compile the plugin in DIR, or here, to DIR/NAME.wasm",
+		Short:   "Make DIR/NAME.wasm from the plugin in DIR, or here",
 		Example: "  harness plugin build mine",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {

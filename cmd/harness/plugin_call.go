@@ -79,7 +79,10 @@ func (f *callFlags) run(cmd *cobra.Command, c *config.Config, args []string) err
 	if err != nil {
 		return err
 	}
-	trace, err := author.Call(cmd.Context(), p, problem, f.answers)
+	trace, err := author.Call(cmd.Context(), p, c, problem, f.answers)
+	if trace.Calls == 0 {
+		return err
+	}
 	if f.asJSON {
 		return cmp.Or(err, terminal.JSON(cmd.OutOrStdout(), trace))
 	}

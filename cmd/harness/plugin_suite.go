@@ -64,7 +64,7 @@ func (f *testFlags) run(cmd *cobra.Command, c *config.Config, args []string) err
 	for _, p := range plugins {
 		report := suiteReport{Role: p.Role, Name: p.Name}
 		fmt.Fprintf(out, "%-36s %12s %9s\n", string(p.Role)+" "+p.Name, "slowest call", "memory")
-		err := author.Test(cmd.Context(), p, func(r author.Result) {
+		err := author.Test(cmd.Context(), p, c, func(r author.Result) {
 			report.Cases, cases = append(report.Cases, r), cases+1
 			mark, reason := "ok", ""
 			if r.Failure != "" {

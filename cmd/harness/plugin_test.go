@@ -16,7 +16,7 @@ func TestAFileThatIsNoPluginIsNamed(t *testing.T) {
 	for file, content := range map[string][2]string{
 		"text.wasm":  {"hello", "not a WebAssembly module"},
 		"other.wasm": {string(wasmtest.Module{}.Bytes()), "does not export harness_manifest"},
-		"newer.wasm": {newer, "needs contract 7, and this harness speaks contract 1"},
+		"newer.wasm": {newer, "needs contract 7, and this harness speaks contract 2"},
 	} {
 		u.write(file, content[0])
 		for _, args := range [][]string{

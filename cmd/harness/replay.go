@@ -74,7 +74,7 @@ func (f *replayFlags) run(cmd *cobra.Command, args []string) (err error) {
 	if err := job.Start(start, f.serve, c.Task.Serve); err != nil {
 		return err
 	}
-	c.Task.URL, c.Task.Serve = job.Task.URL, job.Task.Serve
+	c.Task.URL, c.Task.Serve, c.Task.Tabs = job.Task.URL, job.Task.Serve, job.Task.Tabs
 	fmt.Fprintln(stderr, terminal.Safe("Replaying "+cmp.Or(job.Trace.Dir, args[0])+"."))
 	announceAllowlist(stderr, c)
 	job.Notices, job.Options.OnStep, job.Options.Record.Out = stderr, terminal.Progress(stderr), f.out

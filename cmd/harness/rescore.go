@@ -1,9 +1,10 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
+	"io"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,7 +13,9 @@ import (
 	"github.com/wasmharness/harness/cmd/internal/options"
 	"github.com/wasmharness/harness/cmd/internal/rescore"
 	"github.com/wasmharness/harness/cmd/internal/terminal"
+	"github.com/wasmharness/harness/internal/atomicfile"
 	"github.com/wasmharness/harness/internal/config"
+	"github.com/wasmharness/harness/internal/plugin"
 	"github.com/wasmharness/harness/internal/suggest"
 	"github.com/wasmharness/harness/internal/wasm"
 	"github.com/wasmharness/harness/sdk"
@@ -21,7 +24,8 @@ import (
 type rescoreFlags struct {
 	settings
 	candidates, set []string
-	arm             string
+	only            rescore.Filter
+	table           string
 	budgets         []int
 	all, asJSON     bool
 }
@@ -32,10 +36,12 @@ func rescoreCommand() *cobra.Command {
 		Use:   "rescore DIR... --plugin ROLE=PLUGIN",
 		Short: "Measure another plugin on recorded runs, with no browser",
 		Long: `Have another plugin make the decisions of recorded runs, with no browser, and no
-model unless the plugin asks for one. Each DIR is a study, a run, or a folder of runs.
+model unless the plugin asks for one. Each DIR is a study, a run, a folder of runs, or
+a JSON Lines file of labelled pages.
 
 A distiller is measured by its tokens, and by recall: how often the element that a
 successful run used next is in its view. Any other, by how often it agrees with the run.
+Each plugin is tested against the first of its role.
 
 ` + pluginArgument,
 		Example: "  harness rescore results --plugin distill=compact --plugin distill=./mine --budget 1000",
@@ -46,10 +52,11 @@ successful run used next is in its view. Any other, by how often it agrees with 
 	f.addConfigFlag(flags)
 	flags.StringArrayVar(&f.candidates, "plugin", nil, "measure this one, as `ROLE=PLUGIN`; repeatable")
 	flags.StringArrayVar(&f.set, "set", nil, "change a setting of the plugins that have it, as `KEY=VALUE`; repeat a key to measure each value")
-	flags.StringVar(&f.arm, "arm", "", "of a study, take only this `ARM`'s runs")
+	addEpisodeFlags(flags, &f.only)
+	flags.StringVar(&f.table, "decisions", "", "write a row for each decision to this .csv or .jsonl `FILE`")
 	flags.IntSliceVar(&f.budgets, "budget", nil, "give each view this many `TOKENS`, in place of the run's; 0 is no limit; repeat it to measure each")
 	flags.BoolVar(&f.all, "all", false, "hold a distiller or planner to the runs that did not succeed, too")
-	flags.BoolVar(&f.asJSON, "json", false, "print {results: [{role, plugin, decisions, recall, tokens, agreement, ...}]}")
+	flags.BoolVar(&f.asJSON, "json", false, "print {results: [{role, plugin, decisions, recall, tokens, agreement, ...}], comparisons}")
 	return cmd
 }
 
@@ -59,16 +66,14 @@ func (f *rescoreFlags) run(cmd *cobra.Command, c *config.Config, dirs []string) 
 		return usageError("say what to measure, as in: --plugin distill=relevant")
 	case slices.ContainsFunc(f.budgets, func(budget int) bool { return budget < 0 }):
 		return usageError("--budget cannot be negative")
+	case f.table != "" && !slices.Contains([]string{".csv", ".jsonl"}, strings.ToLower(filepath.Ext(f.table))):
+		return usageError("--decisions %s: name a .csv or a .jsonl file", f.table)
+	case f.table != "" && (slices.Contains(dirs, f.table) || !exists(filepath.Dir(f.table))):
+		return usageError("--decisions %s: that is an input, or its folder is missing; name another file", f.table)
 	}
-	var runs []rescore.Source
-	for _, dir := range dirs {
-		found, err := rescore.Find(dir, f.arm)
-		if err != nil {
-			return usageError("%v", err)
-		} else if len(found) == 0 {
-			return usageError("the study in %s has no such episodes; check --arm, or run it first", dir)
-		}
-		runs = append(runs, found...)
+	runs, err := rescore.Find(dirs, f.only)
+	if err != nil {
+		return usageError("%v", err)
 	}
 	var candidates []rescore.Candidate
 	for _, flag := range f.candidates {
@@ -90,7 +95,7 @@ func (f *rescoreFlags) run(cmd *cobra.Command, c *config.Config, dirs []string) 
 	if err := f.checkAllApply(candidates); err != nil {
 		return err
 	}
-	return f.score(cmd, candidates, rescore.Distinct(runs))
+	return f.score(cmd, c, candidates, runs)
 }
 
 // checkAllApply refuses a flag that would change nothing.
@@ -111,10 +116,16 @@ func (f *rescoreFlags) checkAllApply(candidates []rescore.Candidate) error {
 	return nil
 }
 
-func (f *rescoreFlags) score(cmd *cobra.Command, candidates []rescore.Candidate, runs []rescore.Source) error {
+func (f *rescoreFlags) score(cmd *cobra.Command, c *config.Config, candidates []rescore.Candidate, runs []rescore.Source) error {
+	shared := rescore.Options{Config: c, Models: map[string]plugin.Model{}, All: f.all}
+	_, given := options.From(c)
+	shared.Models[""] = given.Model
+	for name, m := range given.Models {
+		shared.Models[name] = m
+	}
 	var results []*rescore.Result
 	for _, candidate := range candidates {
-		for _, opts := range f.options(candidate.Plugin.Role) {
+		for _, opts := range f.options(shared, candidate.Plugin.Role) {
 			result, err := rescore.Score(cmd.Context(), candidate, runs, opts)
 			if err != nil {
 				return err
@@ -128,19 +139,32 @@ func (f *rescoreFlags) score(cmd *cobra.Command, candidates []rescore.Candidate,
 			}
 		}
 	}
+	if f.table != "" {
+		write := func(out io.Writer) error {
+			return rescore.WriteDecisions(out, results, strings.EqualFold(filepath.Ext(f.table), ".csv"))
+		}
+		if err := atomicfile.Stream(f.table, 0o600, write); err != nil {
+			return err
+		}
+	}
+	comparisons := rescore.Compare(results)
 	if f.asJSON {
-		return terminal.JSON(cmd.OutOrStdout(), map[string]any{"results": results})
+		return terminal.JSON(cmd.OutOrStdout(), map[string]any{"results": results, "comparisons": comparisons})
+	}
+	for _, c := range comparisons {
+		fmt.Fprintln(cmd.OutOrStdout(), terminal.Safe(c.String()))
 	}
 	return nil
 }
 
 // options returns one for each budget, if the role has a view.
-func (f *rescoreFlags) options(role sdk.Role) (all []rescore.Options) {
+func (f *rescoreFlags) options(opts rescore.Options, role sdk.Role) (all []rescore.Options) {
 	if role != sdk.Distill || len(f.budgets) == 0 {
-		return []rescore.Options{{All: f.all}}
+		return []rescore.Options{opts}
 	}
 	for _, budget := range f.budgets {
-		all = append(all, rescore.Options{All: f.all, Budget: &budget})
+		opts.Budget = &budget
+		all = append(all, opts)
 	}
 	return all
 }
@@ -151,14 +175,11 @@ func (f *rescoreFlags) variants(c *config.Config, role, name string, picked pick
 	if err != nil {
 		return nil, err
 	}
-	candidate := rescore.Candidate{Name: name, Grant: c.Plugins[plain.Role].ModelTokens}
+	candidate := rescore.Candidate{Name: name}
 	if source, isSource := c.Sources[picked.Name]; isSource {
-		candidate.Grant = source.ModelTokens
-	} else if picked.Name == config.BuiltIn {
-		candidate.Grant = -1
-	}
-	if m, ok := c.ModelFor(plain.Role); ok {
-		candidate.Model = options.Endpoint(m)
+		candidate.Grant, candidate.GrantedIn = source.ModelTokens, "[sources."+picked.Name+"]"
+	} else if picked.Name != config.BuiltIn {
+		candidate.Grant, candidate.GrantedIn = c.Plugins[plain.Role].ModelTokens, "[plugins."+string(plain.Role)+"]"
 	}
 	for _, candidate.Set = range combinations(settingKeys(plain), f.set) {
 		if candidate.Plugin, err = (&strategyFlags{role, candidate.Set}).onePlugin(c, picked); err != nil {
@@ -169,11 +190,7 @@ func (f *rescoreFlags) variants(c *config.Config, role, name string, picked pick
 	return all, nil
 }
 
-func settingKeys(p *wasm.Plugin) []string {
-	var settings map[string]json.RawMessage
-	_ = json.Unmarshal(p.Settings, &settings) // it may have none
-	return slices.Sorted(maps.Keys(settings))
-}
+func settingKeys(p *wasm.Plugin) []string { return slices.Sorted(maps.Keys(defaultsOf(p.Strategy))) }
 
 // combinations returns each way to pick one of the flags, which are KEY=VALUE, for every key that has any.
 func combinations(keys, flags []string) [][]string {

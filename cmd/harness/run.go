@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/url"
 	"os"
 	"slices"
 	"strconv"
@@ -161,8 +160,8 @@ func announceAllowlist(out io.Writer, c *config.Config) {
 		return
 	}
 	allowed := "no host"
-	if start, err := url.Parse(c.Task.URL); err == nil && start.Host != "" {
-		allowed = "only " + start.Host
+	if hosts := config.StartHosts(c.Task); len(hosts) > 0 {
+		allowed = "only " + strings.Join(hosts, " and ")
 	} else if c.Task.Serve != "" {
 		allowed = "only the served folder"
 	}

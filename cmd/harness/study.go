@@ -39,7 +39,7 @@ interruption, the same command goes on where it stopped.`,
 }
 
 func compareCommand() *cobra.Command {
-	var asJSON bool
+	var asJSON, byTag bool
 	cmd := &cobra.Command{
 		Use:   "compare DIR[#ARM] [ARM ARM | DIR[#ARM]]",
 		Short: "Compare the arms of a study, or two studies",
@@ -53,12 +53,18 @@ two, the arms of the same name are, or the only ones.`,
 			if err != nil {
 				return err
 			}
+			if byTag {
+				for _, c := range all {
+					c.GroupByTag()
+				}
+			}
 			if asJSON {
 				return terminal.JSON(cmd.OutOrStdout(), map[string]any{"comparisons": all})
 			}
 			return compare.Print(cmd.OutOrStdout(), all)
 		},
 	}
+	cmd.Flags().BoolVar(&byTag, "by-tag", false, "also test the tasks of each tag apart")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print {comparisons: [{baseline, other, by_pair, by_task, ...}]}, alone on standard output")
 	return cmd
 }

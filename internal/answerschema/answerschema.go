@@ -16,21 +16,27 @@ import (
 	"github.com/wasmharness/harness/internal/textfile"
 )
 
-// A Schema is a JSON Schema that has been read from a file.
+// A Schema is a JSON Schema that is ready to check answers.
 type Schema struct {
 	// JSON is the schema on one line.
 	JSON     json.RawMessage
 	resolved *jsonschema.Resolved
 }
 
-// Read returns nil for an empty path.
-func Read(path string) (*Schema, error) {
-	if path == "" {
-		return nil, nil
+// Inline reports whether a source is a schema's own text, and not the path of its file.
+func Inline(source string) bool { return strings.HasPrefix(strings.TrimSpace(source), "{") }
+
+// Read returns nil for an empty source.
+func Read(source string) (s *Schema, err error) {
+	name := "the answer's schema"
+	if Inline(source) {
+		s, err = Parse([]byte(source))
+	} else if source != "" {
+		name += " " + source
+		s, err = read(source)
 	}
-	s, err := read(path)
 	if err != nil {
-		return nil, fmt.Errorf(`the answer's schema %s: %w; it must be a JSON Schema in one file, such as {"type": "object"}`, path, err)
+		return nil, fmt.Errorf(`%s: %w; it must be a JSON Schema in one file, such as {"type": "object"}`, name, err)
 	}
 	return s, nil
 }
@@ -44,9 +50,14 @@ func read(path string) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
+	return Parse([]byte(text))
+}
+
+// Parse reads a schema from its JSON.
+func Parse(text []byte) (*Schema, error) {
 	var compact bytes.Buffer
 	var schema jsonschema.Schema
-	if err := cmp.Or(json.Compact(&compact, []byte(text)), json.Unmarshal([]byte(text), &schema)); err != nil {
+	if err := cmp.Or(json.Compact(&compact, text), json.Unmarshal(text, &schema)); err != nil {
 		return nil, err
 	}
 	// The library refuses to validate by a draft that it does not know, but only once it is given an answer.

@@ -18,6 +18,7 @@ import (
 type Backend interface {
 	Reader
 	ElementAt(context.Context, browser.Point) (sdk.Ref, error)
+	DOM(context.Context) (*sdk.Page, error)
 	Screenshot(context.Context) ([]byte, error)
 	Destination(context.Context, sdk.ActionKind) (string, error)
 	Form(context.Context, sdk.Ref) (*guard.Request, error)

@@ -15,7 +15,9 @@ import (
 	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/enforce"
 	"github.com/wasmharness/harness/internal/fail"
+	"github.com/wasmharness/harness/internal/har"
 	"github.com/wasmharness/harness/internal/netguard"
+	"github.com/wasmharness/harness/internal/record"
 	"github.com/wasmharness/harness/internal/redact"
 	"github.com/wasmharness/harness/internal/secrets"
 	"github.com/wasmharness/harness/internal/signin"
@@ -27,6 +29,7 @@ import (
 type Options struct {
 	Pool    *Pool
 	Config  *config.Config
+	Record  *record.Record
 	Network *netguard.Network
 	// Simulation, if set, takes the place of the browser and the web.
 	Simulation *static.Simulation
@@ -57,6 +60,7 @@ type Conn struct {
 	opening *opening
 	release func(stopIfUnused bool) // gives the browser back to the pool
 	pinned  bool
+	trace   *har.Trace // of the backend, if the record keeps its requests
 	secrets *redacting // the same as Backend
 }
 
@@ -103,6 +107,10 @@ func (c *Conn) Start() {
 	opts := browser.Options{
 		Proxy: network.Proxy.Addr(), CheckPage: network.CheckPage, Gate: network.Gate, LastRef: c.opts.LastRef, Width: b.Width, Height: b.Height,
 		ActionLimit: b.ActionTimeout, NavigationLimit: b.NavigationTimeout, DownloadDir: b.DownloadDir,
+	}
+	if c.opts.Config.Record.HAR {
+		c.trace = new(har.Trace)
+		opts.Trace = c.trace
 	}
 	identity, err := identityOf(b, c.opts.Secrets)
 	opts.Identity = identity
@@ -238,9 +246,27 @@ func (c *Conn) Drop(stopUnusedBrowser bool) {
 		c.Close()
 		restore()
 		c.release(stopUnusedBrowser)
+		c.saveTrace()
 	}
 	c.Backend, c.secrets = nil, nil
 	c.opts.Closed()
+}
+
+// saveTrace adds to the requests of the session's earlier backends, which another process may have had.
+func (c *Conn) saveTrace() {
+	rec := c.opts.Record
+	if c.trace == nil || rec.Dir == "" {
+		return
+	}
+	scrubber := har.Scrubber{Known: c.opts.Redact.ForMemory, Cookies: c.opts.Config.Record.HARCookies}
+	for _, header := range c.opts.Config.Browser.Headers {
+		scrubber.Headers = append(scrubber.Headers, header.Name)
+	}
+	var archive har.Archive
+	_ = record.Read(rec.Dir, record.HARFile, &archive) // at first there is none
+	archive.Add(c.trace, scrubber)
+	rec.Write(record.HARFile, archive)
+	c.trace = nil
 }
 
 func (c *Conn) saveSignIn() error {

@@ -106,6 +106,18 @@ func (r *redacting) Capture(ctx context.Context) (*sdk.Page, error) {
 	return clean, nil
 }
 
+func (r *redacting) DOM(ctx context.Context) (*sdk.Page, error) {
+	dom, err := r.Backend.DOM(ctx)
+	if err != nil {
+		return nil, r.scrubError(err)
+	}
+	for i, n := range dom.Nodes {
+		dom.Nodes[i].Name, _ = redact.CutLogins(n.Name)
+	}
+	dom, _ = r.redact.PageForPlugin(dom)
+	return dom, nil
+}
+
 // findHolders notes the fields that the latest entry of a secret has changed.
 func (r *redacting) findHolders(p *sdk.Page) {
 	t := r.typing

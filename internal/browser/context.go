@@ -12,10 +12,12 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/wasmharness/harness/internal/browser/wire"
 	"github.com/wasmharness/harness/internal/browser/world"
+	"github.com/wasmharness/harness/internal/har"
 	"github.com/wasmharness/harness/internal/writes"
 	"github.com/wasmharness/harness/sdk"
 )
@@ -38,6 +40,8 @@ type Options struct {
 	NavigationLimit time.Duration
 	// DownloadDir is the folder for downloads. Empty blocks them.
 	DownloadDir string
+	// Trace, if set, has every request once the context is closed.
+	Trace *har.Trace
 	Identity
 }
 
@@ -68,7 +72,8 @@ type Context struct {
 	queue         queue
 	stalls        []*stall
 	sentWrites    map[fetch.RequestID]*sentWrite
-	challenged    []fetch.RequestID // the latest requests that have been given a login
+	challenged    []fetch.RequestID            // the latest requests that have been given a login
+	chains        map[network.RequestID]*chain // nil unless requests are traced
 
 	// changed is closed and replaced whenever an event may end a wait.
 	changed chan struct{}
@@ -96,6 +101,9 @@ func (b *Browser) NewContext(ctx context.Context, opts Options) (*Context, error
 	}
 	c := &Context{browser: b, id: made.BrowserContextID, opts: opts, lastRef: opts.LastRef, downloads: map[string]string{}, changed: make(chan struct{})}
 	c.action.began, c.sentWrites = time.Now(), map[fetch.RequestID]*sentWrite{}
+	if opts.Trace != nil {
+		c.chains = map[network.RequestID]*chain{}
+	}
 	b.mu.Lock()
 	b.contexts[c.id] = c
 	b.mu.Unlock()
@@ -119,6 +127,7 @@ func (c *Context) Gone() bool { return c.browser.Gone() }
 func (c *Context) Close() {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
+	c.endTrace(ctx)
 	// If this fails, the browser is gone or going, and the context with it.
 	_, _ = wire.Call(ctx, c.browser.root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: c.id})
 	c.browser.mu.Lock()

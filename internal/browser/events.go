@@ -99,6 +99,9 @@ func (t *tab) handlers(s wire.Session) wire.Handlers {
 	on(c, h, domstorage.DomStorageItemsCleared, c.countStore)
 	on(c, h, runtime.ConsoleAPICalled, t.log.console)
 	on(c, h, runtime.ExceptionThrown, t.log.exception)
+	if !t.stub {
+		c.traceTraffic(s, h)
+	}
 	return h
 }
 

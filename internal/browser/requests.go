@@ -66,24 +66,31 @@ type pausedRequest struct {
 	Status         int                  `json:"responseStatusCode"`
 	Error          string               `json:"responseErrorReason"`
 	Headers        []*fetch.HeaderEntry `json:"responseHeaders"`
-	Request        struct {
-		URL     string            `json:"url"`
-		Method  string            `json:"method"`
-		Headers map[string]string `json:"headers"`
-		HasBody bool              `json:"hasPostData"`
-		Body    []struct {
-			Bytes []byte `json:"bytes"`
-		} `json:"postDataEntries"`
-	} `json:"request"`
+	Request        sentRequest          `json:"request"`
+}
+
+type sentRequest struct {
+	URL     string            `json:"url"`
+	Method  string            `json:"method"`
+	Headers map[string]string `json:"headers"`
+	HasBody bool              `json:"hasPostData"`
+	Body    []struct {
+		Bytes []byte `json:"bytes"`
+	} `json:"postDataEntries"`
+}
+
+// bytes returns the body, which lacks the content of files.
+func (r sentRequest) bytes() (body []byte) {
+	for _, part := range r.Body {
+		body = append(body, part.Bytes...)
+	}
+	return body
 }
 
 func (e pausedRequest) isAnswer() bool { return e.Status != 0 || e.Error != "" }
 
 func (e pausedRequest) describe() guard.Request {
-	var body []byte
-	for _, part := range e.Request.Body {
-		body = append(body, part.Bytes...)
-	}
+	body := e.Request.bytes()
 	if e.Request.HasBody && len(body) == 0 {
 		body = []byte("(a file or a stream)")
 	}
@@ -102,6 +109,7 @@ func (e pausedRequest) describe() guard.Request {
 func (s sender) requestPaused(e pausedRequest) {
 	c, isDocument := s.c, e.Type == network.ResourceTypeDocument && s.tab != nil
 	isPage := isDocument && e.FrameID == s.tab.main.id
+	c.tracePaused(e)
 	switch {
 	case e.isAnswer():
 		s.answered(e)
@@ -255,7 +263,11 @@ func (s sender) watchWorker() {
 		sender{c, s.tab, c.browser.conn.Session(e.SessionID)}.watchWorker()
 	})
 	on(c, h, target.DetachedFromTarget, func(e target.EventDetachedFromTarget) { c.browser.conn.Session(e.SessionID).Drop() })
+	c.traceTraffic(s.session, h)
 	s.session.Listen(h)
+	if c.opts.Trace != nil {
+		c.enableNetwork(s.session)
+	}
 	if s.tab == nil {
 		s.intercept()
 	}

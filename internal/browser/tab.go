@@ -126,14 +126,14 @@ func (c *Context) tabOpened(s wire.Session, info *target.Info) {
 // watch sets up the session of the tab, or of one of its frames in another process.
 func (t *tab) watch(s wire.Session) wire.Batch {
 	s.Listen(t.handlers(s))
-	b, none := t.c.browser, new(int64(0))
+	b := t.c.browser
 	return append(t.c.opts.emulate(s, b.userAgent), wire.Batch{
 		wire.Send(s, page.Enable, page.EnableParams{}),
 		wire.Send(s, runtime.Enable, cdp.Empty{}),
 		wire.Send(s, performance.Enable, performance.EnableParams{}),
 		wire.Send(s, log.Enable, cdp.Empty{}),
 		wire.Send(s, domstorage.Enable, cdp.Empty{}),
-		wire.Send(s, network.Enable, network.EnableParams{MaxTotalBufferSize: none, MaxResourceBufferSize: none}),
+		t.c.enableNetwork(s),
 		sender{t.c, t, s}.intercept(),
 		wire.Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: b.scripts.Announce}),
 		wire.Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: script.Binding, ExecutionContextName: script.WorldName}),

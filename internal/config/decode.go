@@ -128,6 +128,11 @@ func (o *origin) decodeEntry(p path, value any, table reflect.Value) *Error {
 		table.SetMapIndex(reflect.ValueOf(p.key()).Convert(table.Type().Key()), entry)
 		return err
 	}
+	if arm, ok := reflect.TypeAssert[*Arm](table.Addr()); ok && p.key() == "sweep" { // it is decoded for each combination
+		if arm.Sweep, ok = value.(map[string]any); ok {
+			return nil
+		}
+	}
 	if plugin, ok := reflect.TypeAssert[*Plugin](table.Addr()); ok {
 		if p.key() == "use" {
 			return o.decodeUse(p, value, plugin)

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/wasmharness/harness/internal/answerschema"
 	"github.com/wasmharness/harness/internal/share"
 	"github.com/wasmharness/harness/sdk"
 )
@@ -51,7 +52,8 @@ func (c *Config) Anchor(dir string) (failure error) {
 		switch value := value.(type) {
 		case *string:
 			check := tag.Get("check")
-			if check == "path" || check == "folder" || check == "program" && (hasSeparator(*value) || hasControl(*value)) {
+			if check == "path" || check == "folder" || check == "json" && !answerschema.Inline(*value) ||
+				check == "program" && (hasSeparator(*value) || hasControl(*value)) {
 				*value = absolute(p, *value)
 				c.origin.update(p, *value)
 			}

@@ -69,6 +69,9 @@ func (r *resolver) plugins(c *Config) {
 		p, plugin, use := path{"plugins", string(role)}, c.Plugins[role], c.inUse(role)
 		r.use(c, role, use)
 		r.modelName(p.to("model"), plugin.Model, c.Models)
+		for i, name := range plugin.Models {
+			r.modelName(p.to("models").item(i), name, c.Models)
+		}
 		if _, err := json.Marshal(plugin.Settings); err != nil {
 			r.reportAt(p, "a setting under "+p.table()+" is nan or inf, which no plugin can be given", "write a finite number")
 		}

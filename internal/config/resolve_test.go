@@ -16,7 +16,7 @@ import (
 
 func TestDefaults(t *testing.T) {
 	plugin := func(use string) Plugin {
-		return Plugin{Use: use, Also: []string{}, Timeout: 10 * time.Second, MemoryMB: 256, ReplyMB: 16}
+		return Plugin{Use: use, Also: []string{}, Timeout: 10 * time.Second, MemoryMB: 256, ReplyMB: 16, MaxAsks: 16}
 	}
 	policy, _ := enforce.Normalize(guard.Policy{})
 	want := Config{

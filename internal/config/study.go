@@ -3,12 +3,12 @@ package config
 import (
 	"cmp"
 	"maps"
-	"net/url"
 	"reflect"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/wasmharness/harness/internal/redact"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -20,9 +20,16 @@ type Study struct {
 	MiniWoB Texts `json:"miniwob,omitempty"`
 	// MiniWoBDir is where its package is installed. Empty asks Python.
 	MiniWoBDir string "json:\"miniwob_dir,omitempty\" check:\"folder\" fix:\"install the pages with `pip install --no-deps --target DIR miniwob`\""
-	Seeds      int    `json:"seeds,omitempty" default:"1" max:"1000000"`         // for each task
-	FirstSeed  int    `json:"first_seed,omitempty" default:"1" max:"2146483647"` // so that the last seed fits 32 bits
-	Parallel   int    `json:"parallel,omitempty" max:"256"`                      // zero picks a number to suit the machine
+	// WebArena holds ids of WebArena-Verified's tasks, in which * stands for anything.
+	WebArena Texts `json:"webarena,omitempty"`
+	// WebArenaSites holds the URL of each of its sites, by the site's name.
+	WebArenaSites map[string]string `json:"webarena_sites,omitempty"`
+	// WebArenaPython is the Python that has its package.
+	WebArenaPython string `json:"webarena_python,omitempty" check:"program"`
+
+	Seeds     int `json:"seeds,omitempty" default:"1" max:"1000000"`         // for each task
+	FirstSeed int `json:"first_seed,omitempty" default:"1" max:"2146483647"` // so that the last seed fits 32 bits
+	Parallel  int `json:"parallel,omitempty" max:"256"`                      // zero picks a number to suit the machine
 	// Grader names the model for the tasks that have no check. Empty is [Config.Model].
 	Grader string `json:"grader,omitempty"`
 	// Before, After and Checker are commands for each episode: a program, and then its arguments.
@@ -46,6 +53,8 @@ type Arm struct {
 	Plugins      map[sdk.Role]Plugin `json:"plugins,omitempty"`
 	// Solutions has the arm play each task's solution in place of its goal.
 	Solutions bool `json:"solutions,omitempty"`
+	// Sweep has the shape of an arm, with a list in place of each value. The arm stands for one with each combination.
+	Sweep map[string]any `json:"sweep,omitempty"`
 }
 
 // A Design is a study with everything resolved.
@@ -63,6 +72,8 @@ type Setup struct {
 	Name      string  `json:"name"`
 	Config    *Config `json:"config"`
 	Solutions bool    `json:"solutions,omitempty"`
+	// SweepOf names the arm of the file, if this is one of that's combinations.
+	SweepOf string `json:"sweep_of,omitempty"`
 }
 
 // Design reads the task files, and resolves each arm. Call it in place of
@@ -101,14 +112,16 @@ func (r *resolver) arms(c *Config) (all []Setup) {
 		if !sourceName.MatchString(name) {
 			r.reportAt(p, "an arm cannot be named "+sdk.Quote(name), sourceNameFix)
 		}
-		// An arm names a folder, and some file systems ignore case.
-		if slices.ContainsFunc(all, func(s Setup) bool { return strings.EqualFold(s.Name, name) }) {
-			r.reportAt(p, "two arms differ only in the case of "+sdk.Quote(name), "rename one")
-		}
 		r.modelName(p.to("model"), arms[name].Model, c.Models)
-		setup := c.withArm(name, arms[name])
-		r.report(setup.Resolve())
-		all = append(all, Setup{name, setup, arms[name].Solutions})
+		whole := Setup{Name: name, Config: c.withArm(p, arms[name]), Solutions: arms[name].Solutions}
+		for _, setup := range r.sweep(p.to("sweep"), whole, arms[name].Sweep) {
+			// An arm names a folder, and some file systems ignore case.
+			if slices.ContainsFunc(all, func(s Setup) bool { return strings.EqualFold(s.Name, setup.Name) }) {
+				r.reportAt(p, "two arms have the name "+sdk.Quote(setup.Name)+", or differ only in its case", "rename one")
+			}
+			r.report(setup.Config.Resolve())
+			all = append(all, setup)
+		}
 	}
 	return all
 }
@@ -131,13 +144,15 @@ func (r *resolver) grader(c *Config, tasks []StudyTask) *Model {
 	return &m
 }
 
-func (c *Config) withArm(name string, arm Arm) *Config {
+// withArm returns the configuration with the overrides of the table at p.
+func (c *Config) withArm(p path, arm Arm) *Config {
 	out := *c
-	out.Study, out.Arms, out.Tasks, out.origin = Study{}, nil, nil, c.origin.withArm(name)
+	out.Study, out.Arms, out.Tasks, out.origin = Study{}, nil, nil, c.origin.withArm(p)
 	// Episodes run side by side, and must not write to one file.
 	out.Task.Goal, out.Task.Output, out.Browser.SaveStorageState = "", "", ""
 	out.Memory = Memory{} // or one episode would learn from another
-	out.Record = Record{Screenshots: cmp.Or(c.Record.Screenshots, "each")}
+	out.Record = ForEpisode(c.Record)
+	out.Task.Tabs = nil // each task has its own
 	out.Task.Instructions = cmp.Or(arm.Instructions, c.Task.Instructions)
 	if arm.Tools != nil {
 		out.Task.Tools = arm.Tools
@@ -150,6 +165,12 @@ func (c *Config) withArm(name string, arm Arm) *Config {
 		out.Plugins = withKey(out.Plugins, role, overridePlugin(c.Plugins[role], over))
 	}
 	return &out
+}
+
+// ForEpisode returns what a study's record keeps, without where.
+func ForEpisode(r Record) Record {
+	r.Dir, r.Out, r.Off, r.Screenshots = "", "", false, cmp.Or(r.Screenshots, "each")
+	return r
 }
 
 // override sets each key of a table that is not zero in over.
@@ -183,11 +204,11 @@ func withKey[K comparable, V any](m map[K]V, key K, value V) map[K]V {
 }
 
 // withArm returns the origin with an arm's keys in the places that they override.
-func (o *origin) withArm(name string) *origin {
+func (o *origin) withArm(p path) *origin {
 	if o == nil {
 		return nil
 	}
-	prefix := path{"arms", name, ""}.id()
+	prefix := p.to("").id()
 	return &origin{file: o.file, lines: withArmKeys(o.lines, prefix), values: withArmKeys(o.values, prefix)}
 }
 
@@ -210,8 +231,11 @@ func (c *Config) WithTask(t StudyTask, seed int) *Config {
 	out.origin = nil
 	out.Task.Goal, out.Task.URL, out.Task.Serve = Seeded(t.Goal, seed), Seeded(t.URL, seed), t.Serve
 	out.Browser.StorageState = cmp.Or(t.StorageState, c.Browser.StorageState)
-	if start, err := url.Parse(out.Task.URL); err == nil && start.Host != "" && len(t.Allow) == 0 {
-		t.Allow = []string{"=" + start.Host}
+	out.Task.Tabs = redact.Each(t.Tabs, func(page string) string { return Seeded(page, seed) })
+	out.Task.Schema = cmp.Or(t.Schema, c.Task.Schema)
+	out.Task.Instructions = strings.TrimSpace(c.Task.Instructions + "\n" + t.Instructions)
+	if len(t.Allow) == 0 {
+		t.Allow = AllowOnly(StartHosts(out.Task))
 	}
 	g := &out.Guard
 	g.Allow, g.Resources, g.Approve = slices.Concat(g.Allow, t.Allow), slices.Concat(g.Resources, t.Resources), slices.Concat(g.Approve, t.Approve)

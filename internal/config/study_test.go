@@ -193,7 +193,7 @@ func TestMistakesInAStudy(t *testing.T) {
 		"[study]\nseeds = -1\n" + aTask:       "harness.toml:2: seeds in [study] is negative",
 		"[study]\ngrader = 'big'\n" + aTask:   "harness.toml:2: grader in [study] names the model \"big\", and there is none; add a table [models.big]",
 		aTask + "[arms.'../up']":              `harness.toml:6: an arm cannot be named "../up"`,
-		aTask + "[arms.a]\n[arms.A]":          "harness.toml:7: two arms differ only in the case",
+		aTask + "[arms.a]\n[arms.A]":          "harness.toml:7: two arms have the name \"A\", or differ only in its case",
 		aTask + "[arms.a]\nbudget.steps = -1": "harness.toml:7: steps in [budget] is negative",
 		aTask + "[arms.a]\ntools = []":        "harness.toml:7: tools in [arms.a] is empty",
 		aTask + "[arms.a]\nmodel = 'small'\n[models.small]\nname = 'x'":    "harness.toml:8: [models.small] has no provider",

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/wasmharness/harness/guard"
-	"github.com/wasmharness/harness/internal/enforce"
+	"github.com/wasmharness/harness/internal/answerschema"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -25,7 +25,14 @@ type StudyTask struct {
 	// Solution is plain steps that reach the goal.
 	Solution string `json:"solution,omitempty"`
 	URL      string `json:"url,omitempty"`
+	Tabs     Texts  `json:"tabs,omitempty"`
 	Serve    string `json:"serve,omitempty"`
+	// Instructions are added to the arm's.
+	Instructions string `json:"instructions,omitempty"`
+	// Schema takes the place of the one under [task]. Once the task is resolved, it is the schema's own text.
+	Schema string `json:"schema,omitempty"`
+	// SignIn is done before each episode, which begins with its cookies.
+	SignIn []SignIn `json:"sign_in,omitempty"`
 	// StorageState takes the place of the one under [browser].
 	StorageState string `json:"storage_state,omitempty"`
 	// Setup is JavaScript that runs on the start page. With no Goal, its value is the goal.
@@ -43,6 +50,12 @@ type StudyTask struct {
 
 	file string
 	line int
+}
+
+// A SignIn is plain steps on a page. It is neither recorded nor counted, and no plugin under test has a part in it.
+type SignIn struct {
+	URL   string `json:"url"`
+	Steps string `json:"steps"`
 }
 
 // A Check passes if all of it holds at the end. Texts are compared after [sdk.Fold].
@@ -109,8 +122,8 @@ func (c *Config) studyTasks() ([]StudyTask, error) {
 		}
 		all = append(all, tasks...)
 	}
-	if len(all) == 0 && len(c.Study.MiniWoB) == 0 {
-		return nil, c.origin.errorAt(path{"study"}, "the study has no tasks", "add [[tasks]] tables, or task_files or miniwob under [study]")
+	if len(all) == 0 && len(c.Study.MiniWoB)+len(c.Study.WebArena) == 0 {
+		return nil, c.origin.errorAt(path{"study"}, "the study has no tasks", "add [[tasks]] tables, or task_files, miniwob or webarena under [study]")
 	}
 	first := map[string]StudyTask{}
 	for _, t := range all {
@@ -153,10 +166,24 @@ func (r *resolver) studyTask(p path, t *StudyTask, defaults Task) {
 	anchor("serve", &t.Serve)
 	anchor("storage_state", &t.StorageState)
 	r.prose(p.to("solution"), &t.Solution)
+	r.prose(p.to("instructions"), &t.Instructions)
+	if !answerschema.Inline(t.Schema) {
+		anchor("schema", &t.Schema)
+	}
+	if schema, err := answerschema.Read(t.Schema); err != nil {
+		r.reportAt(p.to("schema"), err.Error(), "")
+	} else if schema != nil {
+		t.Schema = string(schema.JSON)
+	}
+	for i, s := range t.SignIn {
+		if !strings.Contains(s.URL, "://") || strings.TrimSpace(s.Steps) == "" {
+			r.reportAt(p.to("sign_in").item(i), "a sign-in needs a whole URL, and steps", `write { url = "https://example.com/login", steps = "..." }`)
+		}
+	}
 	if slices.ContainsFunc(t.Tags, func(tag string) bool { return strings.TrimSpace(tag) == "" || hasControl(tag) }) {
 		r.reportAt(p.to("tags"), "a tag is empty, or has several lines", `write short words, as in ["forms", "easy"]`)
 	}
-	start := Task{Goal: t.Goal, URL: cmp.Or(t.URL, defaults.URL), Serve: t.Serve}
+	start := Task{Goal: t.Goal, URL: cmp.Or(t.URL, defaults.URL), Tabs: t.Tabs, Serve: t.Serve}
 	if !strings.Contains(t.URL, "://") {
 		start.Serve = cmp.Or(t.Serve, defaults.Serve)
 	}
@@ -167,7 +194,7 @@ func (r *resolver) studyTask(p path, t *StudyTask, defaults Task) {
 	if t.Autonomy != "" {
 		t.Autonomy = policy.Autonomy
 	}
-	t.ID, t.Goal, t.URL, t.Serve = strings.TrimSpace(t.ID), start.Goal, start.URL, start.Serve
+	t.ID, t.Goal, t.URL, t.Tabs, t.Serve = strings.TrimSpace(t.ID), start.Goal, start.URL, start.Tabs, start.Serve
 	switch name := sdk.Quote(t.ID); {
 	case t.ID == "" || hasControl(t.ID) || len(t.ID) > 200:
 		r.report(t.mistake("the task needs an id, of one short line", `add one, such as id = "sign-up"`))
@@ -176,10 +203,8 @@ func (r *resolver) studyTask(p path, t *StudyTask, defaults Task) {
 	case t.URL == "" && t.Serve == "":
 		r.report(t.mistake("the task "+name+" has no page to start on", `add url = "...", or serve = "FOLDER"`))
 	}
-	if g, err := enforce.New(policy, enforce.Options{}); err == nil && len(t.Allow) > 0 && strings.Contains(t.URL, "://") {
-		if err := g.CheckPage(Seeded(t.URL, 1)); err != nil {
-			r.reportAt(p.to("allow"), "the task's own start URL would be blocked: "+err.Error(), "")
-		}
+	if err := CheckStart(new(Config).WithTask(*t, 1).Task, policy); err != nil && len(t.Allow) > 0 {
+		r.reportAt(p.to("allow"), "by the task's own allowlist, "+err.Error(), "")
 	}
 	r.check(p.to("check"), t.Check)
 }

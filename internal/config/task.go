@@ -1,6 +1,8 @@
 package config
 
 import (
+	"cmp"
+	"fmt"
 	"net/netip"
 	"net/url"
 	"path/filepath"
@@ -8,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wasmharness/harness/guard"
+	"github.com/wasmharness/harness/internal/enforce"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -32,6 +36,7 @@ func (r *resolver) task(table path, t *Task) {
 	} else {
 		r.refuse(table.to("url"), t.URL, problem, fix)
 	}
+	r.tabs(table, t)
 
 	var tools []string
 	for i, given := range t.Tools {
@@ -44,6 +49,65 @@ func (r *resolver) task(table path, t *Task) {
 		}
 	}
 	t.Tools = tools
+}
+
+// maxTabs leaves a run room for tabs of its own, within the browser's limit of eight.
+const maxTabs = 5
+
+func (r *resolver) tabs(table path, t *Task) {
+	p := table.to("tabs")
+	switch {
+	case len(t.Tabs) > 0 && t.URL == "" && t.Serve == "":
+		r.reportAt(p, p.String()+" needs a first page", "put that in url, and the others in tabs")
+	case len(t.Tabs) > maxTabs:
+		r.reportAt(p, fmt.Sprintf("%s has %d pages, and the limit is %d", p, len(t.Tabs), maxTabs), "name the rest in the goal")
+	}
+	t.Tabs = slices.Clone(t.Tabs)
+	for i, typed := range t.Tabs {
+		start, problem, fix := startURL(strings.TrimSpace(typed), t.Serve != "")
+		if start == "" {
+			r.refuse(p.item(i), typed, cmp.Or(problem, "is empty"), cmp.Or(fix, "leave it out"))
+		}
+		t.Tabs[i] = start
+	}
+}
+
+// StartHosts returns those of the task's start pages, other than a served folder's.
+func StartHosts(t Task) (hosts []string) {
+	for _, page := range append([]string{t.URL}, t.Tabs...) {
+		if start, err := url.Parse(page); err == nil && start.Host != "" && !slices.Contains(hosts, start.Host) {
+			hosts = append(hosts, start.Host)
+		}
+	}
+	return hosts
+}
+
+// AllowOnly returns the rules that allow the hosts, and none of their subdomains.
+func AllowOnly(hosts []string) (rules []string) {
+	for _, host := range hosts {
+		rules = append(rules, "="+host)
+	}
+	return rules
+}
+
+// CheckStart makes sure that the guard would let the start pages load.
+func CheckStart(t Task, policy guard.Policy) error {
+	if len(policy.Allow) == 0 {
+		policy.Allow = AllowOnly(StartHosts(t))
+	}
+	g, err := enforce.New(policy, enforce.Options{})
+	if err != nil {
+		return err
+	}
+	for _, page := range append([]string{t.URL}, t.Tabs...) {
+		if start, err := url.Parse(page); err != nil || start.Host == "" {
+			continue // a path in the served folder, or a URL that only a browser can read
+		}
+		if err := g.CheckPage(page); err != nil {
+			return fmt.Errorf("the start URL would be blocked: %w", err)
+		}
+	}
+	return nil
 }
 
 var (

@@ -36,8 +36,8 @@ func New(role sdk.Role) (Request, Reply) {
 	return nil, nil
 }
 
-// MaxAsks bounds the calls of one decision.
-const MaxAsks = 16
+// MaxSamples bounds the replies that one ask draws from models.
+const MaxSamples = 64
 
 // SettleLimit bounds the wait after an action, whatever the plugin says.
 const SettleLimit = time.Minute

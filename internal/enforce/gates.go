@@ -259,14 +259,15 @@ func (t *evaluation) toolIn(list []string) (string, bool) {
 
 const redacted = "[REDACTED]"
 
-func isCredential(key string) bool {
+// IsCredentialKey reports whether a key's words name a credential.
+func IsCredentialKey(key string) bool {
 	return wordsOfIdentifier(key).has("credentials") || wordsOf(key).has("credentials")
 }
 
 // credentialIn returns the first key, in sorted order, that names a credential.
 func credentialIn(arguments map[string]string) (string, bool) {
 	for _, key := range slices.Sorted(maps.Keys(arguments)) {
-		if isCredential(key) {
+		if IsCredentialKey(key) {
 			return key, true
 		}
 	}
@@ -279,7 +280,7 @@ func redact(arguments map[string]string, sensitive bool) map[string]string {
 	safe := make(map[string]string, len(arguments))
 	for key, value := range arguments {
 		switch name := strings.ToLower(key); {
-		case name == "text", isCredential(key), sensitive && (name == "key" || name == "option"):
+		case name == "text", IsCredentialKey(key), sensitive && (name == "key" || name == "option"):
 			value = redacted
 		case name == "postcondition" && arguments["text"] != "": // it may well repeat that text
 			value = redacted

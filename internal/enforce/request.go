@@ -19,11 +19,21 @@ func NewRequest(method, address string, body []guard.Field) guard.Request {
 	for i := range fields {
 		f := &fields[i]
 		name := wordsOfIdentifier(f.Name)
-		token := isAntiForgery(*f) || name.has("tokens") && len(f.Value) >= minToken
+		token := isToken(*f, name)
 		f.Secret = f.Secret || token || name.has("secrets")
 		f.Volatile = token || name.has("serials") || isPresentTime(f.Value) || isPresentTime(f.Name)
 	}
 	return guard.Request{Method: strings.ToUpper(method), URL: address, Fields: fields}
+}
+
+// IsSecret reports whether a field of a request holds a password, a card, a code or a token, by its name.
+func IsSecret(name, value string) bool {
+	words := wordsOfIdentifier(name)
+	return words.has("secrets") || isToken(guard.Field{Name: name, Value: value}, words)
+}
+
+func isToken(f guard.Field, name words) bool {
+	return isAntiForgery(f) || name.has("tokens") && len(f.Value) >= minToken
 }
 
 // minToken is the length from which the value of a field called "token" is treated as a secret.

@@ -60,6 +60,9 @@ func (p *anthropicSender) send(ctx context.Context, q request, images map[string
 	default:
 		params.OutputConfig.Effort = anthropic.OutputConfigEffort(p.effort)
 	}
+	if q.Schema != nil {
+		params.OutputConfig.Format = param.Override[anthropic.JSONOutputFormatParam](object{"type": "json_schema", "schema": q.Schema})
+	}
 	hasSystem := strings.TrimSpace(q.System) != ""
 	for i, t := range q.Tools {
 		tool := anthropic.ToolParam{Name: t.Name, InputSchema: param.Override[anthropic.ToolInputSchemaParam](schemaOf(t))}

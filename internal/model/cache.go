@@ -26,6 +26,9 @@ type entry struct {
 	NoRoom bool `json:"no_room,omitempty"`
 	// Context is the size that the server gave, in the one entry that is for no question.
 	Context int `json:"context,omitempty"`
+	// Embeddings and Usage are those of some texts, in place of a reply.
+	Embeddings []sdk.Embedding `json:"embeddings,omitempty"`
+	Usage      sdk.Usage       `json:"usage,omitzero"`
 }
 
 type maskKey struct{}
@@ -85,6 +88,7 @@ func (c *Client) cacheFile(q sdk.Question, images map[string][]byte, repeat int)
 
 // canonical encodes a question so that it is the same whenever it is asked.
 func canonical(q sdk.Question, images map[string][]byte) ([]byte, error) {
+	q.Samples = 0           // the first of four is the same as the only one
 	q = withoutReasoning(q) // it follows from the rest, and may name an earlier run's ports
 	for i, m := range q.Messages {
 		q.Messages[i].Images = nil
@@ -97,9 +101,13 @@ func canonical(q sdk.Question, images map[string][]byte) ([]byte, error) {
 
 func (c *Client) entryFile(question []byte) string {
 	o := c.opts
-	settings, _ := json.Marshal([]any{cacheFormat, o.Provider, o.BaseURL, o.Name, o.Temperature, o.TopP, o.Seed, o.Effort, o.ToolCalls, o.Context}) // they have been checked
-	name := fmt.Sprintf("%x", sha256.Sum256(append(settings, question...)))
-	return filepath.Join(o.Cache, name[:2], name[2:]+".json")
+	return c.fileFor([]any{cacheFormat, o.Provider, o.BaseURL, o.Name, o.Temperature, o.TopP, o.Seed, o.Effort, o.ToolCalls, o.Context}, question)
+}
+
+func (c *Client) fileFor(settings []any, question []byte) string {
+	key, _ := json.Marshal(settings) // they have been checked
+	name := fmt.Sprintf("%x", sha256.Sum256(append(key, question...)))
+	return filepath.Join(c.opts.Cache, name[:2], name[2:]+".json")
 }
 
 // readEntry returns the zero entry for a file that is missing, damaged or of another format.

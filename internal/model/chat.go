@@ -51,13 +51,16 @@ type chatRequest struct {
 	Effort              string   `json:"reasoning_effort,omitempty"`
 	TemplateArguments   object   `json:"chat_template_kwargs,omitempty"`
 	ResponseFormat      object   `json:"response_format,omitempty"`
+	Logprobs            bool     `json:"logprobs,omitempty"`
+	TopLogprobs         int      `json:"top_logprobs,omitempty"`
 }
 
 func (p *chatSender) send(ctx context.Context, q request, images map[string][]byte) (sdk.Completion, error) {
 	o, blank, unsigned := p.opts, p.wantsReasoning.Load(), p.wantsSignature.Load()
 	req := chatRequest{
 		Model: o.Name, Messages: chatMessages(q.Question, images, blank, unsigned), Tools: functionTools(q.Tools),
-		MaxTokens: q.MaxTokens, Temperature: o.Temperature, TopP: o.TopP, Effort: o.Effort,
+		MaxTokens: q.MaxTokens, Temperature: cmp.Or(q.Temperature, o.Temperature), TopP: o.TopP, Effort: o.Effort,
+		Logprobs: q.Logprobs, TopLogprobs: q.TopLogprobs,
 	}
 	if p.newLimit.Load() {
 		req.MaxTokens, req.MaxCompletionTokens = 0, q.MaxTokens
@@ -68,8 +71,8 @@ func (p *chatSender) send(ctx context.Context, q request, images map[string][]by
 	if p.hasTemplate && o.Effort != "" {
 		req.TemplateArguments = object{"enable_thinking": o.Effort != noEffort}
 	}
-	if q.schema != nil {
-		req.ResponseFormat = object{"type": "json_schema", "json_schema": object{"name": "reply", "schema": q.schema}}
+	if q.Schema != nil {
+		req.ResponseFormat = object{"type": "json_schema", "json_schema": object{"name": "reply", "schema": q.Schema}}
 	}
 	var resp chatResponse
 	err := p.api.call(ctx, "chat/completions", req, &resp)
@@ -174,8 +177,9 @@ type chatResponse struct {
 	Model       string
 	Fingerprint string `json:"system_fingerprint"`
 	Choices     []struct {
-		Finish  string `json:"finish_reason"`
-		Message struct {
+		Finish   string `json:"finish_reason"`
+		Logprobs struct{ Content []sdk.Token }
+		Message  struct {
 			chatExtras
 			Content any // a string, or parts
 			Refusal string
@@ -207,7 +211,7 @@ func (p *chatSender) completion(resp chatResponse) (sdk.Completion, error) {
 		return sdk.Completion{}, errDeclined
 	}
 	reply := sdk.Completion{
-		Text: convert[string](message.Content), CutOff: finish == "length", Model: resp.Model,
+		Text: convert[string](message.Content), CutOff: finish == "length", Model: resp.Model, Logprobs: resp.Choices[0].Logprobs.Content,
 		Usage: sdk.Usage{Input: resp.Usage.Input, Cached: resp.Usage.Details.Cached, Output: resp.Usage.Output},
 	}
 	for _, part := range convert[[]struct{ Text string }](message.Content) {

@@ -84,9 +84,13 @@ func (c *Client) Complete(ctx context.Context, q sdk.Question, images map[string
 	if err := check(q, images); err != nil {
 		return sdk.Completion{}, fmt.Errorf("model: %w", err)
 	}
+	if most := Providers[c.opts.Provider].MaxTemperature; q.Temperature != nil && (*q.Temperature < 0 || *q.Temperature > most) {
+		return sdk.Completion{}, fmt.Errorf("model: the question has the temperature %v; use one from 0 to %v", *q.Temperature, most)
+	}
 	if q.MaxTokens <= 0 {
 		q.MaxTokens = c.opts.MaxTokens
 	}
+	q.Logprobs = q.Logprobs || q.TopLogprobs > 0
 	if c.opts.Cache != "" {
 		return c.askCached(ctx, q, images)
 	}
@@ -130,13 +134,24 @@ func (c *Client) attempt(ctx context.Context, to sender, q sdk.Question, images 
 		return raw, err
 	default:
 		c.reached.Store(true)
-		raw.Fallback = way
+		raw.Fallback = cmp.Or(way, c.unmet(q, raw))
 		if raw.CutOff {
 			raw.Limit = q.MaxTokens
 		}
 		return c.read(req, raw)
 	}
 	return c.attempt(ctx, to, q, images)
+}
+
+// unmet names what the question asked for in vain, since an experiment must not go on as if it had got that.
+func (c *Client) unmet(q sdk.Question, reply sdk.Completion) string {
+	switch {
+	case q.Logprobs && reply.Logprobs == nil && reply.Text != "":
+		return "replies have no log-probabilities, since the server gives none"
+	case q.Temperature != nil && Providers[c.opts.Provider].NoSampling:
+		return "a question's temperature is not sent, since this provider's API has none"
+	}
+	return ""
 }
 
 // read finds the calls in a reply, and estimates what the server did not count.
@@ -147,8 +162,11 @@ func (c *Client) read(req request, raw sdk.Completion) (sdk.Completion, error) {
 	if raw.Usage.Output == 0 {
 		raw.Usage.Output = messageTokens(raw.Text, raw.Calls)
 	}
-	if req.schema != nil {
+	if req.callsBySchema {
 		return readSchemaReply(raw)
+	}
+	if req.Schema != nil {
+		return raw, nil
 	}
 	reply := collectCalls(raw, req.Tools)
 	switch {
@@ -191,8 +209,8 @@ func collectCalls(raw sdk.Completion, tools []sdk.Tool) sdk.Completion {
 	var written []sdk.ToolCall
 	reply.Text, written, reply.Malformed = parseCalls(raw.Text)
 	reply.Malformed = cmp.Or(raw.Malformed, reply.Malformed)
-	if before, bare := bareCalls(reply.Text, tools); bare != nil && written == nil {
-		reply.Text, written = before, bare
+	if written == nil {
+		reply.Text, written = bareCalls(reply.Text, tools)
 	}
 	if written == nil && raw.Calls == nil {
 		reply.Malformed = cmp.Or(reply.Malformed, brokenCall(reply.Text, tools))

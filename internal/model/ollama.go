@@ -98,12 +98,14 @@ func (p *ollamaSender) loadedContext(ctx context.Context) (int, error) {
 }
 
 type ollamaRequest struct {
-	Model    string          `json:"model"`
-	Messages []ollamaMessage `json:"messages"`
-	Tools    []object        `json:"tools,omitempty"`
-	Format   json.RawMessage `json:"format,omitempty"`
-	Think    any             `json:"think,omitempty"`
-	Options  ollamaOptions   `json:"options"`
+	Model       string          `json:"model"`
+	Messages    []ollamaMessage `json:"messages"`
+	Tools       []object        `json:"tools,omitempty"`
+	Format      json.RawMessage `json:"format,omitempty"`
+	Think       any             `json:"think,omitempty"`
+	Options     ollamaOptions   `json:"options"`
+	Logprobs    bool            `json:"logprobs,omitempty"`
+	TopLogprobs int             `json:"top_logprobs,omitempty"`
 	// These are true unless they are sent. The last two lose the start of a long prompt.
 	Stream   bool `json:"stream"`
 	Truncate bool `json:"truncate"`
@@ -136,8 +138,9 @@ type ollamaCall struct {
 func (p *ollamaSender) send(ctx context.Context, q request, images map[string][]byte) (sdk.Completion, error) {
 	o := p.opts
 	req := ollamaRequest{
-		Model: o.Name, Messages: ollamaMessages(q.Question, images), Tools: functionTools(q.Tools), Format: q.schema,
-		Options: ollamaOptions{p.context, q.MaxTokens, o.Temperature, o.TopP, o.seedFor(ctx)},
+		Model: o.Name, Messages: ollamaMessages(q.Question, images), Tools: functionTools(q.Tools), Format: q.Schema,
+		Options:  ollamaOptions{p.context, q.MaxTokens, cmp.Or(q.Temperature, o.Temperature), o.TopP, o.seedFor(ctx)},
+		Logprobs: q.Logprobs, TopLogprobs: q.TopLogprobs,
 	}
 	switch {
 	case o.Effort == noEffort:
@@ -146,11 +149,12 @@ func (p *ollamaSender) send(ctx context.Context, q request, images map[string][]
 		req.Think = cmp.Or(map[string]string{"minimal": "low", "xhigh": "high", "max": "high"}[o.Effort], o.Effort)
 	}
 	var resp struct {
-		Model   string
-		Message *ollamaMessage
-		Reason  string `json:"done_reason"`
-		Input   int    `json:"prompt_eval_count"`
-		Output  int    `json:"eval_count"`
+		Model    string
+		Message  *ollamaMessage
+		Logprobs []sdk.Token
+		Reason   string `json:"done_reason"`
+		Input    int    `json:"prompt_eval_count"`
+		Output   int    `json:"eval_count"`
 	}
 	if err := p.api.call(ctx, "api/chat", req, &resp); err != nil {
 		return sdk.Completion{}, err
@@ -158,7 +162,8 @@ func (p *ollamaSender) send(ctx context.Context, q request, images map[string][]
 	if resp.Message == nil {
 		return sdk.Completion{}, errNoCompletion
 	}
-	reply := sdk.Completion{Text: resp.Message.Content, CutOff: resp.Reason == "length", Model: resp.Model, Usage: sdk.Usage{Input: resp.Input, Output: resp.Output}}
+	reply := sdk.Completion{Text: resp.Message.Content, CutOff: resp.Reason == "length", Model: resp.Model, Logprobs: resp.Logprobs}
+	reply.Usage = sdk.Usage{Input: resp.Input, Output: resp.Output}
 	for _, call := range resp.Message.Calls { // it gives only whole ones
 		reply.Calls = append(reply.Calls, sdk.ToolCall{ID: call.ID, Name: call.Function.Name, Arguments: call.Function.Arguments})
 	}

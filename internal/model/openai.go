@@ -22,6 +22,7 @@ var openAIProvider = Provider{
 	HasSchemas:     true,
 	basePath:       openAIPath,
 	connect:        connectOpenAI,
+	embed:          embedOpenAI,
 }
 
 func openAIPath(u *url.URL) string {
@@ -40,14 +41,11 @@ func within(u *url.URL, domains ...string) bool {
 	return slices.ContainsFunc(domains, func(domain string) bool { return strings.HasSuffix(host, "."+domain) })
 }
 
-func connectOpenAI(ctx context.Context, o Options) (server, error) {
-	base, err := url.Parse(o.BaseURL)
-	if err != nil {
-		return server{}, err
-	}
-	var asked bool
-	base.Path, asked = strings.CutSuffix(base.Path, "/responses")
-	api := jsonAPI{base, http.Header{}}
+// openAIAPI returns the server with its key, and whether base_url asks for the Responses API.
+func openAIAPI(o Options) (api jsonAPI, responses bool) {
+	base, _ := url.Parse(o.BaseURL) // New has parsed it
+	base.Path, responses = strings.CutSuffix(base.Path, "/responses")
+	api = jsonAPI{base, http.Header{}}
 	switch {
 	case o.APIKey == "":
 	case onAzure(base) && !strings.HasPrefix(o.APIKey, "eyJ"): // an Entra token is a JWT, and a bearer's
@@ -55,6 +53,12 @@ func connectOpenAI(ctx context.Context, o Options) (server, error) {
 	default:
 		api.header.Set("Authorization", "Bearer "+o.APIKey)
 	}
+	return api, responses
+}
+
+func connectOpenAI(ctx context.Context, o Options) (_ server, err error) {
+	api, asked := openAIAPI(o)
+	base := api.base
 	both := &openAISender{chat: newChat(o, api), responses: &responsesSender{opts: o, api: api}}
 	if asked || within(base, "api.openai.com") || onAzure(base) && strings.HasSuffix(base.Path, "/v1") {
 		both.useResponses.Store(true)

@@ -3,7 +3,6 @@ package model
 import (
 	"context"
 	"encoding/base64"
-	"encoding/json"
 	"errors"
 	"net/url"
 	"strings"
@@ -32,6 +31,8 @@ type Provider struct {
 	basePath func(*url.URL) string
 	// connect may ask the server about itself, but puts no question to the model.
 	connect func(context.Context, Options) (server, error)
+	// embed makes one attempt at the embeddings of some texts. It is nil if the provider has none.
+	embed func(context.Context, Options, []string) ([]sdk.Embedding, sdk.Usage, error)
 }
 
 // A sender makes one attempt, in its provider's wire format and through [newTransport]. The
@@ -56,8 +57,8 @@ const apiVersion = "api-version"
 // A request is a question as it is sent.
 type request struct {
 	sdk.Question
-	// schema is what the reply's text must match, if anything.
-	schema json.RawMessage
+	// callsBySchema says that its Schema is ours, and stands for its tools.
+	callsBySchema bool
 }
 
 // baseURL returns the URL that requests go to. Its error does not repeat the URL, which may hold a secret.

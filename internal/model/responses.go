@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -34,6 +35,7 @@ type responsesRequest struct {
 	MaxTokens    int      `json:"max_output_tokens"`
 	Temperature  *float64 `json:"temperature,omitempty"`
 	TopP         *float64 `json:"top_p,omitempty"`
+	TopLogprobs  int      `json:"top_logprobs,omitempty"`
 	Reasoning    object   `json:"reasoning,omitempty"`
 	Text         object   `json:"text,omitempty"`
 	Store        bool     `json:"store"`
@@ -44,8 +46,9 @@ type responsesRequest struct {
 func (p *responsesSender) send(ctx context.Context, q request, images map[string][]byte) (sdk.Completion, error) {
 	o := p.opts
 	req := responsesRequest{
-		Model: o.Name, Instructions: q.System, MaxTokens: max(q.MaxTokens, leastOutput), Temperature: o.Temperature, TopP: o.TopP,
-		CacheKey: fmt.Sprintf("%.16x", sha256.Sum256([]byte(q.System))), // questions that begin alike go to the same cache
+		Model: o.Name, Instructions: q.System, MaxTokens: max(q.MaxTokens, leastOutput), Temperature: cmp.Or(q.Temperature, o.Temperature), TopP: o.TopP,
+		TopLogprobs: q.TopLogprobs,
+		CacheKey:    fmt.Sprintf("%.16x", sha256.Sum256([]byte(q.System))), // questions that begin alike go to the same cache
 	}
 	messages, _ := restore(responsesFormat, q.Question, images)
 	for _, m := range messages {
@@ -58,15 +61,19 @@ func (p *responsesSender) send(ctx context.Context, q request, images map[string
 	if o.Effort != "" {
 		req.Reasoning = object{"effort": o.Effort}
 	}
-	if q.schema != nil {
-		req.Text = object{"format": object{"type": "json_schema", "name": "reply", "schema": q.schema, "strict": false}}
+	if q.Schema != nil {
+		req.Text = object{"format": object{"type": "json_schema", "name": "reply", "schema": q.Schema, "strict": false}}
 	}
-	if !p.noReasoning.Load() {
+	reasons := !p.noReasoning.Load()
+	if reasons {
 		req.Include = []string{"reasoning.encrypted_content"}
+	}
+	if q.Logprobs {
+		req.Include = append(req.Include, "message.output_text.logprobs")
 	}
 	var resp responsesResponse
 	err := p.api.call(ctx, "responses", req, &resp)
-	if req.Include != nil && refusesField(err, "encrypted content") {
+	if reasons && refusesField(err, "encrypted content") {
 		p.noReasoning.Store(true)
 		return p.send(ctx, q, images)
 	}
@@ -119,7 +126,10 @@ type outputItem struct {
 	Type, Name, Arguments string
 	CallID                string `json:"call_id"`
 	Encrypted             string `json:"encrypted_content"`
-	Content               []struct{ Type, Text string }
+	Content               []struct {
+		Type, Text string
+		Logprobs   []sdk.Token
+	}
 }
 
 func (resp responsesResponse) completion() (sdk.Completion, error) {
@@ -141,7 +151,7 @@ func (resp responsesResponse) completion() (sdk.Completion, error) {
 				if part.Type == "refusal" {
 					return sdk.Completion{}, errDeclined
 				}
-				reply.Text += part.Text
+				reply.Text, reply.Logprobs = reply.Text+part.Text, append(reply.Logprobs, part.Logprobs...)
 			}
 		case item.Type == "function_call" && (!reply.CutOff || i < len(items)-1):
 			reply.Calls = append(reply.Calls, sdk.ToolCall{ID: item.CallID, Name: item.Name, Arguments: json.RawMessage(item.Arguments)})

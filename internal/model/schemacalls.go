@@ -33,10 +33,9 @@ func withSchema(q sdk.Question) request {
 	for _, t := range q.Tools {
 		lines = append(lines, fmt.Sprintf("- %s(%s): %s", t.Name, parameters(t), t.Description))
 	}
-	return request{
-		Question: sdk.Question{System: strings.TrimSpace(strings.Join(lines, "\n")), Messages: asPlainMessages(q.Messages, schemaReply), MaxTokens: q.MaxTokens},
-		schema:   replySchema(q.Tools),
-	}
+	q.System, q.Messages = strings.TrimSpace(strings.Join(lines, "\n")), asPlainMessages(q.Messages, schemaReply)
+	q.Schema, q.Tools = replySchema(q.Tools), nil
+	return request{Question: q, callsBySchema: true}
 }
 
 // parameters lists a tool's parameters briefly, the required ones first. The server enforces their types.

@@ -16,16 +16,15 @@ The tools, each with the JSON Schema of its arguments:`
 // withoutTools rewrites a question for a server that knows nothing of tools:
 // they are described in the system prompt, and past calls and results are text.
 func withoutTools(q sdk.Question) sdk.Question {
-	out := sdk.Question{System: q.System, MaxTokens: q.MaxTokens}
 	if len(q.Tools) > 0 {
 		lines := []string{q.System, "", callingRules}
 		for _, t := range q.Tools {
 			lines = append(lines, fmt.Sprintf("- %s: %s %s", t.Name, t.Description, schemaOf(t)))
 		}
-		out.System = strings.TrimSpace(strings.Join(lines, "\n"))
+		q.System = strings.TrimSpace(strings.Join(lines, "\n"))
 	}
-	out.Messages = asPlainMessages(q.Messages, textReply)
-	return out
+	q.Tools, q.Messages = nil, asPlainMessages(q.Messages, textReply)
+	return q
 }
 
 // withTaggedCalls rewrites a question for a chat template that shows the tools and drops past

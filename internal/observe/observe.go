@@ -10,6 +10,8 @@ import (
 	"github.com/wasmharness/harness/internal/backend"
 	"github.com/wasmharness/harness/internal/clock"
 	"github.com/wasmharness/harness/internal/config"
+	"github.com/wasmharness/harness/internal/fail"
+	"github.com/wasmharness/harness/internal/markup"
 	"github.com/wasmharness/harness/internal/picture"
 	"github.com/wasmharness/harness/internal/record"
 	"github.com/wasmharness/harness/internal/snapshot"
@@ -28,10 +30,16 @@ type Observer struct {
 	OnView     func(api.Observation)
 	// Told remembers what the caller was last told of each ref.
 	Told told.Refs
+	// History is the steps of the run that is taking a turn, or nil.
+	History *[]sdk.Step
 
 	latest   *snapshot.Snapshot
 	shown    []*sdk.Page // captures whose refs the caller may hold, the latest view's first
 	lastView string
+	html     struct { // the latest that was asked for
+		of   *snapshot.Snapshot
+		text string
+	}
 }
 
 // Latest returns the latest snapshot, or nil if no page has been captured.
@@ -70,6 +78,29 @@ func (o *Observer) Page(ctx context.Context) (*sdk.Page, error) {
 		return nil, err
 	}
 	return now.Safe, nil
+}
+
+// HTML returns the markup of the latest snapshot's page, scanned and scrubbed as that is.
+func (o *Observer) HTML(ctx context.Context) (string, error) {
+	now := o.latest
+	if now == nil || now == o.html.of {
+		return o.html.text, nil
+	}
+	dom, err := o.Conn.DOM(ctx)
+	if _, refused := fail.As(err); refused { // as while a dialog is open
+		return markup.OfTree(now.Safe), nil
+	} else if err != nil {
+		return "", err
+	}
+	text, err := markup.Render(dom, now.Safe, func(page *sdk.Page) (*sdk.Page, error) {
+		scanned, err := o.Scan(ctx, nil, page)
+		return scanned.OrBlank().Safe, err
+	})
+	if err != nil {
+		return "", err
+	}
+	o.html.of, o.html.text = now, o.Redact.ForPlugin(text)
+	return o.html.text, nil
 }
 
 // Unredacted returns a fresh capture with its secrets and findings. It is only for the user's output file.

@@ -26,6 +26,29 @@ func (o *Observer) Observe(ctx context.Context, q api.Query) (api.Observation, e
 
 // View has the distiller turn a snapshot into text.
 func (o *Observer) View(ctx context.Context, now *snapshot.Snapshot, q api.Query, scope sdk.Ref) (api.Observation, error) {
+	seen, text, err := o.distill(ctx, now, q, scope)
+	if err != nil {
+		return seen, err
+	}
+	o.lastView = text
+	o.Remember(now.Page, true)
+	o.Told.Text(now.Safe, text)
+	o.OnView(seen)
+	return seen, nil
+}
+
+// Glance is [Observer.Observe] for a view that the caller is not shown, and so changes nothing for it.
+func (o *Observer) Glance(ctx context.Context, q api.Query) (api.Observation, error) {
+	now, err := o.Snapshot(ctx)
+	if err != nil {
+		return api.Observation{}, err
+	}
+	seen, _, err := o.distill(ctx, now, q, 0)
+	return seen, err
+}
+
+// distill returns the distiller's own text too.
+func (o *Observer) distill(ctx context.Context, now *snapshot.Snapshot, q api.Query, scope sdk.Ref) (seen api.Observation, text string, err error) {
 	page, distiller, budget := now.Safe, o.Plugins.Set.Only(sdk.Distill), cmp.Or(q.Budget, o.Config.Budget.View)
 	if q.Full {
 		distiller, budget = o.Plugins.Set.Only(plugin.FullView), q.Budget
@@ -41,20 +64,24 @@ func (o *Observer) View(ctx context.Context, now *snapshot.Snapshot, q api.Query
 	if !distiller.Omits("previous") {
 		req.Previous = o.lastView
 	}
-	reply, err := plugin.Decide[sdk.DistillReply](ctx, o.Plugins, distiller, req, plugin.Pages{Page: page})
+	if distiller.History && o.History != nil {
+		req.History = *o.History
+	}
+	pages := plugin.Pages{Page: page}
+	if o.Config.Record.HTML {
+		if pages.HTML, err = o.HTML(ctx); err != nil {
+			return seen, "", err
+		}
+	}
+	reply, err := plugin.Decide[sdk.DistillReply](ctx, o.Plugins, distiller, req, pages)
 	if err != nil {
-		return api.Observation{}, err
+		return seen, "", err
 	}
 	view := contract.WithinBudget(reply.View, budget)
-	o.lastView = view.Text
-	o.Remember(now.Page, true)
-	o.Told.Text(page, view.Text)
-	seen := api.Observation{
+	return api.Observation{
 		URL: page.URL, Title: page.Title, View: remarks + strings.TrimRight(stringsx.Printable(view.Text), "\n"),
 		Omissions: append([]sdk.Omission{}, view.Omissions...), Findings: append([]sdk.Finding{}, now.Findings.All()...),
-	}
-	o.OnView(seen)
-	return seen, nil
+	}, view.Text, nil
 }
 
 // minBudget is what a distiller gets at least, when the heading would eat its budget.

@@ -46,6 +46,7 @@ func (l loader) plugins(ctx context.Context) (Set, error) {
 			return nil, err
 		}
 		_, hasModel := c.ModelFor(role)
+		hasModel = hasModel || len(c.Plugins[role].Models) > 0
 		for _, p := range members {
 			if p.Model && !hasModel && (role == sdk.Plan || role == sdk.Judge) {
 				return nil, p.Fault(ErrNoModel)

@@ -29,6 +29,15 @@ type Plugin struct {
 	grant *grant // nil if it is built in
 }
 
+// Adopt returns a plugin that was loaded outside a session, with a grant that the named table of harness.toml gives it.
+// With no table it may ask as a built-in one does.
+func Adopt(p *wasm.Plugin, tokens int, table string) *Plugin {
+	if table == "" {
+		return &Plugin{Plugin: p}
+	}
+	return &Plugin{Plugin: p, grant: &grant{tokens, table}}
+}
+
 // BuiltIn reports whether the plugin ships with the host.
 func (p *Plugin) BuiltIn() bool { return p.grant == nil }
 
@@ -50,6 +59,11 @@ type Set map[sdk.Role][]*Plugin
 
 // Only returns the member of a role that takes no list.
 func (ps Set) Only(role sdk.Role) *Plugin { return ps[role][0] }
+
+// WantsObservations reports whether a planner or a judge may ask for the page of an earlier step.
+func (ps Set) WantsObservations() bool {
+	return slices.ContainsFunc(slices.Concat(ps[sdk.Plan], ps[sdk.Judge]), func(p *Plugin) bool { return p.Observations })
+}
 
 // Warm starts the sandboxes that every action needs.
 func (ps Set) Warm(ctx context.Context) {

@@ -3,7 +3,6 @@ package plugin
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"time"
 
 	"github.com/wasmharness/harness/internal/config"
@@ -20,16 +19,20 @@ type Runner struct {
 	Config *config.Config
 	Record *record.Record
 	Redact *redact.Redactor
-	// Models holds the model of each role that has one.
-	Models  map[sdk.Role]Model
-	Browser Browser
-	// OnFallback hears once of each other way in which a model has had to call tools.
+	// Models holds the user's by their names, and the main one under "".
+	Models map[string]Model
+	// AnyModel has the main one stand in for whichever a plugin picks, and AtOnce, if set, limits its requests at one time.
+	AnyModel bool
+	AtOnce   int
+	Browser  Browser
+	Pictures Pictures
+	// OnCall, if set, hears of each call.
+	OnCall func(wasm.Exchange)
+	// OnFallback hears once of each thing that a model has done another way than was asked.
 	OnFallback func(how string)
 	// Used is what the present run has used so far.
 	Used Usage
 
-	images    map[string][]byte // the latest screenshots, by handle
-	handles   []string
 	fallbacks []string
 }
 
@@ -39,6 +42,8 @@ type Browser interface {
 	Page(context.Context) (*sdk.Page, error)
 	// PictureFor takes a screenshot for a role, with the private boxes painted over.
 	PictureFor(ctx context.Context, role sdk.Role, kind sdk.Picture, private []sdk.Box) ([]byte, error)
+	// HTML returns the markup of the latest capture's page, scanned and scrubbed.
+	HTML(context.Context) (string, error)
 	// Shown hears that the planner has the whole page.
 	Shown(*sdk.Page)
 }
@@ -48,53 +53,67 @@ type Pages struct {
 	Page, Before *sdk.Page
 	// Private is for a scanner: the boxes of what those before it found private.
 	Private []sdk.Box
+	// HTML is only for the record.
+	HTML string
+	// Observe, for a planner or a judge, returns the page as it was after so many steps of the history.
+	Observe func(step int) (_ sdk.Observation, kept bool)
+}
+
+// Decide is [Runner.Decide] for a known type of reply.
+func Decide[R any](ctx context.Context, r *Runner, p *Plugin, req wasm.Request, pages Pages) (R, error) {
+	reply, err := r.Decide(ctx, p, req, pages)
+	return *any(reply).(*R), err
 }
 
 // Decide calls a plugin until it decides, getting what it asks for on the way,
 // and holds the decision to the contract. The plugin's latest state is left in
-// the request.
-func Decide[R any, P interface {
-	*R
-	wasm.Reply
-}](ctx context.Context, r *Runner, p *Plugin, req wasm.Request, pages Pages) (R, error) {
+// the request. With an error, the reply is as far as the plugin got.
+func (r *Runner) Decide(ctx context.Context, p *Plugin, req wasm.Request, pages Pages) (reply contract.Reply, _ error) {
 	defer r.Used.AddTime(p.Role, time.Now())
-	shared := req.Envelope()
+	shared, table := req.Envelope(), r.Config.Plugins[p.Role]
 	if pages.Page == nil {
 		shared.Page = nil // what settle asked for before its last wait is out of date
 	}
-	if err := r.answer(ctx, p, &sdk.Ask{Page: p.WholePage}, shared, pages); err != nil {
-		return *new(R), err
+	if p.Model {
+		shared.Models = table.Models
 	}
-	for range contract.MaxAsks {
-		var reply R
-		if err := r.call(ctx, p, req, P(&reply), pages); err != nil {
+	ask := &sdk.Ask{Page: p.WholePage}
+	for asks := 0; ask != nil; asks++ {
+		_, reply = contract.New(p.Role)
+		if asks > table.MaxAsks {
+			return reply, p.Faultf("asked %d times without deciding; to allow more, raise max_asks under [plugins.%s]", table.MaxAsks, p.Role)
+		}
+		if err := r.answer(ctx, p, ask, shared, pages); err != nil {
 			return reply, err
 		}
-		answer := P(&reply).Envelope()
+		if err := r.call(ctx, p, req, reply, pages); err != nil {
+			return reply, err
+		}
+		answer := reply.Envelope()
+		if err := r.Used.addMetrics(p.Role, answer.Metrics); err != nil {
+			return reply, p.Faultf("%w", err)
+		}
 		if answer.State != nil {
 			shared.State = answer.State
 		}
-		shared.Completion, shared.Screenshot = nil, ""
-		if answer.Ask != nil {
-			if err := r.answer(ctx, p, answer.Ask, shared, pages); err != nil {
-				return reply, err
-			}
-			continue
-		}
-		if err := contract.Check(req, P(&reply), pages.Page); err != nil {
-			return reply, p.Faultf("%w", err)
-		}
-		return reply, nil
+		ask, pages.HTML = answer.Ask, ""
 	}
-	return *new(R), p.Faultf("asked %d times without deciding", contract.MaxAsks)
+	if err := contract.Check(req, reply, pages.Page); err != nil {
+		return reply, p.Faultf("%w", err)
+	}
+	return reply, nil
 }
 
 // call makes one call to a plugin, and records it.
 func (r *Runner) call(ctx context.Context, p *Plugin, req wasm.Request, reply wasm.Reply, pages Pages) error {
 	x, err := p.Call(ctx, req, reply)
+	if r.OnCall != nil {
+		r.OnCall(x)
+	}
 	entry := record.Call{
 		Step: r.Record.Steps, Role: p.Role, Strategy: p.Name, Module: p.Module.Name, Request: x.Request,
-		Page: r.Record.Capture(x.Page), Before: r.Record.Capture(x.Before), Micros: x.Took.Microseconds(),
+		Page: r.Record.Capture(x.Page), Before: r.Record.Capture(x.Before), HTML: pages.HTML,
+		Log: wasm.BeforePanic(x.Log), Micros: x.Took.Microseconds(),
 	}
 	if part := req.Envelope().Page; part != nil && part != pages.Page {
 		entry.WholePage, entry.WholeBefore = r.Record.Page(pages.Page), r.Record.Page(pages.Before)
@@ -114,53 +133,3 @@ func (r *Runner) Preflight(ctx context.Context, p *Plugin, goal, instructions st
 	err = r.call(ctx, p, &sdk.PlanRequest{Goal: goal, Instructions: instructions, Preflight: true}, &reply, Pages{})
 	return reply, err
 }
-
-// answer puts what a plugin has asked for into its next request.
-func (r *Runner) answer(ctx context.Context, p *Plugin, ask *sdk.Ask, req *sdk.Request, pages Pages) (err error) {
-	if ask.Page {
-		if pages.Page == nil {
-			if pages.Page, err = r.Browser.Page(ctx); err != nil {
-				return err
-			}
-		}
-		req.Page, req.Before = pages.Page, pages.Before
-		if p.Role == sdk.Plan {
-			r.Browser.Shown(pages.Page)
-		}
-	}
-	if ask.Screenshot != "" {
-		if ask.Screenshot != sdk.Plain && ask.Screenshot != sdk.Marked {
-			return p.Faultf("asked for the screenshot %s; the contract has plain and marked", sdk.Quote(string(ask.Screenshot)))
-		}
-		if req.Screenshot, err = r.screenshot(ctx, p.Role, ask.Screenshot, pages.Private); err != nil {
-			return err
-		}
-	}
-	if ask.Model != nil {
-		req.Completion, err = r.askModel(ctx, p, *ask.Model)
-	}
-	return err
-}
-
-// maxImages is how many of the latest screenshots a plugin can still refer to.
-const maxImages = 8
-
-// screenshot takes one for a plugin. Its handle is its path in the record.
-func (r *Runner) screenshot(ctx context.Context, role sdk.Role, kind sdk.Picture, private []sdk.Box) (handle string, _ error) {
-	picture, err := r.Browser.PictureFor(ctx, role, kind, private)
-	if err != nil {
-		return "", err
-	}
-	if r.images == nil {
-		r.images = map[string][]byte{}
-	}
-	handle = r.Record.Screenshot(fmt.Sprintf("asked-%d", len(r.handles)+1), picture)
-	r.images[handle], r.handles = picture, append(r.handles, handle)
-	if old := len(r.handles) - maxImages - 1; old >= 0 {
-		delete(r.images, r.handles[old])
-	}
-	return handle, nil
-}
-
-// Screenshots returns the handles that a question may use, the oldest first.
-func (r *Runner) Screenshots() []string { return r.handles[max(0, len(r.handles)-maxImages):] }

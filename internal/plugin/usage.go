@@ -1,6 +1,10 @@
 package plugin
 
 import (
+	"fmt"
+	"maps"
+	"math"
+	"regexp"
 	"slices"
 	"time"
 
@@ -48,7 +52,7 @@ func (u *Usage) addCompletion(role sdk.Role, c sdk.Completion, model config.Mode
 	}
 	used := u.Roles[role]
 	u.Tokens, used.Usage = sum(u.Tokens, c.Usage), sum(used.Usage, c.Usage)
-	used.Cost = model.Cost(used.Usage)
+	used.Cost += model.Cost(c.Usage)
 	if c.Model != "" && !slices.Contains(used.Models, c.Model) {
 		used.Models = append(used.Models, c.Model)
 	}
@@ -56,6 +60,36 @@ func (u *Usage) addCompletion(role sdk.Role, c sdk.Completion, model config.Mode
 		used.Fallbacks = append(used.Fallbacks, c.Fallback)
 	}
 	u.Roles[role] = used
+}
+
+// A metric's name must be fit for a column.
+var metricName = regexp.MustCompile(`^[A-Za-z]\w{0,63}$`)
+
+// maxMetrics bounds the names of one role.
+const maxMetrics = 64
+
+// addMetrics takes in the numbers of a reply. Its error reads on from the name of the plugin.
+func (u *Usage) addMetrics(role sdk.Role, reported []sdk.Metric) error {
+	if len(reported) == 0 {
+		return nil
+	}
+	used, all := u.Roles[role], map[string]api.Metric{}
+	maps.Copy(all, used.Metrics) // an earlier result may hold the old map
+	for _, m := range reported {
+		count, sum := all[m.Name].Count+1, all[m.Name].Sum+m.Value
+		all[m.Name] = api.Metric{Count: count, Sum: sum, Mean: sum / float64(count)}
+		switch {
+		case !metricName.MatchString(m.Name):
+			return fmt.Errorf("reported the metric %s; name it with letters, digits and underscores", sdk.Quote(m.Name))
+		case len(all) > maxMetrics:
+			return fmt.Errorf("reported more than %d metrics; use the same names in each decision", maxMetrics)
+		case math.IsInf(sum, 0):
+			return fmt.Errorf("reported values for the metric %s whose sum is too large for a number", m.Name)
+		}
+	}
+	used.Metrics = all
+	u.Roles[role] = used
+	return nil
 }
 
 // Granted returns the tokens used under each grant, by the table of harness.toml that gives it.

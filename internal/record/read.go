@@ -94,13 +94,23 @@ func EachLine[T any](path string, visit func(value T, size int)) (damaged int, _
 	}
 }
 
-// ReadScreenshot returns the JPEG of the page after a step, or of the last step
-// before it that has one. It is nil if none does.
-func ReadScreenshot(dir string, step int) []byte {
+// ScreenshotAt returns the path within the record of the page's picture after a step,
+// or of the last step before it that has one. It is empty if none does.
+func ScreenshotAt(dir string, step int) string {
 	for ; step >= 0; step-- {
-		if picture, err := os.ReadFile(filepath.Join(dir, picturesDir, fmt.Sprintf("step-%03d.jpg", step))); err == nil {
-			return picture
+		file := fmt.Sprintf("%s/step-%03d.jpg", picturesDir, step)
+		if _, err := os.Stat(filepath.Join(dir, file)); err == nil {
+			return file
 		}
 	}
-	return nil
+	return ""
+}
+
+// ReadPicture returns a screenshot by its path within the record in dir, or nil.
+func ReadPicture(dir, file string) []byte {
+	if dir == "" || file == "" {
+		return nil
+	}
+	picture, _ := os.ReadFile(filepath.Join(dir, picturesDir, filepath.Base(file)))
+	return picture
 }

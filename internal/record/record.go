@@ -40,6 +40,7 @@ const (
 	ResultFile  = "result.json"
 	PauseFile   = "pause.json"
 	ReplayFile  = "replay.json"
+	HARFile     = "network.har"
 	capturesDir = "captures"
 	picturesDir = "screenshots"
 )
@@ -178,7 +179,7 @@ func (r *Record) Secret(name, text string) {
 		return
 	}
 	renamed, obsolete := r.redactCaptures()
-	for _, file := range []string{RunFile, EventsFile, CallsFile, ModelFile, StateFile, TraceFile} {
+	for _, file := range []string{RunFile, EventsFile, CallsFile, ModelFile, StateFile, TraceFile, HARFile} {
 		data, err := os.ReadFile(filepath.Join(r.Dir, file))
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
@@ -256,8 +257,11 @@ type Call struct {
 	// WholePage and WholeBefore are what an ask would have got, where those are parts.
 	WholePage   string `json:"whole_page,omitempty"`
 	WholeBefore string `json:"whole_before,omitempty"`
+	// HTML is what an ask would have got, under [record] html.
+	HTML string `json:"html,omitempty"`
 
 	Reply  json.RawMessage `json:"reply,omitempty"`
+	Log    string          `json:"log,omitempty"`
 	Error  string          `json:"error,omitempty"`
 	Micros int64           `json:"micros"`
 }

@@ -40,7 +40,7 @@ func isLocked(path string) bool {
 // ownFiles lists everything that belongs to a record, in the order of deletion.
 // result.json and run.json go last, so that an interrupted [Remove] can be run again.
 var ownFiles = []string{
-	PauseFile, capturesDir, picturesDir, EventsFile, CallsFile, ModelFile, StateFile, TraceFile, ReplayFile,
+	PauseFile, capturesDir, picturesDir, EventsFile, CallsFile, ModelFile, StateFile, TraceFile, ReplayFile, HARFile,
 	"report.html", ".part", runningFile, ResultFile, RunFile,
 }
 

@@ -206,6 +206,9 @@ func (r *Redactor) QuestionForModel(q sdk.Question) sdk.Question {
 func (r *Redactor) ReplyForCache(c sdk.Completion) sdk.Completion {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if r.secrets.Text(c.Text) != c.Text {
+		c.Logprobs = nil // they spell it out
+	}
 	c.Text, c.Malformed, c.Calls = r.secrets.Text(c.Text), r.secrets.Text(c.Malformed), r.secrets.inCalls(c.Calls)
 	c.Reasoning = r.secrets.ifClean(c.Reasoning)
 	return c

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -26,31 +25,34 @@ func Module(dir string) string {
 	return dir
 }
 
-// Changed returns a source file in dir that is newer than its module, or "".
-func Changed(dir string) (source string) {
+// Changed returns a file in dir that goes into its module and is newer than that, or "".
+func Changed(dir string) string {
 	built, err := os.Stat(Module(dir))
-	if err != nil {
+	lang, unknown := languageIn(dir)
+	if err != nil || unknown != nil {
 		return ""
 	}
-	_ = filepath.WalkDir(dir, func(file string, entry fs.DirEntry, err error) error {
-		if err != nil || slices.Contains([]string{"target", "node_modules", ".git", ".harness"}, entry.Name()) {
-			return fs.SkipDir
+	files, _ := filesOf(dir, lang) // the build reports what cannot be read
+	for _, name := range files {
+		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && info.ModTime().After(built.ModTime()) {
+			return filepath.Join(dir, name)
 		}
-		isSource := slices.Contains([]string{".go", ".rs", ".ts"}, filepath.Ext(file)) && !strings.Contains(entry.Name(), "test.")
-		if info, err := entry.Info(); err == nil && isSource && info.ModTime().After(built.ModTime()) {
-			source = file
-			return fs.SkipAll
-		}
-		return nil
-	})
-	return source
+	}
+	return ""
 }
 
-// Build compiles the plugin in dir to the file out. The toolchain's messages go to log.
+// Build makes the file out from the plugin in dir. The toolchain's messages go to log.
 func Build(ctx context.Context, dir, out string, log io.Writer) error {
 	lang, err := languageIn(dir)
 	if err != nil {
 		return err
+	}
+	files, err := filesOf(dir, lang)
+	if err != nil {
+		return err
+	}
+	if lang.interpreter != "" {
+		return buildScript(dir, files, lang, out, log)
 	}
 	if out, err = filepath.Abs(out); err != nil {
 		return err
@@ -60,7 +62,10 @@ func Build(ctx context.Context, dir, out string, log io.Writer) error {
 			return fmt.Errorf("%s is not on the PATH; %s", program, lang.install)
 		}
 	}
-	return lang.build(toolchain{ctx, dir, log}, out)
+	if err := lang.build(toolchain{ctx, dir, log}, out); err != nil {
+		return err
+	}
+	return attachData(dir, files, out)
 }
 
 // A toolchain runs a language's programs in a plugin's folder.

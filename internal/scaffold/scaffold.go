@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -15,7 +14,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wasmharness/harness"
 	"github.com/wasmharness/harness/internal/suggest"
 	"github.com/wasmharness/harness/sdk"
 )
@@ -87,135 +85,4 @@ func write(file, text string) error {
 		return err
 	}
 	return os.WriteFile(file, []byte(text), 0o644)
-}
-
-// A language is all that differs between the three that have a kit.
-type language struct {
-	name string
-	// sign matches a file that marks a plugin's folder as this language's.
-	sign string
-	// kit is the folder of its kit in the repository, and kitFiles what ships of it.
-	kit      string
-	kitFiles []string
-	// source is the file that an author edits, and test what runs its unit tests.
-	source, test string
-	programs     []string
-	install      string
-	build        func(t toolchain, out string) error
-}
-
-var languages = []language{
-	{
-		name: "go", sign: "*.go", kit: ".", kitFiles: []string{"sdk/*.go", "sdk/guest/*.go"},
-		source: "main.go", test: "go test", build: buildGo,
-		programs: []string{"go"}, install: "install Go " + goVersion + " or later, from https://go.dev/dl",
-	},
-	{
-		name: "rust", sign: "Cargo.toml", kit: "sdk/rust", kitFiles: []string{"Cargo.toml", "src/*.rs"},
-		source: "src/lib.rs", test: "cargo test", build: buildRust,
-		programs: []string{"cargo"}, install: "install Rust 1.85 or later from https://rustup.rs, then run `rustup target add " + rustTarget + "`",
-	},
-	{
-		name: "assemblyscript", sign: "asconfig.json", kit: "sdk/assemblyscript", kitFiles: []string{"*.ts", "*.mjs"},
-		source: "plugin.ts", test: "npm test", build: buildAssemblyScript,
-		programs: []string{"node", "npm"}, install: "install Node.js 20 or later with npm, from https://nodejs.org",
-	},
-}
-
-// goVersion is the first that can export functions from wasm.
-const goVersion = "1.24"
-
-// Languages names those that have a kit.
-func Languages() (names []string) {
-	for _, l := range languages {
-		names = append(names, l.name)
-	}
-	return names
-}
-
-func languageIn(dir string) (language, error) {
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return language{}, fmt.Errorf("%s is not a folder; give the one that `harness plugin new` made", dir)
-	}
-	for _, l := range slices.Backward(languages) { // Go last, since any folder may have a stray Go file
-		if found, _ := fs.Glob(os.DirFS(dir), l.sign); len(found) > 0 {
-			return l, nil
-		}
-	}
-	return language{}, fmt.Errorf("%s has no Go files, Cargo.toml or asconfig.json; start a plugin with `harness plugin new`", dir)
-}
-
-const (
-	kitDir = "kit"
-	// kitNote marks a folder as ours to replace.
-	kitNote = "HARNESS-KIT.txt"
-)
-
-// kitFor returns the files of a language's kit, by their paths within kit/.
-func kitFor(lang language) map[string]string {
-	files := map[string]string{kitNote: "This folder is the harness plugin kit. `harness plugin build --update-kit` replaces all of it.\n"}
-	add := func(name, from string) {
-		text, _ := fs.ReadFile(harness.Kits(), from) // it is embedded
-		files[name] = string(text)
-	}
-	add("LICENSE", "LICENSE")
-	for _, pattern := range lang.kitFiles {
-		found, _ := fs.Glob(harness.Kits(), path.Join(lang.kit, pattern))
-		for _, file := range found {
-			add(strings.TrimPrefix(file, lang.kit+"/"), file)
-		}
-	}
-	maps.DeleteFunc(files, func(name, _ string) bool { return strings.HasSuffix(name, "_test.go") })
-	if lang.name == "go" {
-		files["go.mod"] = "module github.com/wasmharness/harness\n\ngo " + goVersion + "\n"
-	}
-	return files
-}
-
-func writeKit(dir string, lang language) error {
-	for name, text := range kitFor(lang) {
-		if err := write(filepath.Join(dir, name), text); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// UpdateKit replaces the kit in a plugin's folder with the one that this program carries.
-func UpdateKit(dir string) error {
-	lang, err := languageIn(dir)
-	if err != nil {
-		return err
-	}
-	kit := filepath.Join(dir, kitDir)
-	if entries, _ := os.ReadDir(kit); len(entries) > 0 && !hasKit(dir) {
-		return fmt.Errorf("%s is not a kit that `harness plugin new` wrote; move it away, and try again", kit)
-	}
-	// The old kit goes only once the new one is whole.
-	fresh := filepath.Join(dir, ".kit-new")
-	defer os.RemoveAll(fresh)
-	if err := cmp.Or(os.RemoveAll(fresh), writeKit(fresh, lang)); err != nil {
-		return err
-	}
-	return cmp.Or(os.RemoveAll(kit), os.Rename(fresh, kit))
-}
-
-func hasKit(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, kitDir, kitNote))
-	return err == nil
-}
-
-// KitDiffers reports whether the plugin has a kit, and another than this program's.
-func KitDiffers(dir string) bool {
-	lang, err := languageIn(dir)
-	if err != nil || !hasKit(dir) {
-		return false
-	}
-	unix := strings.NewReplacer("\r\n", "\n") // git may have changed them
-	for name, want := range kitFor(lang) {
-		if got, _ := os.ReadFile(filepath.Join(dir, kitDir, name)); unix.Replace(string(got)) != unix.Replace(want) {
-			return true
-		}
-	}
-	return false
 }

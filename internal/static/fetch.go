@@ -123,7 +123,7 @@ func (c *Context) send(ctx context.Context, req request) (*http.Response, error)
 		out.AddCookie(cookie)
 	}
 	c.did.Requests++
-	answer, err := c.transport.RoundTrip(out)
+	answer, err := c.opts.Trace.RoundTrip(c.transport, out)
 	if err != nil {
 		return nil, c.explain(req.url, err)
 	}

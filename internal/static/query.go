@@ -43,6 +43,9 @@ func (c *Context) WindowRows(_ context.Context, table sdk.Ref, from int) error {
 // EndRowWindow undoes [Context.WindowRows].
 func (c *Context) EndRowWindow(ctx context.Context) error { return c.WindowRows(ctx, 0, 0) }
 
+// DOM returns the markup of what is rendered.
+func (c *Context) DOM(context.Context) (*sdk.Page, error) { return c.active.page.DOM(), nil }
+
 // FormDigest returns a hash of all fields' values, the hidden and the masked among them.
 func (c *Context) FormDigest(context.Context) (string, error) {
 	p, h := c.active.page, sha256.New()

@@ -17,7 +17,11 @@ func Wilson(successes, trials int) Interval {
 	if trials == 0 {
 		return Interval{0, 1}
 	}
-	k, n, zz := float64(successes), float64(trials), z95*z95
+	return wilson(float64(successes), float64(trials))
+}
+
+func wilson(k, n float64) Interval {
+	const zz = z95 * z95
 	centre, reach := (k+zz/2)/(n+zz), z95*math.Sqrt(k*(n-k)/n+zz/4)/(n+zz)
 	return Interval{max(centre-reach, 0), min(centre+reach, 1)}
 }

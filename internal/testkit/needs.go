@@ -66,6 +66,7 @@ func NeedBrowser(t testing.TB) string {
 //	todomvc   npm's todomvc, with an app in each folder of examples/
 //	python    the HTML of Debian's Python manual
 //	miniwob   PyPI's miniwob, as pip installs it
+//	webarena  PyPI's webarena-verified with its dependencies, as pip installs them
 //	swagger   npm's swagger-ui-dist
 //	registry  the program docker-registry
 //	temporal  the program temporal

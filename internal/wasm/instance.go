@@ -7,19 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path"
-	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	extism "github.com/extism/go-sdk"
-	"github.com/ianlancetaylor/demangle"
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/experimental"
 
-	"github.com/wasmharness/harness/internal/stringsx"
+	"github.com/wasmharness/harness/internal/wasm/bundle"
 	"github.com/wasmharness/harness/internal/wasm/meter"
 	"github.com/wasmharness/harness/sdk"
 )
@@ -49,6 +44,7 @@ type instance struct {
 	names  meter.Names
 	logged string // in the latest call
 	memory *allocator
+	files  *bundle.Mount // nil if it has none
 	stdin  bytes.Reader
 	stdout cappedBuffer
 	stderr logBuffer
@@ -71,6 +67,10 @@ func (m *Module) instantiate(ctx context.Context, limits Limits) (_ *instance, e
 	// This variable would make Extism copy a guest's standard output, and so its replies, to our own.
 	_ = os.Unsetenv("EXTISM_ENABLE_WASI_OUTPUT")
 	config := wazero.NewModuleConfig().WithStdin(&in.stdin).WithStdout(&in.stdout).WithStderr(&in.stderr)
+	if m.files != nil {
+		in.files = m.files.Mount()
+		config = config.WithFSConfig(wazero.NewFSConfig().WithFSMount(in.files, "/"))
+	}
 	if in.plugin, err = m.compiled.Instance(timed, extism.PluginInstanceConfig{ModuleConfig: config}); err != nil {
 		in.memory.release()
 		return nil, fmt.Errorf("it cannot start: %s", sdk.Quote(firstLine(err.Error())))
@@ -82,6 +82,12 @@ func (m *Module) instantiate(ctx context.Context, limits Limits) (_ *instance, e
 	in.plugin.SetLogger(func(_ extism.LogLevel, line string) {
 		_, _ = in.stderr.Write([]byte(line + "\n"))
 	})
+	if m.snapshot != nil {
+		if err := in.restore(ctx, m.snapshot); err != nil {
+			in.close()
+			return nil, err
+		}
+	}
 	return in, nil
 }
 
@@ -121,27 +127,6 @@ func (in *instance) call(ctx context.Context, export string, input, stdin []byte
 
 func (in *instance) outOfMemory() error {
 	return fmt.Errorf("needs more than its memory limit of %d MB", in.limits.MemoryMB)
-}
-
-// failure describes a trap or an error code, with the guest's panic message or log.
-func (in *instance) failure(code uint32, err error) error {
-	message, trap := fmt.Sprintf("failed with code %d", code), ""
-	if err != nil {
-		trap = err.Error()
-		message = "failed: " + sdk.Quote(firstLine(trap))
-	}
-	_, panicOutput, panicked := strings.Cut(in.logged, panicMark)
-	if panicked {
-		message = "panicked: " + sdk.Quote(firstLine(panicOutput))
-	} else if in.logged != "" {
-		message += "; it logged " + sdk.Quote(firstLine(in.logged))
-	}
-	return errors.New(message + stack(trap, panicOutput, in.names))
-}
-
-func firstLine(s string) string {
-	line, _, _ := strings.Cut(strings.TrimSpace(s), "\n")
-	return stringsx.ClipBytes(line, 300)
 }
 
 func (in *instance) close() {
@@ -185,102 +170,4 @@ func (b *cappedBuffer) take() (data []byte, overflowed bool) {
 	data, overflowed = b.data, b.overflowed
 	b.data, b.overflowed = nil, false
 	return data, overflowed
-}
-
-const maxFrames = 12
-
-var (
-	// Go prints a stack of its own: a call on one line, and its place on the next.
-	goFrame = regexp.MustCompile(`(?m)^(\S+)\(.*\)\n\t(.+:\d+)`)
-	// wazero is given no names, so its frames are indexes.
-	wasmFrame = regexp.MustCompile(`(?m)^\t\S*\$(\d+)\(`)
-	// These frames are in every panic's stack, and say nothing about its cause.
-	panicFrame = regexp.MustCompile(`^(panic$|runtime\.|(core|std)::(panicking|sys::backtrace)::|__rustc::|rust_(panic|begin_unwind)|__rust_)|/harnessAbort$`)
-	rustHash   = regexp.MustCompile(`::h[0-9a-f]{16}$`)
-)
-
-// stack returns the guest's call stack at a trap as indented lines, innermost first.
-// trap is wazero's message, and panicOutput is the guest's log from its panic on.
-func stack(trap, panicOutput string, names meter.Names) string {
-	var frames []string
-	for _, m := range goFrame.FindAllStringSubmatch(panicOutput, -1) {
-		if !panicFrame.MatchString(m[1]) {
-			frames = append(frames, path.Base(m[1])+" ("+path.Base(m[2])+")")
-		}
-	}
-	if frames == nil {
-		frames = namedFrames(trap, names)
-	}
-	var text strings.Builder
-	for _, frame := range frames[:min(len(frames), maxFrames)] {
-		quoted := sdk.Quote(firstLine(frame))
-		text.WriteString("\n    at " + quoted[1:len(quoted)-1])
-	}
-	return text.String()
-}
-
-func namedFrames(trap string, names meter.Names) (frames []string) {
-	for _, m := range wasmFrame.FindAllStringSubmatch(trap, -1) {
-		index, _ := strconv.ParseUint(m[1], 10, 32)
-		name := rustHash.ReplaceAllString(demangle.Filter(names.Function(uint32(index)), demangle.MaxLength(9)), "")
-		if panicFrame.MatchString(name) {
-			frames = nil
-		} else if name != "" {
-			frames = append(frames, name)
-		}
-	}
-	return slices.Compact(frames)
-}
-
-// allocator allocates an instance's two linear memories, the guest's and that of Extism's
-// kernel, under one limit. wazero's own limit is per runtime and per memory, and does not
-// report when it was hit.
-type allocator struct {
-	limit, used uint64
-	refused     bool // in the current call
-	freed       bool // the guest has exited
-	all         []*memory
-}
-
-type memory struct {
-	owner *allocator
-	data  []byte
-	unmap func()
-	sized bool
-}
-
-// Allocate implements [experimental.MemoryAllocator].
-func (ms *allocator) Allocate(initial, most uint64) experimental.LinearMemory {
-	m := &memory{owner: ms}
-	m.data, m.unmap = reserve(max(initial, min(most, ms.limit)))
-	ms.all = append(ms.all, m)
-	return m
-}
-
-// Reallocate grows the memory, or returns nil. wazero cannot handle nil for the
-// initial size, so instantiate checks that.
-func (m *memory) Reallocate(size uint64) []byte {
-	more := size - uint64(len(m.data))
-	if m.sized && m.owner.used+more > m.owner.limit {
-		m.owner.refused = true
-		return nil
-	}
-	m.owner.used, m.sized = m.owner.used+more, true
-	if size <= uint64(cap(m.data)) {
-		m.data = m.data[:size]
-	} else {
-		m.data = append(m.data, make([]byte, more)...)
-	}
-	return m.data
-}
-
-// Free only notes the exit. A guest can close itself while Extism still reads its
-// memory, so the memory is unmapped later, by [allocator.release].
-func (m *memory) Free() { m.owner.freed = true }
-
-func (ms *allocator) release() {
-	for _, m := range ms.all {
-		m.unmap()
-	}
-	ms.all = nil
 }

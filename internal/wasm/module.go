@@ -1,9 +1,10 @@
 // Package wasm runs plugins: it compiles modules, reads their manifests, and
 // makes calls within limits on time, memory and reply size. A plugin gets no
-// files, environment, network or real clock.
+// environment, network or real clock, and no files but those in its module.
 package wasm
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -15,7 +16,6 @@ import (
 	"regexp"
 	"runtime"
 	"slices"
-	"strings"
 	"time"
 
 	extism "github.com/extism/go-sdk"
@@ -25,6 +25,7 @@ import (
 	"github.com/tetratelabs/wazero/experimental"
 	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
 
+	"github.com/wasmharness/harness/internal/wasm/bundle"
 	"github.com/wasmharness/harness/internal/wasm/meter"
 	"github.com/wasmharness/harness/sdk"
 )
@@ -42,6 +43,8 @@ type Module struct {
 	cache         wazero.CompilationCache
 	initialMemory uint64
 	names         meter.Names
+	files         *bundle.Files // nil if it has none
+	snapshot      []byte        // see [sdk.SnapshotExport]
 	log           hclog.Logger
 }
 
@@ -87,8 +90,16 @@ func Load(ctx context.Context, name string, code []byte, opts Options) (*Module,
 // loadLimit is some twenty times what the built-in module takes on a slow machine.
 const loadLimit = 2 * time.Minute
 
-func (m *Module) load(ctx context.Context, code []byte, opts Options) error {
-	folder := m.cacheFolder(opts.CacheDir)
+func (m *Module) load(ctx context.Context, whole []byte, opts Options) (err error) {
+	code, archive := bundle.Split(whole)
+	hash := m.SHA256
+	if archive != nil {
+		hash = fmt.Sprintf("%x", sha256.Sum256(code))
+		if m.files, err = bundle.Open(bytes.Clone(archive)); err != nil {
+			return err
+		}
+	}
+	folder := cacheFolder(opts.CacheDir, hash)
 	needsTrial := !opts.Trusted && !passedTrial(folder)
 	if needsTrial {
 		if err := trialCompile(ctx, code, folder); err != nil {
@@ -190,8 +201,9 @@ func (m *Module) readManifest(ctx context.Context) error {
 	}
 	reply, err := in.call(ctx, sdk.ManifestExport, nil, nil)
 	if err != nil {
-		return fmt.Errorf("%s %w", sdk.ManifestExport, err)
+		return fmt.Errorf("when asked for its manifest, it %w", err)
 	}
+	m.snapshot = in.snapshot()
 	err = json.Unmarshal(reply, &m.Manifest)
 	switch manifest := m.Manifest; {
 	case manifest.Contract > sdk.Contract:
@@ -235,55 +247,4 @@ func (m *Module) Close() {
 		_ = m.cache.Close(context.Background())
 	}
 	m.compiled, m.cache = nil, nil
-}
-
-// cachedModules is how many modules keep their compiled code. Each build of a
-// Go plugin adds 10 to 20 MB, and its author makes many.
-const cachedModules = 16
-
-const cachePrefix = "module-"
-
-// cacheFolder returns the module's own folder under dir, so that it can be
-// deleted alone. It marks it as used, and makes room if it is new.
-func (m *Module) cacheFolder(dir string) string {
-	if dir == "" {
-		return ""
-	}
-	folder := filepath.Join(dir, cachePrefix+m.SHA256[:32])
-	if now := time.Now(); os.Chtimes(folder, now, now) != nil {
-		prune(dir, cachedModules-1)
-	}
-	return folder
-}
-
-// passedFile marks the folder of a module that has passed its [trialCompile].
-const passedFile = "passed"
-
-func passedTrial(folder string) bool {
-	_, err := os.Stat(filepath.Join(folder, passedFile))
-	return folder != "" && err == nil
-}
-
-// prune deletes all but the modules that were used last. Failures cost only space.
-func prune(dir string, keep int) {
-	var folders []os.FileInfo
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && strings.HasPrefix(entry.Name(), cachePrefix) {
-			folders = append(folders, info)
-		}
-	}
-	slices.SortFunc(folders, func(a, b os.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
-	for _, old := range folders[min(keep, len(folders)):] {
-		_ = os.RemoveAll(filepath.Join(dir, old.Name()))
-	}
-}
-
-// UserCache returns the usual [Options.CacheDir], or "" if the user has no cache folder.
-func UserCache() string {
-	dir, err := os.UserCacheDir()
-	if err != nil {
-		return ""
-	}
-	return filepath.Join(dir, "harness", "wasm")
 }

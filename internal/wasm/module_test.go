@@ -35,7 +35,7 @@ func TestLoadErrors(t *testing.T) {
 		{"a trapping start", w.Module{Start: w.Trap}.Bytes(), "cannot start"},
 		{"no JSON", withManifest("hello"), "manifest cannot be read"},
 		{"no contract", withManifest("{}"), `add "contract": 1`},
-		{"a newer contract", withManifest(`{"contract":2,"strategies":"reshaped"}`), "needs contract 2, and this harness speaks contract 1"},
+		{"a newer contract", withManifest(`{"contract":3,"strategies":"reshaped"}`), "needs contract 3, and this harness speaks contract 2"},
 		{"an unknown encoding", withManifest(`{"contract":1,"encoding":"xml"}`), `the encoding "xml"`},
 		{"no strategies", withStrategies(""), "lists no strategies"},
 		{"a missing export", withStrategies(`{"role":"plan","name":"a"}`), "does not export harness_plan"},

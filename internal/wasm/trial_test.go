@@ -50,7 +50,7 @@ func TestATrialEndsWithItsContext(t *testing.T) {
 func TestAModuleIsTriedOnlyOnce(t *testing.T) {
 	opts := Options{CacheDir: t.TempDir()}
 	m := load(t, withManifest(oneJudge), opts)
-	if !passedTrial(m.cacheFolder(opts.CacheDir)) || passedTrial("") {
+	if !passedTrial(cacheFolder(opts.CacheDir, m.SHA256)) || passedTrial("") {
 		t.Error("the cache does not tell which have passed")
 	}
 }

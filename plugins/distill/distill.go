@@ -13,6 +13,7 @@ import (
 // Strategies returns the distillers. The first is the default.
 func Strategies() []guest.Strategy {
 	return []guest.Strategy{
+		strategy("salient", "Like relevant, but it also keeps the controls that are likeliest to be used next.", salient),
 		strategy("relevant", "Like compact, but what matches the goal comes first, with its context.", relevant),
 		strategy("compact", "The whole page if it fits the budget, and otherwise what matters most.", compact),
 		strategy("interactive", "Every control and nothing else: a baseline.", interactive),
@@ -33,6 +34,8 @@ func strategy(name, summary string, distill func(*sdk.DistillRequest) sdk.View) 
 func compact(req *sdk.DistillRequest) sdk.View { return ranked(req, byAttention) }
 
 func relevant(req *sdk.DistillRequest) sdk.View { return ranked(req, byGoal(req.Goal)) }
+
+func salient(req *sdk.DistillRequest) sdk.View { return ranked(req, bySalience(req.Goal)) }
 
 // ranked shows all that can be seen if it fits, and otherwise what rank puts first.
 func ranked(req *sdk.DistillRequest, rank ranking) sdk.View {

@@ -28,11 +28,7 @@ func byGoal(goal string) ranking {
 	return func(d *draft) []tier {
 		urgent, rest := d.attention()
 		m := newMatcher(d, termsOf(goal))
-		var lines []int
-		for _, hit := range m.hits() {
-			m.excerpt(hit)
-			lines = m.appendWithContext(lines, hit)
-		}
+		lines := m.matches()
 		// A small view goes almost entirely to the goal's matches. A larger one keeps half for what is on screen.
 		spare := min(max(d.budget-goalTokens, d.budget/10), d.budget/2)
 		return slices.Concat(urgent, []tier{
@@ -104,6 +100,15 @@ func (m *matcher) wordsOf(i int) string {
 		words = append(words, m.Page.Nodes[option].Name)
 	}
 	return strings.Join(words, " ")
+}
+
+// matches returns the hits, each with its context.
+func (m *matcher) matches() (lines []int) {
+	for _, hit := range m.hits() {
+		m.excerpt(hit)
+		lines = m.appendWithContext(lines, hit)
+	}
+	return lines
 }
 
 // hits returns the lines that have a term, the best first.
@@ -228,7 +233,7 @@ func (m *matcher) controls(goal string) []int {
 			continue
 		}
 		// Links that look and lead alike are one choice.
-		if t := (target{name, n.Attr("href")}); t.href != "" && seen[t] {
+		if t := (target{sdk.Fold(name), n.Attr("href")}); t.href != "" && seen[t] {
 			continue
 		} else if t.href != "" {
 			seen[t] = true

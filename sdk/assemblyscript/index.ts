@@ -28,3 +28,4 @@ export { log } from "./runtime";
 export { Setting } from "./settings";
 export { States, stateNames } from "./states";
 export { tokens } from "./tokens";
+export { readFile } from "./wasi";

@@ -115,6 +115,10 @@ export class Json {
     }
   }
 
+  toFloatOr(fallback: f64): f64 {
+    return this.kind == JsonKind.Number ? this.to<f64>() : fallback;
+  }
+
   /** Like `to`, but null stays null. */
   toOptional<T>(): T | null {
     return this.kind == JsonKind.Null ? null : this.to<T>();

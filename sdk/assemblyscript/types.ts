@@ -8,7 +8,7 @@ import { Ref, readRef, readRefs, writeRef, writeRefs } from "./ref";
 import { States, readStates, writeStates } from "./states";
 
 /** The version of the contract that the kit speaks. */
-export const CONTRACT = 1;
+export const CONTRACT = 2;
 
 /** An Encoding says how requests and replies cross into and out of a module. */
 export type Encoding = string;
@@ -326,6 +326,13 @@ export class Strategy {
    * which the host then leaves out: "view", "tools" or "previous".
    */
   omit: string[] = [];
+  /** `history` has a distiller sent the run's steps so far. */
+  history: bool = false;
+  /**
+   * `observations` has the host keep the view and a screenshot after each step,
+   * for the Ask.Observations of a judge or a planner.
+   */
+  observations: bool = false;
 
   read(json: Json): void {
     this.role = json.get("role").to<Role>();
@@ -337,6 +344,8 @@ export class Strategy {
     this.preflight = json.get("preflight").to<bool>();
     this.script = json.get("script").to<bool>();
     this.omit = json.get("omit").to<string[]>();
+    this.history = json.get("history").to<bool>();
+    this.observations = json.get("observations").to<bool>();
   }
 
   write(out: JsonWriter): void {
@@ -350,6 +359,8 @@ export class Strategy {
     if (this.preflight) out.key("preflight").value(this.preflight);
     if (this.script) out.key("script").value(this.script);
     if (this.omit.length > 0) out.key("omit").value(this.omit);
+    if (this.history) out.key("history").value(this.history);
+    if (this.observations) out.key("observations").value(this.observations);
     out.close("}");
   }
 }
@@ -608,6 +619,46 @@ export class Usage {
   }
 }
 
+/** An Alternative is a token that a model might have chosen. */
+export class Alternative {
+  token: string = "";
+  logprob: f64 = 0;
+
+  read(json: Json): void {
+    this.token = json.get("token").to<string>();
+    this.logprob = json.get("logprob").to<f64>();
+  }
+
+  write(out: JsonWriter): void {
+    out.open("{");
+    out.key("token").value(this.token);
+    out.key("logprob").value(this.logprob);
+    out.close("}");
+  }
+}
+
+/** A Token is one of a reply's, with the natural logarithm of its probability. */
+export class Token {
+  token: string = "";
+  logprob: f64 = 0;
+  /** `topLogprobs` holds the likeliest tokens at its place. */
+  topLogprobs: Alternative[] = [];
+
+  read(json: Json): void {
+    this.token = json.get("token").to<string>();
+    this.logprob = json.get("logprob").to<f64>();
+    this.topLogprobs = json.get("top_logprobs").to<Alternative[]>();
+  }
+
+  write(out: JsonWriter): void {
+    out.open("{");
+    out.key("token").value(this.token);
+    out.key("logprob").value(this.logprob);
+    if (this.topLogprobs.length > 0) out.key("top_logprobs").value(this.topLogprobs);
+    out.close("}");
+  }
+}
+
 /**
  * A Completion is a model's reply. Calls that the model wrote as
  * `ToolCall: {...}` text are in Calls, and no longer in Text.
@@ -617,7 +668,7 @@ export class Completion {
   calls: ToolCall[] = [];
   /**
    * `malformed` says what was wrong with a tool call that could not be read.
-   * That call is not in Calls.
+   * That call is not in Calls. Or it says how Text fails to match Question.Schema.
    */
   malformed: string = "";
   /** `cutOff` reports that the reply ended at the token limit. */
@@ -631,12 +682,14 @@ export class Completion {
   reasoning: string = "";
   /**
    * `fallback` is set when tool calls went another way than the configured
-   * one. It says which way, and why.
+   * one, or the server lacks something that the question asks for. It says what, and why.
    */
   fallback: string = "";
   usage: Usage = new Usage();
   /** `model` is the model that answered, with its version, as its server names it. */
   model: string = "";
+  /** `logprobs` holds the reply's tokens, if the question asks for them and the server gives them. */
+  logprobs: Token[] = [];
 
   read(json: Json): void {
     this.text = json.get("text").to<string>();
@@ -648,6 +701,7 @@ export class Completion {
     this.fallback = json.get("fallback").to<string>();
     this.usage = json.get("usage").to<Usage>();
     this.model = json.get("model").to<string>();
+    this.logprobs = json.get("logprobs").to<Token[]>();
   }
 
   write(out: JsonWriter): void {
@@ -661,6 +715,51 @@ export class Completion {
     if (this.fallback != "") out.key("fallback").value(this.fallback);
     if (this.usage.isSet) out.key("usage").value(this.usage);
     if (this.model != "") out.key("model").value(this.model);
+    if (this.logprobs.length > 0) out.key("logprobs").value(this.logprobs);
+    out.close("}");
+  }
+}
+
+/** An Embedding is a text as a model's vector. */
+export class Embedding {
+  vector: f64[] = [];
+
+  read(json: Json): void {
+    this.vector = json.get("vector").to<f64[]>();
+  }
+
+  write(out: JsonWriter): void {
+    out.open("{");
+    if (this.vector.length > 0) out.key("vector").value(this.vector);
+    out.close("}");
+  }
+}
+
+/** An Observation is the page between two steps of a run. Its texts are page text. */
+export class Observation {
+  /** `step` counts the steps of the history before it. */
+  step: i32 = 0;
+  url: string = "";
+  title: string = "";
+  view: string = "";
+  /** `screenshot` is a handle for Message.Images. It is empty if no picture could be taken. */
+  screenshot: string = "";
+
+  read(json: Json): void {
+    this.step = json.get("step").to<i32>();
+    this.url = json.get("url").to<string>();
+    this.title = json.get("title").to<string>();
+    this.view = json.get("view").to<string>();
+    this.screenshot = json.get("screenshot").to<string>();
+  }
+
+  write(out: JsonWriter): void {
+    out.open("{");
+    out.key("step").value(this.step);
+    if (this.url != "") out.key("url").value(this.url);
+    if (this.title != "") out.key("title").value(this.title);
+    if (this.view != "") out.key("view").value(this.view);
+    if (this.screenshot != "") out.key("screenshot").value(this.screenshot);
     out.close("}");
   }
 }
@@ -765,6 +864,19 @@ export class SettleRequest {
   completion: Completion | null = null;
   /** `screenshot` answers Ask.Screenshot with a handle for Message.Images. */
   screenshot: string = "";
+  /**
+   * `completions` answers Ask.Questions, or an Ask.Model that sets Samples. It has
+   * all the samples of the first question, then those of the second, and so on.
+   */
+  completions: Completion[] = [];
+  /** `embeddings` answers Ask.Embed, with one for each text. */
+  embeddings: Embedding[] = [];
+  /** `html` answers Ask.HTML. It is page text. */
+  html: string = "";
+  /** `observations` answers Ask.Observations, in the same order. */
+  observations: Observation[] = [];
+  /** `models` names those that the user lets the strategy pick, besides its role's own. */
+  models: string[] = [];
   /** `after` is the action that is being waited out. */
   after: ActionKind = "";
   signals: Signals = new Signals();
@@ -777,6 +889,11 @@ export class SettleRequest {
     this.before = json.get("before").toOptional<Page>();
     this.completion = json.get("completion").toOptional<Completion>();
     this.screenshot = json.get("screenshot").to<string>();
+    this.completions = json.get("completions").to<Completion[]>();
+    this.embeddings = json.get("embeddings").to<Embedding[]>();
+    this.html = json.get("html").to<string>();
+    this.observations = json.get("observations").to<Observation[]>();
+    this.models = json.get("models").to<string[]>();
     this.after = json.get("after").to<ActionKind>();
     this.signals = json.get("signals").to<Signals>();
   }
@@ -790,6 +907,11 @@ export class SettleRequest {
     if (this.before != null) out.key("before").value(this.before);
     if (this.completion != null) out.key("completion").value(this.completion);
     if (this.screenshot != "") out.key("screenshot").value(this.screenshot);
+    if (this.completions.length > 0) out.key("completions").value(this.completions);
+    if (this.embeddings.length > 0) out.key("embeddings").value(this.embeddings);
+    if (this.html != "") out.key("html").value(this.html);
+    if (this.observations.length > 0) out.key("observations").value(this.observations);
+    if (this.models.length > 0) out.key("models").value(this.models);
     if (this.after != "") out.key("after").value(this.after);
     out.key("signals").value(this.signals);
     out.close("}");
@@ -871,20 +993,65 @@ export class Question {
   messages: Message[] = [];
   /** `maxTokens` limits the reply. Zero is the configured limit. */
   maxTokens: i32 = 0;
+  /** `model` picks one of Request.Models. Empty is the role's own. */
+  model: string = "";
+  /** `samples` is how many replies to draw, each with a seed of its own. Zero is one. */
+  samples: i32 = 0;
+  /** `temperature` takes the place of the configured one. NaN is none. */
+  temperature: f64 = NaN;
+  /**
+   * `schema` is a JSON Schema that the reply's text is held to. Say what the fields mean in the
+   * prompt too, since some servers do not show it to the model. It does not go with Tools.
+   */
+  schema: Json = Json.absent();
+  /** `logprobs` asks for Completion.Logprobs, and TopLogprobs for so many alternatives to each token. */
+  logprobs: bool = false;
+  topLogprobs: i32 = 0;
 
   read(json: Json): void {
     this.system = json.get("system").to<string>();
     this.tools = json.get("tools").to<Tool[]>();
     this.messages = json.get("messages").to<Message[]>();
     this.maxTokens = json.get("max_tokens").to<i32>();
+    this.model = json.get("model").to<string>();
+    this.samples = json.get("samples").to<i32>();
+    this.temperature = json.get("temperature").toFloatOr(NaN);
+    this.schema = json.get("schema");
+    this.logprobs = json.get("logprobs").to<bool>();
+    this.topLogprobs = json.get("top_logprobs").to<i32>();
   }
 
   write(out: JsonWriter): void {
     out.open("{");
     if (this.system != "") out.key("system").value(this.system);
     if (this.tools.length > 0) out.key("tools").value(this.tools);
-    out.key("messages").value(this.messages);
+    if (this.messages.length > 0) out.key("messages").value(this.messages);
     if (this.maxTokens != 0) out.key("max_tokens").value(this.maxTokens);
+    if (this.model != "") out.key("model").value(this.model);
+    if (this.samples != 0) out.key("samples").value(this.samples);
+    if (!isNaN(this.temperature)) out.key("temperature").value(this.temperature);
+    if (!this.schema.isAbsent) out.key("schema").value(this.schema);
+    if (this.logprobs) out.key("logprobs").value(this.logprobs);
+    if (this.topLogprobs != 0) out.key("top_logprobs").value(this.topLogprobs);
+    out.close("}");
+  }
+}
+
+/** An Embed is a request for embeddings. */
+export class Embed {
+  /** `model` picks one of Request.Models. Empty is the role's own. */
+  model: string = "";
+  texts: string[] = [];
+
+  read(json: Json): void {
+    this.model = json.get("model").to<string>();
+    this.texts = json.get("texts").to<string[]>();
+  }
+
+  write(out: JsonWriter): void {
+    out.open("{");
+    if (this.model != "") out.key("model").value(this.model);
+    if (this.texts.length > 0) out.key("texts").value(this.texts);
     out.close("}");
   }
 }
@@ -897,11 +1064,29 @@ export class Ask {
   page: bool = false;
   /** `screenshot` asks for a picture of the viewport. */
   screenshot: Picture = "";
+  /** `questions` takes the place of Model, for several that are asked at once. */
+  questions: Question[] = [];
+  /** `embed` asks a model for the embeddings of some texts. */
+  embed: Embed | null = null;
+  /**
+   * `html` asks for the markup of what is rendered, scanned and scrubbed as the tree is.
+   * Each element that is a node of the tree has its ref, as in <a ref="@e3">. A scanner cannot ask for it.
+   */
+  html: bool = false;
+  /**
+   * `observations` asks for the page as it was after so many steps of the history; 0 is the start.
+   * The strategy must set Strategy.Observations.
+   */
+  observations: i32[] = [];
 
   read(json: Json): void {
     this.model = json.get("model").toOptional<Question>();
     this.page = json.get("page").to<bool>();
     this.screenshot = json.get("screenshot").to<Picture>();
+    this.questions = json.get("questions").to<Question[]>();
+    this.embed = json.get("embed").toOptional<Embed>();
+    this.html = json.get("html").to<bool>();
+    this.observations = json.get("observations").to<i32[]>();
   }
 
   write(out: JsonWriter): void {
@@ -909,6 +1094,29 @@ export class Ask {
     if (this.model != null) out.key("model").value(this.model);
     if (this.page) out.key("page").value(this.page);
     if (this.screenshot != "") out.key("screenshot").value(this.screenshot);
+    if (this.questions.length > 0) out.key("questions").value(this.questions);
+    if (this.embed != null) out.key("embed").value(this.embed);
+    if (this.html) out.key("html").value(this.html);
+    if (this.observations.length > 0) out.key("observations").value(this.observations);
+    out.close("}");
+  }
+}
+
+/** A Metric is a number that a plugin reports. */
+export class Metric {
+  /** `name` is of letters, digits and underscores. */
+  name: string = "";
+  value: f64 = 0;
+
+  read(json: Json): void {
+    this.name = json.get("name").to<string>();
+    this.value = json.get("value").to<f64>();
+  }
+
+  write(out: JsonWriter): void {
+    out.open("{");
+    out.key("name").value(this.name);
+    out.key("value").value(this.value);
     out.close("}");
   }
 }
@@ -924,6 +1132,8 @@ export class SettleReply {
   ask: Ask | null = null;
   /** `error` reports that the plugin cannot serve the request. It ends the run. */
   error: string = "";
+  /** `metrics` are numbers for the run's result, which has the mean and the sum of each. They count in a reply that asks, too. */
+  metrics: Metric[] = [];
   status: SettleStatus = "";
   /** `waitMs` is how long to wait before asking again, with status Waiting. */
   waitMs: i32 = 0;
@@ -936,6 +1146,7 @@ export class SettleReply {
     this.state = json.get("state");
     this.ask = json.get("ask").toOptional<Ask>();
     this.error = json.get("error").to<string>();
+    this.metrics = json.get("metrics").to<Metric[]>();
     this.status = json.get("status").to<SettleStatus>();
     this.waitMs = json.get("wait_ms").to<i32>();
     this.orSignal = json.get("or_signal").to<bool>();
@@ -947,6 +1158,7 @@ export class SettleReply {
     if (!this.state.isAbsent) out.key("state").value(this.state);
     if (this.ask != null) out.key("ask").value(this.ask);
     if (this.error != "") out.key("error").value(this.error);
+    if (this.metrics.length > 0) out.key("metrics").value(this.metrics);
     if (this.status != "") out.key("status").value(this.status);
     if (this.waitMs != 0) out.key("wait_ms").value(this.waitMs);
     if (this.orSignal) out.key("or_signal").value(this.orSignal);
@@ -980,6 +1192,19 @@ export class InjectRequest {
   completion: Completion | null = null;
   /** `screenshot` answers Ask.Screenshot with a handle for Message.Images. */
   screenshot: string = "";
+  /**
+   * `completions` answers Ask.Questions, or an Ask.Model that sets Samples. It has
+   * all the samples of the first question, then those of the second, and so on.
+   */
+  completions: Completion[] = [];
+  /** `embeddings` answers Ask.Embed, with one for each text. */
+  embeddings: Embedding[] = [];
+  /** `html` answers Ask.HTML. It is page text. */
+  html: string = "";
+  /** `observations` answers Ask.Observations, in the same order. */
+  observations: Observation[] = [];
+  /** `models` names those that the user lets the strategy pick, besides its role's own. */
+  models: string[] = [];
 
   read(json: Json): void {
     this.strategy = json.get("strategy").to<string>();
@@ -989,6 +1214,11 @@ export class InjectRequest {
     this.before = json.get("before").toOptional<Page>();
     this.completion = json.get("completion").toOptional<Completion>();
     this.screenshot = json.get("screenshot").to<string>();
+    this.completions = json.get("completions").to<Completion[]>();
+    this.embeddings = json.get("embeddings").to<Embedding[]>();
+    this.html = json.get("html").to<string>();
+    this.observations = json.get("observations").to<Observation[]>();
+    this.models = json.get("models").to<string[]>();
   }
 
   write(out: JsonWriter): void {
@@ -1000,6 +1230,11 @@ export class InjectRequest {
     if (this.before != null) out.key("before").value(this.before);
     if (this.completion != null) out.key("completion").value(this.completion);
     if (this.screenshot != "") out.key("screenshot").value(this.screenshot);
+    if (this.completions.length > 0) out.key("completions").value(this.completions);
+    if (this.embeddings.length > 0) out.key("embeddings").value(this.embeddings);
+    if (this.html != "") out.key("html").value(this.html);
+    if (this.observations.length > 0) out.key("observations").value(this.observations);
+    if (this.models.length > 0) out.key("models").value(this.models);
     out.close("}");
   }
 }
@@ -1062,12 +1297,15 @@ export class InjectReply {
   ask: Ask | null = null;
   /** `error` reports that the plugin cannot serve the request. It ends the run. */
   error: string = "";
+  /** `metrics` are numbers for the run's result, which has the mean and the sum of each. They count in a reply that asks, too. */
+  metrics: Metric[] = [];
   findings: Finding[] = [];
 
   read(json: Json): void {
     this.state = json.get("state");
     this.ask = json.get("ask").toOptional<Ask>();
     this.error = json.get("error").to<string>();
+    this.metrics = json.get("metrics").to<Metric[]>();
     this.findings = json.get("findings").to<Finding[]>();
   }
 
@@ -1076,165 +1314,8 @@ export class InjectReply {
     if (!this.state.isAbsent) out.key("state").value(this.state);
     if (this.ask != null) out.key("ask").value(this.ask);
     if (this.error != "") out.key("error").value(this.error);
+    if (this.metrics.length > 0) out.key("metrics").value(this.metrics);
     if (this.findings.length > 0) out.key("findings").value(this.findings);
-    out.close("}");
-  }
-}
-
-/** DistillRequest asks for the text that stands for Request.Page. */
-export class DistillRequest {
-  strategy: string = "";
-  /** `settings` is the manifest's object of defaults, with the user's values over it. */
-  settings: Json = Json.absent();
-  /**
-   * `state` is the latest Reply.State. A planner's lasts for the run. Any
-   * other role's lasts for one decision, with its asks and waits.
-   */
-  state: Json = Json.absent();
-  /**
-   * `page` is the current page. Distill always gets all of it; inject and
-   * verify get the part that changed; other roles get it by asking.
-   */
-  page: Page | null = null;
-  /** `before` is the page before the action, for verify. */
-  before: Page | null = null;
-  /** `completion` answers the previous reply's Ask.Model. */
-  completion: Completion | null = null;
-  /** `screenshot` answers Ask.Screenshot with a handle for Message.Images. */
-  screenshot: string = "";
-  goal: string = "";
-  /** `budget` limits the view's text, as Tokens counts it. Zero is no limit. */
-  budget: i32 = 0;
-  /** `scope` limits the view to one node's subtree. */
-  scope: Ref = 0;
-  /** `search` limits the view to what contains these words, with its context. */
-  search: string = "";
-  /**
-   * `part` picks one part, from 1, of the page cut in reading order into parts
-   * that fit the budget. Zero leaves the choice of what to show to the strategy.
-   */
-  part: i32 = 0;
-  /** `previous` is the last view's text. */
-  previous: string = "";
-
-  read(json: Json): void {
-    this.strategy = json.get("strategy").to<string>();
-    this.settings = json.get("settings");
-    this.state = json.get("state");
-    this.page = json.get("page").toOptional<Page>();
-    this.before = json.get("before").toOptional<Page>();
-    this.completion = json.get("completion").toOptional<Completion>();
-    this.screenshot = json.get("screenshot").to<string>();
-    this.goal = json.get("goal").to<string>();
-    this.budget = json.get("budget").to<i32>();
-    this.scope = readRef(json.get("scope"));
-    this.search = json.get("search").to<string>();
-    this.part = json.get("part").to<i32>();
-    this.previous = json.get("previous").to<string>();
-  }
-
-  write(out: JsonWriter): void {
-    out.open("{");
-    out.key("strategy").value(this.strategy);
-    if (!this.settings.isAbsent) out.key("settings").value(this.settings);
-    if (!this.state.isAbsent) out.key("state").value(this.state);
-    if (this.page != null) out.key("page").value(this.page);
-    if (this.before != null) out.key("before").value(this.before);
-    if (this.completion != null) out.key("completion").value(this.completion);
-    if (this.screenshot != "") out.key("screenshot").value(this.screenshot);
-    if (this.goal != "") out.key("goal").value(this.goal);
-    if (this.budget != 0) out.key("budget").value(this.budget);
-    if (this.scope != 0) writeRef(out.key("scope"), this.scope);
-    if (this.search != "") out.key("search").value(this.search);
-    if (this.part != 0) out.key("part").value(this.part);
-    if (this.previous != "") out.key("previous").value(this.previous);
-    out.close("}");
-  }
-}
-
-/** An Omission is something that a view leaves out. The view's text says so too. */
-export class Omission {
-  what: string = "";
-  count: i32 = 0;
-  /** how to get it */
-  hint: string = "";
-
-  read(json: Json): void {
-    this.what = json.get("what").to<string>();
-    this.count = json.get("count").to<i32>();
-    this.hint = json.get("hint").to<string>();
-  }
-
-  write(out: JsonWriter): void {
-    out.open("{");
-    out.key("what").value(this.what);
-    if (this.count != 0) out.key("count").value(this.count);
-    if (this.hint != "") out.key("hint").value(this.hint);
-    out.close("}");
-  }
-}
-
-/** DistillReply is the answer to a DistillRequest. */
-export class DistillReply {
-  /** `state` comes back in the next request. If it is absent, the last one stands. */
-  state: Json = Json.absent();
-  /**
-   * `ask` defers the decision: the host ignores the role's own fields, gets
-   * what is asked for, and repeats the request with it.
-   */
-  ask: Ask | null = null;
-  /** `error` reports that the plugin cannot serve the request. It ends the run. */
-  error: string = "";
-  text: string = "";
-  /**
-   * `refs` lists the refs in Text. If a distiller leaves it empty, the host
-   * fills it with the refs that begin a line.
-   */
-  refs: Ref[] = [];
-  omissions: Omission[] = [];
-
-  read(json: Json): void {
-    this.state = json.get("state");
-    this.ask = json.get("ask").toOptional<Ask>();
-    this.error = json.get("error").to<string>();
-    this.text = json.get("text").to<string>();
-    this.refs = readRefs(json.get("refs"));
-    this.omissions = json.get("omissions").to<Omission[]>();
-  }
-
-  write(out: JsonWriter): void {
-    out.open("{");
-    if (!this.state.isAbsent) out.key("state").value(this.state);
-    if (this.ask != null) out.key("ask").value(this.ask);
-    if (this.error != "") out.key("error").value(this.error);
-    out.key("text").value(this.text);
-    if (this.refs.length > 0) writeRefs(out.key("refs"), this.refs);
-    if (this.omissions.length > 0) out.key("omissions").value(this.omissions);
-    out.close("}");
-  }
-}
-
-/**
- * A Replay asks for no action, but for what the goal checks once Actions of
- * the Of actions of a recorded run have been repeated.
- */
-export class Replay {
-  actions: i32 = 0;
-  of: i32 = 0;
-  /** `reads` asks for the steps that read and extract too. */
-  reads: bool = false;
-
-  read(json: Json): void {
-    this.actions = json.get("actions").to<i32>();
-    this.of = json.get("of").to<i32>();
-    this.reads = json.get("reads").to<bool>();
-  }
-
-  write(out: JsonWriter): void {
-    out.open("{");
-    out.key("actions").value(this.actions);
-    out.key("of").value(this.of);
-    if (this.reads) out.key("reads").value(this.reads);
     out.close("}");
   }
 }
@@ -1361,6 +1442,195 @@ export class Step {
   }
 }
 
+/** DistillRequest asks for the text that stands for Request.Page. */
+export class DistillRequest {
+  strategy: string = "";
+  /** `settings` is the manifest's object of defaults, with the user's values over it. */
+  settings: Json = Json.absent();
+  /**
+   * `state` is the latest Reply.State. A planner's lasts for the run. Any
+   * other role's lasts for one decision, with its asks and waits.
+   */
+  state: Json = Json.absent();
+  /**
+   * `page` is the current page. Distill always gets all of it; inject and
+   * verify get the part that changed; other roles get it by asking.
+   */
+  page: Page | null = null;
+  /** `before` is the page before the action, for verify. */
+  before: Page | null = null;
+  /** `completion` answers the previous reply's Ask.Model. */
+  completion: Completion | null = null;
+  /** `screenshot` answers Ask.Screenshot with a handle for Message.Images. */
+  screenshot: string = "";
+  /**
+   * `completions` answers Ask.Questions, or an Ask.Model that sets Samples. It has
+   * all the samples of the first question, then those of the second, and so on.
+   */
+  completions: Completion[] = [];
+  /** `embeddings` answers Ask.Embed, with one for each text. */
+  embeddings: Embedding[] = [];
+  /** `html` answers Ask.HTML. It is page text. */
+  html: string = "";
+  /** `observations` answers Ask.Observations, in the same order. */
+  observations: Observation[] = [];
+  /** `models` names those that the user lets the strategy pick, besides its role's own. */
+  models: string[] = [];
+  goal: string = "";
+  /** `budget` limits the view's text, as Tokens counts it. Zero is no limit. */
+  budget: i32 = 0;
+  /** `scope` limits the view to one node's subtree. */
+  scope: Ref = 0;
+  /** `search` limits the view to what contains these words, with its context. */
+  search: string = "";
+  /**
+   * `part` picks one part, from 1, of the page cut in reading order into parts
+   * that fit the budget. Zero leaves the choice of what to show to the strategy.
+   */
+  part: i32 = 0;
+  /** `previous` is the last view's text. */
+  previous: string = "";
+  /** `history` is as in PlanRequest, for a strategy with Strategy.History. */
+  history: Step[] = [];
+
+  read(json: Json): void {
+    this.strategy = json.get("strategy").to<string>();
+    this.settings = json.get("settings");
+    this.state = json.get("state");
+    this.page = json.get("page").toOptional<Page>();
+    this.before = json.get("before").toOptional<Page>();
+    this.completion = json.get("completion").toOptional<Completion>();
+    this.screenshot = json.get("screenshot").to<string>();
+    this.completions = json.get("completions").to<Completion[]>();
+    this.embeddings = json.get("embeddings").to<Embedding[]>();
+    this.html = json.get("html").to<string>();
+    this.observations = json.get("observations").to<Observation[]>();
+    this.models = json.get("models").to<string[]>();
+    this.goal = json.get("goal").to<string>();
+    this.budget = json.get("budget").to<i32>();
+    this.scope = readRef(json.get("scope"));
+    this.search = json.get("search").to<string>();
+    this.part = json.get("part").to<i32>();
+    this.previous = json.get("previous").to<string>();
+    this.history = json.get("history").to<Step[]>();
+  }
+
+  write(out: JsonWriter): void {
+    out.open("{");
+    out.key("strategy").value(this.strategy);
+    if (!this.settings.isAbsent) out.key("settings").value(this.settings);
+    if (!this.state.isAbsent) out.key("state").value(this.state);
+    if (this.page != null) out.key("page").value(this.page);
+    if (this.before != null) out.key("before").value(this.before);
+    if (this.completion != null) out.key("completion").value(this.completion);
+    if (this.screenshot != "") out.key("screenshot").value(this.screenshot);
+    if (this.completions.length > 0) out.key("completions").value(this.completions);
+    if (this.embeddings.length > 0) out.key("embeddings").value(this.embeddings);
+    if (this.html != "") out.key("html").value(this.html);
+    if (this.observations.length > 0) out.key("observations").value(this.observations);
+    if (this.models.length > 0) out.key("models").value(this.models);
+    if (this.goal != "") out.key("goal").value(this.goal);
+    if (this.budget != 0) out.key("budget").value(this.budget);
+    if (this.scope != 0) writeRef(out.key("scope"), this.scope);
+    if (this.search != "") out.key("search").value(this.search);
+    if (this.part != 0) out.key("part").value(this.part);
+    if (this.previous != "") out.key("previous").value(this.previous);
+    if (this.history.length > 0) out.key("history").value(this.history);
+    out.close("}");
+  }
+}
+
+/** An Omission is something that a view leaves out. The view's text says so too. */
+export class Omission {
+  what: string = "";
+  count: i32 = 0;
+  /** how to get it */
+  hint: string = "";
+
+  read(json: Json): void {
+    this.what = json.get("what").to<string>();
+    this.count = json.get("count").to<i32>();
+    this.hint = json.get("hint").to<string>();
+  }
+
+  write(out: JsonWriter): void {
+    out.open("{");
+    out.key("what").value(this.what);
+    if (this.count != 0) out.key("count").value(this.count);
+    if (this.hint != "") out.key("hint").value(this.hint);
+    out.close("}");
+  }
+}
+
+/** DistillReply is the answer to a DistillRequest. */
+export class DistillReply {
+  /** `state` comes back in the next request. If it is absent, the last one stands. */
+  state: Json = Json.absent();
+  /**
+   * `ask` defers the decision: the host ignores the role's own fields, gets
+   * what is asked for, and repeats the request with it.
+   */
+  ask: Ask | null = null;
+  /** `error` reports that the plugin cannot serve the request. It ends the run. */
+  error: string = "";
+  /** `metrics` are numbers for the run's result, which has the mean and the sum of each. They count in a reply that asks, too. */
+  metrics: Metric[] = [];
+  text: string = "";
+  /**
+   * `refs` lists the refs in Text. If a distiller leaves it empty, the host
+   * fills it with the refs that begin a line.
+   */
+  refs: Ref[] = [];
+  omissions: Omission[] = [];
+
+  read(json: Json): void {
+    this.state = json.get("state");
+    this.ask = json.get("ask").toOptional<Ask>();
+    this.error = json.get("error").to<string>();
+    this.metrics = json.get("metrics").to<Metric[]>();
+    this.text = json.get("text").to<string>();
+    this.refs = readRefs(json.get("refs"));
+    this.omissions = json.get("omissions").to<Omission[]>();
+  }
+
+  write(out: JsonWriter): void {
+    out.open("{");
+    if (!this.state.isAbsent) out.key("state").value(this.state);
+    if (this.ask != null) out.key("ask").value(this.ask);
+    if (this.error != "") out.key("error").value(this.error);
+    if (this.metrics.length > 0) out.key("metrics").value(this.metrics);
+    out.key("text").value(this.text);
+    if (this.refs.length > 0) writeRefs(out.key("refs"), this.refs);
+    if (this.omissions.length > 0) out.key("omissions").value(this.omissions);
+    out.close("}");
+  }
+}
+
+/**
+ * A Replay asks for no action, but for what the goal checks once Actions of
+ * the Of actions of a recorded run have been repeated.
+ */
+export class Replay {
+  actions: i32 = 0;
+  of: i32 = 0;
+  /** `reads` asks for the steps that read and extract too. */
+  reads: bool = false;
+
+  read(json: Json): void {
+    this.actions = json.get("actions").to<i32>();
+    this.of = json.get("of").to<i32>();
+    this.reads = json.get("reads").to<bool>();
+  }
+
+  write(out: JsonWriter): void {
+    out.open("{");
+    out.key("actions").value(this.actions);
+    out.key("of").value(this.of);
+    if (this.reads) out.key("reads").value(this.reads);
+    out.close("}");
+  }
+}
+
 /** A Clarification is a planner's question, and the user's answer to it. */
 export class Clarification {
   question: string = "";
@@ -1400,6 +1670,19 @@ export class PlanRequest {
   completion: Completion | null = null;
   /** `screenshot` answers Ask.Screenshot with a handle for Message.Images. */
   screenshot: string = "";
+  /**
+   * `completions` answers Ask.Questions, or an Ask.Model that sets Samples. It has
+   * all the samples of the first question, then those of the second, and so on.
+   */
+  completions: Completion[] = [];
+  /** `embeddings` answers Ask.Embed, with one for each text. */
+  embeddings: Embedding[] = [];
+  /** `html` answers Ask.HTML. It is page text. */
+  html: string = "";
+  /** `observations` answers Ask.Observations, in the same order. */
+  observations: Observation[] = [];
+  /** `models` names those that the user lets the strategy pick, besides its role's own. */
+  models: string[] = [];
   goal: string = "";
   /** `instructions` are the user's additions to the planner's own. */
   instructions: string = "";
@@ -1454,6 +1737,11 @@ export class PlanRequest {
     this.before = json.get("before").toOptional<Page>();
     this.completion = json.get("completion").toOptional<Completion>();
     this.screenshot = json.get("screenshot").to<string>();
+    this.completions = json.get("completions").to<Completion[]>();
+    this.embeddings = json.get("embeddings").to<Embedding[]>();
+    this.html = json.get("html").to<string>();
+    this.observations = json.get("observations").to<Observation[]>();
+    this.models = json.get("models").to<string[]>();
     this.goal = json.get("goal").to<string>();
     this.instructions = json.get("instructions").to<string>();
     this.preflight = json.get("preflight").to<bool>();
@@ -1484,6 +1772,11 @@ export class PlanRequest {
     if (this.before != null) out.key("before").value(this.before);
     if (this.completion != null) out.key("completion").value(this.completion);
     if (this.screenshot != "") out.key("screenshot").value(this.screenshot);
+    if (this.completions.length > 0) out.key("completions").value(this.completions);
+    if (this.embeddings.length > 0) out.key("embeddings").value(this.embeddings);
+    if (this.html != "") out.key("html").value(this.html);
+    if (this.observations.length > 0) out.key("observations").value(this.observations);
+    if (this.models.length > 0) out.key("models").value(this.models);
     out.key("goal").value(this.goal);
     if (this.instructions != "") out.key("instructions").value(this.instructions);
     if (this.preflight) out.key("preflight").value(this.preflight);
@@ -1627,6 +1920,8 @@ export class PlanReply {
   ask: Ask | null = null;
   /** `error` reports that the plugin cannot serve the request. It ends the run. */
   error: string = "";
+  /** `metrics` are numbers for the run's result, which has the mean and the sum of each. They count in a reply that asks, too. */
+  metrics: Metric[] = [];
   /** `calls` are carried out in order, until one fails. */
   calls: ToolCall[] = [];
   done: Done | null = null;
@@ -1649,6 +1944,7 @@ export class PlanReply {
     this.state = json.get("state");
     this.ask = json.get("ask").toOptional<Ask>();
     this.error = json.get("error").to<string>();
+    this.metrics = json.get("metrics").to<Metric[]>();
     this.calls = json.get("calls").to<ToolCall[]>();
     this.done = json.get("done").toOptional<Done>();
     this.askUser = json.get("ask_user").to<string>();
@@ -1664,6 +1960,7 @@ export class PlanReply {
     if (!this.state.isAbsent) out.key("state").value(this.state);
     if (this.ask != null) out.key("ask").value(this.ask);
     if (this.error != "") out.key("error").value(this.error);
+    if (this.metrics.length > 0) out.key("metrics").value(this.metrics);
     if (this.calls.length > 0) out.key("calls").value(this.calls);
     if (this.done != null) out.key("done").value(this.done);
     if (this.askUser != "") out.key("ask_user").value(this.askUser);
@@ -1839,6 +2136,19 @@ export class VerifyRequest {
   completion: Completion | null = null;
   /** `screenshot` answers Ask.Screenshot with a handle for Message.Images. */
   screenshot: string = "";
+  /**
+   * `completions` answers Ask.Questions, or an Ask.Model that sets Samples. It has
+   * all the samples of the first question, then those of the second, and so on.
+   */
+  completions: Completion[] = [];
+  /** `embeddings` answers Ask.Embed, with one for each text. */
+  embeddings: Embedding[] = [];
+  /** `html` answers Ask.HTML. It is page text. */
+  html: string = "";
+  /** `observations` answers Ask.Observations, in the same order. */
+  observations: Observation[] = [];
+  /** `models` names those that the user lets the strategy pick, besides its role's own. */
+  models: string[] = [];
   action: Action = new Action();
   postcondition: Condition | null = null;
   activity: Activity = new Activity();
@@ -1851,6 +2161,11 @@ export class VerifyRequest {
     this.before = json.get("before").toOptional<Page>();
     this.completion = json.get("completion").toOptional<Completion>();
     this.screenshot = json.get("screenshot").to<string>();
+    this.completions = json.get("completions").to<Completion[]>();
+    this.embeddings = json.get("embeddings").to<Embedding[]>();
+    this.html = json.get("html").to<string>();
+    this.observations = json.get("observations").to<Observation[]>();
+    this.models = json.get("models").to<string[]>();
     this.action = json.get("action").to<Action>();
     this.postcondition = json.get("postcondition").toOptional<Condition>();
     this.activity = json.get("activity").to<Activity>();
@@ -1865,6 +2180,11 @@ export class VerifyRequest {
     if (this.before != null) out.key("before").value(this.before);
     if (this.completion != null) out.key("completion").value(this.completion);
     if (this.screenshot != "") out.key("screenshot").value(this.screenshot);
+    if (this.completions.length > 0) out.key("completions").value(this.completions);
+    if (this.embeddings.length > 0) out.key("embeddings").value(this.embeddings);
+    if (this.html != "") out.key("html").value(this.html);
+    if (this.observations.length > 0) out.key("observations").value(this.observations);
+    if (this.models.length > 0) out.key("models").value(this.models);
     out.key("action").value(this.action);
     if (this.postcondition != null) out.key("postcondition").value(this.postcondition);
     if (this.activity.isSet) out.key("activity").value(this.activity);
@@ -1883,6 +2203,8 @@ export class VerifyReply {
   ask: Ask | null = null;
   /** `error` reports that the plugin cannot serve the request. It ends the run. */
   error: string = "";
+  /** `metrics` are numbers for the run's result, which has the mean and the sum of each. They count in a reply that asks, too. */
+  metrics: Metric[] = [];
   effect: Effect = "";
   /**
    * `satisfied` reports that what the action asked for holds, whether or not
@@ -1900,6 +2222,7 @@ export class VerifyReply {
     this.state = json.get("state");
     this.ask = json.get("ask").toOptional<Ask>();
     this.error = json.get("error").to<string>();
+    this.metrics = json.get("metrics").to<Metric[]>();
     this.effect = json.get("effect").to<Effect>();
     this.satisfied = json.get("satisfied").to<bool>();
     this.changes = json.get("changes").to<string[]>();
@@ -1912,6 +2235,7 @@ export class VerifyReply {
     if (!this.state.isAbsent) out.key("state").value(this.state);
     if (this.ask != null) out.key("ask").value(this.ask);
     if (this.error != "") out.key("error").value(this.error);
+    if (this.metrics.length > 0) out.key("metrics").value(this.metrics);
     if (this.effect != "") out.key("effect").value(this.effect);
     if (this.satisfied) out.key("satisfied").value(this.satisfied);
     if (this.changes.length > 0) out.key("changes").value(this.changes);
@@ -1963,6 +2287,19 @@ export class JudgeRequest {
   completion: Completion | null = null;
   /** `screenshot` answers Ask.Screenshot with a handle for Message.Images. */
   screenshot: string = "";
+  /**
+   * `completions` answers Ask.Questions, or an Ask.Model that sets Samples. It has
+   * all the samples of the first question, then those of the second, and so on.
+   */
+  completions: Completion[] = [];
+  /** `embeddings` answers Ask.Embed, with one for each text. */
+  embeddings: Embedding[] = [];
+  /** `html` answers Ask.HTML. It is page text. */
+  html: string = "";
+  /** `observations` answers Ask.Observations, in the same order. */
+  observations: Observation[] = [];
+  /** `models` names those that the user lets the strategy pick, besides its role's own. */
+  models: string[] = [];
   goal: string = "";
   done: Done = new Done();
   history: Step[] = [];
@@ -1987,6 +2324,11 @@ export class JudgeRequest {
     this.before = json.get("before").toOptional<Page>();
     this.completion = json.get("completion").toOptional<Completion>();
     this.screenshot = json.get("screenshot").to<string>();
+    this.completions = json.get("completions").to<Completion[]>();
+    this.embeddings = json.get("embeddings").to<Embedding[]>();
+    this.html = json.get("html").to<string>();
+    this.observations = json.get("observations").to<Observation[]>();
+    this.models = json.get("models").to<string[]>();
     this.goal = json.get("goal").to<string>();
     this.done = json.get("done").to<Done>();
     this.history = json.get("history").to<Step[]>();
@@ -2008,6 +2350,11 @@ export class JudgeRequest {
     if (this.before != null) out.key("before").value(this.before);
     if (this.completion != null) out.key("completion").value(this.completion);
     if (this.screenshot != "") out.key("screenshot").value(this.screenshot);
+    if (this.completions.length > 0) out.key("completions").value(this.completions);
+    if (this.embeddings.length > 0) out.key("embeddings").value(this.embeddings);
+    if (this.html != "") out.key("html").value(this.html);
+    if (this.observations.length > 0) out.key("observations").value(this.observations);
+    if (this.models.length > 0) out.key("models").value(this.models);
     out.key("goal").value(this.goal);
     out.key("done").value(this.done);
     if (this.history.length > 0) out.key("history").value(this.history);
@@ -2033,6 +2380,8 @@ export class JudgeReply {
   ask: Ask | null = null;
   /** `error` reports that the plugin cannot serve the request. It ends the run. */
   error: string = "";
+  /** `metrics` are numbers for the run's result, which has the mean and the sum of each. They count in a reply that asks, too. */
+  metrics: Metric[] = [];
   verdict: Verdict = "";
   reason: string = "";
   evidence: string[] = [];
@@ -2041,6 +2390,7 @@ export class JudgeReply {
     this.state = json.get("state");
     this.ask = json.get("ask").toOptional<Ask>();
     this.error = json.get("error").to<string>();
+    this.metrics = json.get("metrics").to<Metric[]>();
     this.verdict = json.get("verdict").to<Verdict>();
     this.reason = json.get("reason").to<string>();
     this.evidence = json.get("evidence").to<string[]>();
@@ -2051,6 +2401,7 @@ export class JudgeReply {
     if (!this.state.isAbsent) out.key("state").value(this.state);
     if (this.ask != null) out.key("ask").value(this.ask);
     if (this.error != "") out.key("error").value(this.error);
+    if (this.metrics.length > 0) out.key("metrics").value(this.metrics);
     if (this.verdict != "") out.key("verdict").value(this.verdict);
     if (this.reason != "") out.key("reason").value(this.reason);
     if (this.evidence.length > 0) out.key("evidence").value(this.evidence);

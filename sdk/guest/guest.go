@@ -22,7 +22,8 @@
 //	GOOS=wasip1 GOARCH=wasm go build -buildmode=c-shared -o title.wasm
 //
 // Standard input and output carry requests and replies. What a plugin writes
-// to standard error goes to the host's log.
+// to standard error goes to the host's log. `harness plugin build` puts the folder
+// data/ into the module, where os.ReadFile("data/weights.bin") finds it.
 package guest
 
 import (

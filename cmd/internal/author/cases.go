@@ -70,7 +70,8 @@ func casesFor(role sdk.Role) (cases []testCase) {
 }
 
 func problemOn(role sdk.Role, page *sdk.Page) recorded.Problem {
-	problem := recorded.Problem{Page: page}
+	problem := recorded.Problem{Page: page, History: history("")}
+	problem.Observations = []sdk.Observation{{Step: 1, URL: page.URL, Title: page.Title, View: viewOf(page), Screenshot: "screenshots/seen.jpg"}}
 	switch role {
 	case sdk.Inject:
 		problem.Request = &sdk.InjectRequest{Request: sdk.Request{Page: page}}

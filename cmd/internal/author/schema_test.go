@@ -9,7 +9,6 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"github.com/wasmharness/harness/cmd/internal/recorded"
 	"github.com/wasmharness/harness/internal/testkit"
 	"github.com/wasmharness/harness/internal/wasm/builtin"
 )
@@ -48,7 +47,7 @@ func TestTheSchemasFitWhatIsSent(t *testing.T) {
 				continue
 			}
 			problem := trial.problem()
-			out, err := recorded.Decide(t.Context(), p, problem, uselessModel)
+			out, err := decide(t.Context(), p, defaults(t), problem, uselessModel)
 			if err != nil {
 				t.Fatal(err)
 			}

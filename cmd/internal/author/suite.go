@@ -4,7 +4,6 @@ package author
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,7 +11,7 @@ import (
 	"time"
 
 	"github.com/wasmharness/harness/cmd/internal/recorded"
-	"github.com/wasmharness/harness/host"
+	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/contract"
 	"github.com/wasmharness/harness/internal/wasm"
 	"github.com/wasmharness/harness/sdk"
@@ -33,7 +32,8 @@ const maxHangs = 2
 
 // Test puts a strategy through its role's suite, within the plugin's limits, and
 // reports each case as it ends. Its error is the context's.
-func Test(ctx context.Context, p *wasm.Plugin, report func(Result)) error {
+func Test(ctx context.Context, p *wasm.Plugin, c *config.Config, report func(Result)) error {
+	s := suite{p, c}
 	defer p.Close()
 	hangs := 0
 	run := func(name string, test func(*Result) error) {
@@ -61,21 +61,21 @@ func Test(ctx context.Context, p *wasm.Plugin, report func(Result)) error {
 	cases := casesFor(p.Role)
 	for _, t := range cases {
 		run(t.name, func(r *Result) error {
-			_, err := runCase(ctx, p, t.problem(), r)
+			_, err := s.runCase(ctx, t.problem(), r)
 			return err
 		})
 	}
 	if p.Preflight && p.Role == sdk.Plan {
 		run("a preflight", func(r *Result) error {
-			_, err := runCase(ctx, p, recorded.Problem{Request: &sdk.PlanRequest{Goal: goal, Preflight: true}}, r)
+			_, err := s.runCase(ctx, recorded.Problem{Request: &sdk.PlanRequest{Goal: goal, Preflight: true}}, r)
 			return err
 		})
 	}
 	small := slices.DeleteFunc(cases, func(t testCase) bool { return strings.HasPrefix(t.name, "huge") })
-	run("determinism", func(r *Result) error { return checkDeterminism(ctx, p, small, r) })
+	run("determinism", func(r *Result) error { return s.checkDeterminism(ctx, small, r) })
 	run("limits: many calls", func(r *Result) error {
 		for range 200 { // as many as a long run makes, to show up a leak
-			if _, err := runCase(ctx, p, small[0].problem(), r); err != nil {
+			if _, err := s.runCase(ctx, small[0].problem(), r); err != nil {
 				return err
 			}
 		}
@@ -84,15 +84,16 @@ func Test(ctx context.Context, p *wasm.Plugin, report func(Result)) error {
 	return context.Cause(ctx)
 }
 
-// uselessModel is a model that gives a useless answer. A plugin must reach a decision whatever its model says.
-func uselessModel(context.Context, sdk.Question) (sdk.Completion, error) {
-	return sdk.Completion{Text: "I am not sure."}, nil
+// A suite is a strategy under test, with the limits of harness.toml.
+type suite struct {
+	plugin *wasm.Plugin
+	config *config.Config
 }
 
-// runCase calls the plugin until it decides, and returns all its replies.
-func runCase(ctx context.Context, p *wasm.Plugin, problem recorded.Problem, r *Result) (replies []byte, _ error) {
+// runCase calls the plugin until it decides, and returns all its replies. A plugin must decide whatever its model says.
+func (s suite) runCase(ctx context.Context, problem recorded.Problem, r *Result) (replies []byte, _ error) {
 	for {
-		out, err := recorded.Decide(ctx, p, problem, uselessModel)
+		out, err := decide(ctx, s.plugin, s.config, problem, uselessModel)
 		for _, call := range out.Calls {
 			r.Millis = max(r.Millis, float64(call.Took.Microseconds())/1000)
 			r.MemoryMB = max(r.MemoryMB, float64(call.Memory)/(1<<20))
@@ -175,87 +176,16 @@ func checkSpans(findings []sdk.Finding, page *sdk.Page) error {
 }
 
 // checkDeterminism compares the replies of a new sandbox with those of a used one.
-func checkDeterminism(ctx context.Context, p *wasm.Plugin, cases []testCase, r *Result) error {
+func (s suite) checkDeterminism(ctx context.Context, cases []testCase, r *Result) error {
 	first := make([][]byte, len(cases))
 	for i, t := range cases {
-		p.Close()
-		first[i], _ = runCase(ctx, p, t.problem(), new(Result)) // the case itself reports any failure
+		s.plugin.Close()
+		first[i], _ = s.runCase(ctx, t.problem(), new(Result)) // the case itself reports any failure
 	}
 	for i, t := range cases {
-		if again, _ := runCase(ctx, p, t.problem(), r); !bytes.Equal(again, first[i]) {
+		if again, _ := s.runCase(ctx, t.problem(), r); !bytes.Equal(again, first[i]) {
 			return fmt.Errorf("gave two different replies to %q; keep nothing between calls but in the reply's state, and sort what comes out of a map", t.name)
 		}
 	}
 	return nil
-}
-
-// Visit opens the task's page, and writes a record of that into dir for a role to decide on.
-func Visit(ctx context.Context, task host.Task, opts host.Options, role sdk.Role, dir string) error {
-	opts.Record, opts.Model, opts.Tools = host.Record{Out: dir, Screenshots: "none"}, nil, nil
-	// Drop the plugins that do not affect this role's request, so that a broken one cannot get in the way.
-	for _, unused := range []sdk.Role{role, sdk.Plan, sdk.Verify, sdk.Judge} {
-		delete(opts.Plugins, unused)
-	}
-	h := host.New()
-	defer h.Close()
-	session, err := h.NewSession(ctx, task, opts)
-	if err != nil {
-		return err
-	}
-	defer session.Close()
-	if role == sdk.Verify { // it needs an action, and this one is allowed everywhere
-		if _, err := session.Act(ctx, sdk.ToolCall{Name: "scroll"}); err != nil {
-			return err
-		}
-	}
-	_, err = session.Observe(ctx, host.Query{})
-	return err
-}
-
-// A Trace is one decision, as `plugin call` prints it.
-type Trace struct {
-	Request json.RawMessage `json:"request"` // the first, without its pages
-	Reply   json.RawMessage `json:"reply"`   // the last
-	// Unanswered is set if the reply is a question for a model, and the answers have run out.
-	Unanswered bool    `json:"unanswered,omitempty"`
-	Log        string  `json:"log"`
-	Error      string  `json:"error,omitempty"`
-	Calls      int     `json:"calls"`
-	Millis     float64 `json:"millis"`
-	MemoryMB   float64 `json:"memory_mb"`
-}
-
-var errUnanswered = errors.New("no answer is left")
-
-// Call has the plugin decide a problem. The answers stand in for a model's, in order.
-func Call(ctx context.Context, p *wasm.Plugin, problem recorded.Problem, answers []string) (Trace, error) {
-	p.Warm(ctx)
-	out, err := recorded.Decide(ctx, p, problem, func(context.Context, sdk.Question) (c sdk.Completion, _ error) {
-		if len(answers) == 0 {
-			return c, errUnanswered
-		}
-		c, answers = completion(answers[0]), answers[1:]
-		return c, nil
-	})
-	t := Trace{Request: out.Calls[0].Request, Calls: len(out.Calls), Millis: float64(out.Took().Microseconds()) / 1000}
-	for _, call := range out.Calls {
-		t.Log, t.MemoryMB = t.Log+wasm.BeforePanic(call.Log), max(t.MemoryMB, float64(call.Memory)/(1<<20))
-		t.Reply = nil
-		if json.Valid(call.Reply) {
-			t.Reply = call.Reply
-		}
-	}
-	if t.Unanswered = errors.Is(err, errUnanswered); t.Unanswered || err == nil {
-		return t, nil
-	}
-	t.Error = err.Error()
-	return t, err
-}
-
-// completion takes an answer as a model's text, unless it is an object with tool calls.
-func completion(answer string) (c sdk.Completion) {
-	if json.Unmarshal([]byte(answer), &c) == nil && len(c.Calls) > 0 {
-		return c
-	}
-	return sdk.Completion{Text: answer}
 }

@@ -1,11 +1,13 @@
 package author
 
 import (
+	"cmp"
 	"os"
 	"strings"
 	"testing"
 
 	"github.com/wasmharness/harness/cmd/internal/recorded"
+	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/testkit"
 	"github.com/wasmharness/harness/internal/wasm"
 	"github.com/wasmharness/harness/internal/wasm/builtin"
@@ -32,6 +34,15 @@ func strategy(t *testing.T, m *wasm.Module, role sdk.Role, name string) *wasm.Pl
 	return p
 }
 
+func defaults(t *testing.T) *config.Config {
+	t.Helper()
+	c := new(config.Config)
+	if err := c.Resolve(); err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
 // eachStrategy runs the suite on a module, and gives check the failures by case.
 func eachStrategy(t *testing.T, code []byte, check func(t *testing.T, name string, failures map[string]string)) {
 	m := load(t, code)
@@ -39,7 +50,7 @@ func eachStrategy(t *testing.T, code []byte, check func(t *testing.T, name strin
 		t.Run(s.Name, func(t *testing.T) {
 			t.Parallel()
 			failures := map[string]string{}
-			err := Test(t.Context(), strategy(t, m, s.Role, s.Name), func(r Result) {
+			err := Test(t.Context(), strategy(t, m, s.Role, s.Name), defaults(t), func(r Result) {
 				if r.Failure != "" {
 					failures[r.Case] = r.Failure
 				} else if r.MemoryMB == 0 && r.Case != "determinism" {
@@ -72,7 +83,7 @@ func TestAPluginBuiltForContract1StillConforms(t *testing.T) {
 		t.Fatal(err)
 	}
 	eachStrategy(t, code, passes)
-	trace, err := Call(t.Context(), strategy(t, load(t, code), sdk.Distill, ""), problemOn(sdk.Distill, formPage()), nil)
+	trace, err := Call(t.Context(), strategy(t, load(t, code), sdk.Distill, ""), defaults(t), problemOn(sdk.Distill, formPage()), nil)
 	if !strings.Contains(string(trace.Reply), `@e161 button \"Hold a table\"`) {
 		t.Errorf("got %s, %v", trace.Reply, err)
 	}
@@ -110,9 +121,10 @@ func showsItsPanic(t *testing.T, lang string) {
 	testkit.Toolchain(t, lang)
 	p := strategy(t, load(t, buildPlugin(t, "sdk/testdata/mirror/"+lang)), sdk.Judge, "obey")
 	problem := recorded.Problem{Request: &sdk.JudgeRequest{Goal: "panic", Title: "out of tea"}, Page: formPage()}
-	trace, _ := Call(t.Context(), p, problem, nil)
+	trace, _ := Call(t.Context(), p, defaults(t), problem, nil)
 	lines := strings.Split(trace.Error, "\n")
-	if len(lines) < 3 || !strings.Contains(lines[0], `panicked: "out of tea`) || !strings.Contains(lines[1], "explode") || trace.Log != "" {
+	says := cmp.Or(map[string]string{"python": `raised "RuntimeError: out of tea"`, "javascript": `raised "Error: out of tea"`}[lang], `panicked: "out of tea`)
+	if len(lines) < 3 || !strings.Contains(lines[0], says) || !strings.Contains(lines[1], "explode") || trace.Log != "" {
 		t.Errorf("got the log %q, and:\n%s", trace.Log, trace.Error)
 	}
 	t.Log(trace.Error)

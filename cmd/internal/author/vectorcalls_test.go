@@ -149,6 +149,8 @@ func vectorCalls() []vector {
 		obey("a question", `"goal":"model","title":"Is it done?"`),
 		obey("the whole page", `"goal":"page"`),
 		obey("a line of log", `"goal":"log","title":"Café 🙂"`),
+		obey("a file of its own", `"goal":"read","title":"data/words.txt"`),
+		obey("a file that is not there", `"goal":"read","title":"data/none.txt"`),
 		obey("an error", `"goal":"fail","title":"no \"luck\""`),
 		refused(obey("a setting of the wrong type", `"settings":{"words":1}`)),
 		refused(call("an unknown strategy", sdk.Plan, `{"strategy":"obey"}`, nil, nil)),

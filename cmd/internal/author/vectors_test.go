@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,6 +16,7 @@ import (
 
 	"github.com/wasmharness/harness/internal/scaffold"
 	"github.com/wasmharness/harness/internal/testkit"
+	"github.com/wasmharness/harness/internal/wasm/bundle"
 )
 
 var vectorsFile = filepath.Join(testkit.Root(), "sdk", "testdata", "vectors.json")
@@ -49,11 +51,17 @@ func buildPlugin(t *testing.T, dir string) []byte {
 func answer(t *testing.T, code []byte, calls []vector) (answered []vector) {
 	t.Helper()
 	ctx := t.Context()
-	runtime := wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfigInterpreter()) // compiling takes longer than these calls
+	code, archive := bundle.Split(code)
+	files, err := bundle.Open(archive)
+	if err != nil {
+		t.Fatal(err)
+	}
+	runtime := wazero.NewRuntimeWithConfig(ctx, engineFor(t, archive))
 	defer runtime.Close(ctx)
 	wasi_snapshot_preview1.MustInstantiate(ctx, runtime)
 	var stdin, stdout, stderr bytes.Buffer
-	config := wazero.NewModuleConfig().WithStdin(&stdin).WithStdout(&stdout).WithStderr(&stderr).WithStartFunctions("_initialize")
+	config := wazero.NewModuleConfig().WithStdin(&stdin).WithStdout(&stdout).WithStderr(&stderr).WithStartFunctions("_initialize").
+		WithFSConfig(wazero.NewFSConfig().WithFSMount(files.Mount(), "/"))
 	module, err := runtime.InstantiateWithConfig(ctx, code, config)
 	if err != nil {
 		t.Fatal(err)
@@ -74,6 +82,18 @@ func answer(t *testing.T, code []byte, calls []vector) (answered []vector) {
 		answered = append(answered, v)
 	}
 	return answered
+}
+
+// engineFor compiles only Python, which the size of its library gives away. For the others that takes longer than these calls.
+func engineFor(t *testing.T, archive []byte) wazero.RuntimeConfig {
+	if len(archive) < 1<<20 {
+		return wazero.NewRuntimeConfigInterpreter()
+	}
+	cache, err := wazero.NewCompilationCacheWithDir(testkit.Cache("vectors"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return wazero.NewRuntimeConfig().WithCompilationCache(cache)
 }
 
 func TestVectors(t *testing.T) {
@@ -115,10 +135,13 @@ func answersTheVectors(t *testing.T, lang string) {
 			today, calls[i].Frame = append(today, call), stored[i].Frame
 		}
 	}
+	today = slices.DeleteFunc(today, func(call vector) bool {
+		return slices.ContainsFunc(stored, func(v vector) bool { return bytes.Equal(v.Frame, call.Frame) })
+	})
 	if diff := cmp.Diff(stored, answer(t, kit, calls)); diff != "" {
 		t.Errorf("(-vectors +kit):\n%s", diff)
 	}
-	if lang == "go" {
+	if lang == "go" || len(today) == 0 {
 		return
 	}
 	if diff := cmp.Diff(answer(t, buildPlugin(t, "sdk/testdata/mirror/go"), today), answer(t, kit, today)); diff != "" {

@@ -29,11 +29,15 @@ type Comparison struct {
 	Cost       Measure `json:"cost"`
 	Millis     Measure `json:"millis"`
 
+	// ByTag is there if it was asked for.
+	ByTag []TagTest `json:"by_tag,omitempty"`
+
 	Flips      []Flip   `json:"flips"`
 	Warnings   []string `json:"warnings"`
 	Conclusion string   `json:"conclusion"`
 
 	together int // how many comparisons P is adjusted for
+	byTask   [][]pair
 }
 
 // A Side is one arm's part in the pairs.
@@ -60,6 +64,16 @@ type Test struct {
 	Difference float64        `json:"difference"`
 	Interval   stats.Interval `json:"interval"`
 	P          float64        `json:"p"`
+}
+
+// A TagTest is the test on the tasks that have one tag. Its P is adjusted for all the tags of the comparison.
+type TagTest struct {
+	Tag            string `json:"tag"`
+	Tasks          int    `json:"tasks"`
+	Pairs          int    `json:"pairs"`
+	BaselinePassed int    `json:"baseline_passed"`
+	OtherPassed    int    `json:"other_passed"`
+	Test
 }
 
 // A Measure holds means for an episode. Its units are those of [Comparison.primaryTest].

@@ -154,7 +154,7 @@ func TestStudiesThatDifferAreWarnedOf(t *testing.T) {
 func TestNumbers(t *testing.T) {
 	got := []string{
 		Amount(1234567.8), Amount(100), Amount(99.99), Amount(0.00012345), Duration(999), Duration(1500),
-		Percent(0.999), Percent(0.001), Percent(1), points(-0.0001), pValue(1e-9),
+		Percent(0.999), Percent(0.001), Percent(1), points(-0.0001), PValue(1e-9),
 	}
 	want := []string{"1,234,568", "100", "100", "0.000123", "999 ms", "1.5 s", ">99%", "<1%", "100%", "0.0", "p < 0.001"}
 	if diff := cmp.Diff(want, got); diff != "" {

@@ -24,7 +24,7 @@ func (c *Comparison) conclude() string {
 	if c.Tasks == 1 {
 		scope = "this one task"
 	}
-	evidence := fmt.Sprintf("%d against %d of %d, %s", c.Other.Passed, c.Baseline.Passed, c.Pairs, pValue(c.P))
+	evidence := fmt.Sprintf("%d against %d of %d, %s", c.Other.Passed, c.Baseline.Passed, c.Pairs, PValue(c.P))
 	if c.together > 1 {
 		evidence += fmt.Sprintf(" adjusted for %d comparisons", c.together)
 	}
@@ -59,18 +59,18 @@ func (c *Comparison) Rows() []Row {
 	rate := func(s Side) string {
 		return fmt.Sprintf("%d/%d, %s (%s)", s.Passed, c.Pairs, Percent(s.Success), span(s.Interval, Percent))
 	}
-	tested := func(name, baseline, other string, t Test) Row {
-		return Row{name, baseline, other, points(t.Difference) + " points", span(t.Interval, points),
-			fmt.Sprintf("%d better, %d worse, %s", t.Better, t.Worse, pValue(t.P))}
-	}
-	rows := []Row{tested("Success", rate(c.Baseline), rate(c.Other), c.ByPair)}
+	rows := []Row{c.ByPair.row("Success", rate(c.Baseline), rate(c.Other))}
 	if c.ByTask != nil {
-		rows = append(rows, tested("Success by task", "", "", *c.ByTask))
+		rows = append(rows, c.ByTask.row("Success by task", "", ""))
 	}
 	return append(rows,
 		c.Tokens.row("Model tokens", Amount), c.ViewTokens.row("View tokens", Amount), c.Cost.row("Cost", Amount), c.Millis.row("Time", Duration),
 		Row{Name: "Guard stops", Baseline: strconv.Itoa(c.Baseline.Stopped), Other: strconv.Itoa(c.Other.Stopped),
 			Difference: signed(Amount)(float64(c.Other.Stopped - c.Baseline.Stopped))})
+}
+
+func (t Test) row(name, baseline, other string) Row {
+	return Row{name, baseline, other, points(t.Difference) + " points", span(t.Interval, points), fmt.Sprintf("%d better, %d worse, %s", t.Better, t.Worse, PValue(t.P))}
 }
 
 func (m Measure) row(name string, format func(float64) string) Row {
@@ -101,7 +101,8 @@ func (c *Comparison) Notes() []string {
 	return notes
 }
 
-func pValue(p float64) string {
+// PValue writes one.
+func PValue(p float64) string {
 	if p < 0.001 {
 		return "p < 0.001"
 	}
@@ -178,7 +179,11 @@ func (c *Comparison) text() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s against %s\n\n", c.Other.Name, c.Baseline.Name)
 	if c.Pairs > 0 {
-		fmt.Fprintln(&text, c.table())
+		fmt.Fprintln(&text, c.table("", c.Rows()))
+	}
+	if len(c.ByTag) > 0 {
+		fmt.Fprintln(&text, c.table("Tag (tasks)", c.tagRows()))
+		fmt.Fprintln(&text, "A tag's test takes the task as the unit, and is adjusted for the number of tags.")
 	}
 	fmt.Fprintln(&text, strings.Join(c.Notes(), "\n"))
 	for _, warning := range c.Warnings {
@@ -199,10 +204,10 @@ func (c *Comparison) text() string {
 	return text.String()
 }
 
-func (c *Comparison) table() string {
+func (c *Comparison) table(heading string, rows []Row) string {
 	var padded, trimmed strings.Builder
 	table := tabwriter.NewWriter(&padded, 0, 0, 2, ' ', 0)
-	for _, r := range append([]Row{{"", c.Baseline.Name, c.Other.Name, "Difference", "95% interval", "Paired test"}}, c.Rows()...) {
+	for _, r := range append([]Row{{heading, c.Baseline.Name, c.Other.Name, "Difference", "95% interval", "Paired test"}}, rows...) {
 		fmt.Fprintln(table, strings.Join([]string{r.Name, r.Baseline, r.Other, r.Difference, r.Interval, r.Test}, "\t"))
 	}
 	_ = table.Flush() // to memory

@@ -14,6 +14,7 @@ import (
 type episodeResult struct {
 	task        string
 	seed        int
+	tags        []string
 	outcome     study.Outcome
 	modelGraded bool
 	used        [4]float64 // in the order of [Comparison.measures]
@@ -40,7 +41,7 @@ func (a arm) results() (all []episodeResult, _ error) {
 			return nil, err
 		}
 		if e.Arm == a.name {
-			all = append(all, episodeResult{e.Task, e.Seed, e.Outcome, e.ModelGraded, [...]float64{float64(e.Tokens()), float64(e.ViewTokens), e.Cost, e.Millis}})
+			all = append(all, episodeResult{e.Task, e.Seed, e.Tags, e.Outcome, e.ModelGraded, [...]float64{float64(e.Tokens()), float64(e.ViewTokens), e.Cost, e.Millis}})
 		}
 	}
 	return all, nil
@@ -80,6 +81,7 @@ func (m match) compare() (*Comparison, error) {
 	for _, side := range []*Side{&c.Baseline, &c.Other} {
 		side.Success, side.Interval = float64(side.Passed)/float64(max(c.Pairs, 1)), stats.Wilson(side.Passed, c.Pairs)
 	}
+	c.byTask = byTask
 	units := singly
 	if 1 < c.Tasks && c.Tasks < c.Pairs {
 		units, c.ByTask = byTask, new(test(byTask))

@@ -76,12 +76,21 @@ func (b *bar) end() {
 
 func printSummary(out io.Writer, sum study.Summary) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "ARM\tPASSED\tSUCCESS (95%)\tSTOPPED\tFAULTS\tJUDGE AGREES\tMODEL TOKENS\tVIEW TOKENS\tCOST\tTIME")
+	metrics := metricNames(sum)
+	fmt.Fprintln(table, strings.Join(append([]string{"ARM\tPASSED\tSUCCESS (95%)\tSTOPPED\tFAULTS\tJUDGE AGREES\tMODEL TOKENS\tVIEW TOKENS\tCOST\tTIME"}, metrics...), "\t"))
 	graded, scored := 0, 0
 	for _, a := range sum.Arms {
-		fmt.Fprintf(table, "%s\t%d/%d\t%.0f%% (%.0f to %.0f)\t%d\t%d\t%d/%d\t%.0f\t%.0f\t%.4g\t%.2f s\n",
+		fmt.Fprintf(table, "%s\t%d/%d\t%.0f%% (%.0f to %.0f)\t%d\t%d\t%d/%d\t%.0f\t%.0f\t%.4g\t%.2f s",
 			terminal.Safe(a.Name), a.Passed, a.Scored(), 100*a.Success, 100*a.Interval.Low, 100*a.Interval.High, a.Stopped, a.Faults,
 			a.Judge.Agreed, a.Judge.Verdicts, a.Tokens, a.ViewTokens, a.Cost, a.Millis/1000)
+		for _, name := range metrics {
+			if value, reported := a.Metrics[name]; reported {
+				fmt.Fprintf(table, "\t%.4g", value)
+			} else {
+				fmt.Fprint(table, "\t-")
+			}
+		}
+		fmt.Fprintln(table)
 		graded, scored = graded+a.ModelGraded, scored+a.Scored()
 	}
 	if err := table.Flush(); err != nil {
@@ -101,6 +110,19 @@ func printSummary(out io.Writer, sum study.Summary) error {
 		fmt.Fprintf(out, "%d of the %d outcomes are model-graded.\n", graded, scored)
 	}
 	return nil
+}
+
+// metricNames lists the means that any arm's plugins have reported.
+func metricNames(sum study.Summary) (names []string) {
+	for _, a := range sum.Arms {
+		for name := range a.Metrics {
+			if strings.Count(name, ".") == 1 {
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // printFaults names the first few, since they are left out of every rate.

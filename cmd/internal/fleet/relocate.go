@@ -39,7 +39,7 @@ func relocate(job study.Job, to pathMapper) (study.Job, error) {
 		Task: from.Task, Modes: from.Modes, Search: from.Search,
 		Guard: from.Guard, Secrets: from.Secrets, Model: from.Model, Models: from.Models, Budget: from.Budget, Browser: from.Browser,
 		Sources: map[string]config.Source{}, Plugins: map[sdk.Role]config.Plugin{},
-		Record: config.Record{Screenshots: from.Record.Screenshots}, Log: from.Log,
+		Record: config.ForEpisode(from.Record), Log: from.Log,
 	}
 	c.Task.Goal, c.Task.URL, c.Task.Serve, c.Task.Output = "", "", "", ""
 	c.Browser.Path, c.Browser.Headed, c.Browser.NoSandbox, c.Browser.SaveStorageState = "", false, false, ""

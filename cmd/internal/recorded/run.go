@@ -22,6 +22,7 @@ type Run struct {
 	Decisions []Decision
 
 	tools []sdk.Tool
+	turns []turn
 	pages map[string]*sdk.Page // the few that were read last
 }
 
@@ -29,8 +30,8 @@ type Run struct {
 type Decision struct {
 	// Call is the decision's first call, with the Reply and Error of its last.
 	record.Call
-	// Goal, View and ViewPage come from the latest view before the decision.
-	Goal, View, ViewPage string
+	// Goal, View, ViewPage and ViewHTML come from the latest view before the decision.
+	Goal, View, ViewPage, ViewHTML string
 }
 
 // Open reads the record in dir.
@@ -49,6 +50,7 @@ func Open(dir string) (*Run, error) {
 		var request struct {
 			Goal      string
 			Preflight bool
+			HTML      string
 		}
 		var reply struct {
 			Ask  *sdk.Ask
@@ -61,6 +63,7 @@ func Open(dir string) (*Run, error) {
 		}
 		if call.Role == sdk.Distill {
 			latest.Goal, latest.View, latest.ViewPage = request.Goal, reply.Text, call.Page
+			latest.ViewHTML = cmp.Or(call.HTML, request.HTML)
 		}
 		at := asking[call.Role]
 		if at == 0 {
@@ -68,7 +71,11 @@ func Open(dir string) (*Run, error) {
 			run.Decisions = append(run.Decisions, latest)
 			at = len(run.Decisions)
 		}
-		run.Decisions[at-1].Reply, run.Decisions[at-1].Error = call.Reply, call.Error
+		d := &run.Decisions[at-1]
+		d.Reply, d.Error, d.ViewHTML = call.Reply, call.Error, cmp.Or(request.HTML, d.ViewHTML)
+		if call.Role == sdk.Distill {
+			latest.ViewHTML = d.ViewHTML
+		}
 		asking[call.Role] = 0
 		if reply.Ask != nil {
 			asking[call.Role] = at
@@ -165,6 +172,7 @@ func (r *Run) Problem(d Decision, strategy string) (p Problem, err error) {
 	default:
 		p.Page = cmp.Or(read(d.Page, d.ViewPage), &sdk.Page{URL: "about:blank"})
 	}
+	r.addPast(&p, d)
 	switch req := p.Request.(type) {
 	case *sdk.PlanRequest:
 		req.Goal, req.URL, req.Title, req.View = cmp.Or(req.Goal, d.Goal), p.Page.URL, p.Page.Title, cmp.Or(req.View, d.View)

@@ -14,6 +14,7 @@ import (
 	"github.com/wasmharness/harness/host"
 	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/internal/redact"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -47,10 +48,11 @@ func (j *Job) Start(address, serve, fallback string) error {
 	if began == "about:blank" {
 		began = ""
 	}
-	j.Task.URL, j.Task.Serve = cmp.Or(address, began), serve
+	j.Task.URL, j.Task.Serve, j.Task.Tabs = cmp.Or(address, began), serve, j.Trace.task.Tabs
 	from, _ := url.Parse(began)
 	if to, err := url.Parse(address); err == nil && from != nil && from.Host != "" && to.Host != "" {
 		j.Values.rename(from.Scheme+"://"+from.Host, to.Scheme+"://"+to.Host)
+		j.Task.Tabs = redact.Each(j.Task.Tabs, j.Values.applyRenames)
 		return nil
 	}
 	if from == nil || from.Host != record.ServedHost {

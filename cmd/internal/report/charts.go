@@ -12,10 +12,7 @@ import (
 
 // A plot's x is a share of its width and its y is in pixels, so that it narrows
 // with the window while its text keeps its size.
-const (
-	plotHeight  = 280
-	labelHeight = 22
-)
+const plotHeight = 280
 
 type plot struct {
 	Unit           string
@@ -32,7 +29,7 @@ type point struct {
 	Used           float64
 	X, Left, Right float64
 	Y, Top, Bottom float64
-	Radius, LabelY float64
+	Radius         float64
 }
 
 func plotOf(s *study.Study, sum study.Summary) (plot, error) {
@@ -51,7 +48,7 @@ func plotOf(s *study.Study, sum study.Summary) (plot, error) {
 			samples[e.Arm] = sample
 		}
 	}
-	p, most := plot{Unit: unit, Height: max(plotHeight, labelHeight*float64(len(sum.Arms)))}, 1.0
+	p, most := plot{Unit: unit, Height: plotHeight}, 1.0
 	for i, arm := range sum.Arms {
 		if sample := samples[arm.Name]; sample.Len() > 0 {
 			reach := cmp.Or(sample.Interval(), &stats.Interval{Low: sample.Mean(), High: sample.Mean()})
@@ -88,19 +85,12 @@ func (p *plot) scale(most float64) {
 	}
 }
 
-// separate gives each label a line of its own, and draws arms that coincide as rings.
+// separate puts the points in the legend's order, from the top down, and draws arms that coincide as rings.
 func (p *plot) separate() {
 	slices.SortStableFunc(p.Points, func(a, b point) int { return cmp.Or(cmp.Compare(a.Y, b.Y), cmp.Compare(a.X, b.X)) })
-	next := 0.0
-	for i := range p.Points {
-		p.Points[i].LabelY = max(p.Points[i].Y, next)
-		next = p.Points[i].LabelY + labelHeight
-	}
-	next = p.Height
 	for i := len(p.Points) - 1; i >= 0; i-- {
 		pt := &p.Points[i]
-		pt.LabelY, pt.Radius = min(pt.LabelY, next), 6
-		next = pt.LabelY - labelHeight
+		pt.Radius = 6
 		for _, over := range p.Points[i+1:] {
 			if math.Abs(over.X-pt.X) < 0.01 && math.Abs(over.Y-pt.Y) < 4 {
 				pt.Radius = max(pt.Radius, over.Radius+3.5)

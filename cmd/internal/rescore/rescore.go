@@ -3,23 +3,18 @@
 package rescore
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"runtime"
 	"slices"
-	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/wasmharness/harness/cmd/internal/recorded"
-	"github.com/wasmharness/harness/host"
 	"github.com/wasmharness/harness/internal/config"
-	"github.com/wasmharness/harness/internal/model"
-	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/internal/plugin"
 	"github.com/wasmharness/harness/internal/wasm"
 	"github.com/wasmharness/harness/sdk"
 )
@@ -30,144 +25,139 @@ type Candidate struct {
 	Plugin *wasm.Plugin
 	// Set holds the settings that were changed for it, each as KEY=VALUE.
 	Set []string
-	// Model answers it, if it asks. Grant limits that in each run; a negative one does not.
-	Model host.Model
-	Grant int
+	// Grant limits its model's tokens in each run, and GrantedIn names the table that says so. A built-in one has no such table.
+	Grant     int
+	GrantedIn string
 }
 
 // Options say how a candidate is measured.
 type Options struct {
+	// Config gives the limits, and Models are its own by name.
+	Config *config.Config
+	Models map[string]plugin.Model
 	// Budget, unless it is nil, takes the place of each view's recorded one.
 	Budget *int
 	// All also scores distillers and planners on the runs that did not succeed.
 	All bool
 }
 
-// Score measures a candidate on runs. Those that cannot be read are named in the score.
-func Score(ctx context.Context, c Candidate, runs []Source, opts Options) (*Result, error) {
-	began := time.Now()
-	total := &Result{Role: c.Plugin.Role, Plugin: c.Name, SHA256: c.Plugin.Module.SHA256, Set: c.Set, Budget: opts.Budget}
-	waiting := make(chan Source, len(runs))
-	for _, run := range runs {
-		waiting <- run
+// Score measures a candidate on episodes. Those that cannot be read are named in the result.
+func Score(ctx context.Context, c Candidate, sources []Source, opts Options) (*Result, error) {
+	began, scorers := time.Now(), make([]scorer, len(sources))
+	waiting := make(chan *scorer, len(sources))
+	for i, source := range sources {
+		scorers[i] = scorer{Options: opts, role: c.Plugin.Role, source: source}
+		waiting <- &scorers[i]
 	}
 	close(waiting)
-	var mu sync.Mutex
 	group, ctx := errgroup.WithContext(ctx)
-	for range min(runtime.GOMAXPROCS(0), len(runs)) {
+	for range min(runtime.GOMAXPROCS(0), len(sources)) {
 		group.Go(func() error {
-			own := c
-			own.Plugin = c.Plugin.Clone()
-			defer own.Plugin.Close()
-			for run := range waiting {
-				t := &scorer{Candidate: own, Options: opts, source: run, repeats: model.Repeats{}}
-				if err := t.score(ctx); err != nil {
-					return err
+			own := plugin.Adopt(c.Plugin.Clone(), c.Grant, c.GrantedIn)
+			defer own.Close()
+			for t := range waiting {
+				if err := t.score(ctx, recorded.NewDecider(own, opts.Config, opts.Models)); err != nil {
+					return fmt.Errorf("%s: %w", c.Name, err)
 				}
-				mu.Lock()
-				total.add(&t.result)
-				mu.Unlock()
 			}
 			return nil
 		})
 	}
-	err := group.Wait()
-	total.finish(time.Since(began))
-	return total, err
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	r := &Result{Role: c.Plugin.Role, Plugin: c.Name, SHA256: c.Plugin.Module.SHA256, Set: c.Set, Budget: opts.Budget, Seconds: time.Since(began).Seconds()}
+	r.sumUp(scorers)
+	return r, nil
 }
 
-// A scorer is one candidate on one run.
+// A scorer is one candidate on one episode.
 type scorer struct {
-	Candidate
 	Options
+	role    sdk.Role
 	source  Source
 	run     *recorded.Run
-	repeats model.Repeats
-	result  Result
-	err     error // the first, after which nothing more is decided
+	decider recorded.Decider
+
+	decisions []*decision
+	used      sdk.Usage
+	// skipped is set for an episode that did not succeed, and damaged says why one cannot be read.
+	skipped bool
+	damaged []error
+	err     error // the first that ends the measurement
 }
 
-var scorers = map[sdk.Role]func(*scorer, context.Context){
+var byRole = map[sdk.Role]func(*scorer, context.Context){
 	sdk.Settle: (*scorer).settle, sdk.Inject: (*scorer).inject, sdk.Distill: (*scorer).distill,
 	sdk.Plan: (*scorer).plan, sdk.Verify: (*scorer).verify, sdk.Judge: (*scorer).judge,
 }
 
-// An unreadable error means that a record is damaged. Only that run is left out.
-type unreadable struct{ error }
-
-func (t *scorer) score(ctx context.Context) (err error) {
-	// What a failed run did next is no example to follow.
-	if !t.source.Succeeded && !t.All && slices.Contains([]sdk.Role{sdk.Distill, sdk.Plan}, t.Plugin.Role) {
-		t.result.Unsuccessful = 1
-		return nil
+func (t *scorer) score(ctx context.Context, d recorded.Decider) (err error) {
+	t.decider = d
+	switch {
+	case t.source.labelled != nil && t.role != sdk.Distill:
+		return &config.Error{Message: "a labelled set measures only distillers", Fix: "give a study or a folder of runs"}
+	case t.source.labelled != nil:
+		t.distillLabelled(ctx)
+	case !t.source.Succeeded && !t.All && slices.Contains([]sdk.Role{sdk.Distill, sdk.Plan}, t.role):
+		t.skipped = true // what a failed run did next is no example to follow
+	default:
+		if t.run, err = recorded.Open(t.source.Dir); err != nil {
+			t.damaged = append(t.damaged, err)
+		} else {
+			byRole[t.role](t, ctx)
+		}
+		if t.damaged != nil {
+			t.decisions = nil
+		}
 	}
-	if t.run, err = recorded.Open(t.source.Dir); err != nil {
-		t.err = unreadable{err}
-	} else {
-		scorers[t.Plugin.Role](t, ctx)
-	}
-	if _, damaged := errors.AsType[unreadable](t.err); damaged {
-		t.result = Result{Unreadable: []string{t.err.Error()}}
-		return nil
-	}
-	t.result.Runs = 1
+	t.used, t.run, t.decider = d.Used.Tokens, nil, recorded.Decider{}
 	return t.err
 }
 
-// decide puts a recorded decision to the candidate, after prepare has seen the request. A plugin's
-// own failure is counted, and any other is kept in t.err. Either gives an empty reply.
-func decide[Req, Rep any](ctx context.Context, t *scorer, d recorded.Decision, prepare func(*Req)) (req *Req, reply Rep) {
-	if t.err != nil {
-		return new(Req), reply
-	}
+// decide puts a recorded decision to the candidate, after prepare has seen the request.
+func decide[Req, Rep any](ctx context.Context, t *scorer, d recorded.Decision, prepare func(*Req)) (*Req, Rep, *decision) {
 	problem, err := t.run.Problem(d, "")
-	if err != nil {
-		t.err = unreadable{err}
-		return new(Req), reply
+	if err != nil && t.damaged == nil {
+		t.damaged = append(t.damaged, err)
 	}
-	req = any(problem.Request).(*Req)
+	if t.damaged != nil {
+		return new(Req), *new(Rep), new(decision)
+	}
+	req := any(problem.Request).(*Req)
 	if prepare != nil {
 		prepare(req)
 	}
-	out, err := recorded.Decide(ctx, t.Plugin, problem, t.model(d))
-	t.result.Decisions++
-	t.result.Millis += float64(out.Took().Microseconds()) / 1000
-	if _, failed := errors.AsType[*wasm.Error](err); failed {
-		t.result.Errors++
-		t.result.differ(t.source.Dir, d.Step, "", "error: "+err.Error())
-	} else if t.err = err; t.err == nil {
-		reply = *any(out.Reply).(*Rep)
-	}
-	return req, reply
+	reply, made := put[Rep](ctx, t, d.Step, problem)
+	return req, reply, made
 }
 
-// model answers the candidate's questions at one decision. A screenshot is the
-// one that the record has of that step, which has no marks.
-func (t *scorer) model(d recorded.Decision) recorded.Model {
-	return func(ctx context.Context, q sdk.Question) (sdk.Completion, error) {
-		encoded, _ := json.Marshal(q) // it came as JSON
-		size, used := sdk.Tokens(string(encoded)), &t.result.Usage
-		left := t.Grant - used.Input - used.Output - size
-		switch {
-		case t.Model == nil:
-			return sdk.Completion{}, &config.Error{Message: t.Name + " asks a model, and there is none", Fix: "set one under [model] in harness.toml"}
-		case t.Grant == 0:
-			return sdk.Completion{}, &config.Error{Message: t.Name + " asks a model, and has no grant", Fix: "set model_tokens for it in harness.toml"}
-		case t.Grant > 0 && left <= 0:
-			return sdk.Completion{}, t.Plugin.Fault(fmt.Errorf("would exceed its grant of %d model tokens", t.Grant))
-		case t.Grant > 0 && (q.MaxTokens <= 0 || q.MaxTokens > left):
-			q.MaxTokens = left
-		}
-		images := map[string][]byte{}
-		for _, m := range q.Messages {
-			for _, handle := range m.Images {
-				if images[handle] = record.ReadScreenshot(t.source.Dir, d.Step); images[handle] == nil {
-					return sdk.Completion{}, unreadable{fmt.Errorf(`%s has no screenshot of step %d; record with screenshots = "each"`, t.source.Dir, d.Step)}
-				}
-			}
-		}
-		c, err := t.Model.Complete(t.repeats.Count(ctx, q, images), q, images)
-		*used = sdk.Usage{Input: used.Input + cmp.Or(c.Usage.Input, size), Cached: used.Cached + c.Usage.Cached, Output: used.Output + c.Usage.Output}
-		return c, err
+// put has the candidate decide a problem. Its own failure is counted, and any other is kept in t. Either gives an empty reply.
+func put[Rep any](ctx context.Context, t *scorer, step int, problem recorded.Problem) (reply Rep, made *decision) {
+	made = &decision{source: &t.source, step: step}
+	if t.err != nil {
+		return reply, made
 	}
+	before := t.decider.Used.Roles[t.role].Metrics
+	out, err := t.decider.Decide(ctx, problem)
+	made.millis, made.fromTree, made.metrics = float64(out.Took().Microseconds())/1000, out.FromTree, map[string]float64{}
+	for name, m := range t.decider.Used.Roles[t.role].Metrics {
+		if was := before[name]; m.Count > was.Count {
+			made.metrics[name] = (m.Sum - was.Sum) / float64(m.Count-was.Count)
+		}
+	}
+	t.decisions = append(t.decisions, made)
+	switch fault, failed := errors.AsType[*wasm.Error](err); {
+	case errors.Is(err, plugin.ErrNoModel), errors.Is(err, plugin.ErrNotGranted):
+		t.err = &config.Error{Message: fault.Err.Error()}
+	case errors.Is(err, recorded.ErrNoScreenshot):
+		t.damaged = append(t.damaged, err)
+	case failed:
+		made.failure = err.Error()
+	case err != nil:
+		t.err = err
+	default:
+		reply = *any(out.Reply).(*Rep)
+	}
+	return reply, made
 }

@@ -1,14 +1,9 @@
 package rescore
 
 import (
-	"cmp"
-	"fmt"
-	"io"
+	"maps"
 	"slices"
-	"strings"
-	"time"
 
-	"github.com/wasmharness/harness/cmd/internal/terminal"
 	"github.com/wasmharness/harness/internal/stats"
 	"github.com/wasmharness/harness/sdk"
 )
@@ -52,20 +47,46 @@ type Result struct {
 	Usage   sdk.Usage `json:"usage,omitzero"`
 	// Differences holds the first of the misses, disagreements and errors.
 	Differences []Difference `json:"differences"`
+	// Metrics holds the mean of each number that the plugin reported.
+	Metrics map[string]float64 `json:"metrics,omitempty"`
+	// HTMLFromTree counts the decisions in which it asked for HTML that was not recorded.
+	HTMLFromTree int `json:"html_from_tree,omitempty"`
+
+	decisions []*decision
 }
 
-// A Rate is hits out of a number of chances.
+// A Rate is hits out of a number of chances. Its interval allows for those of one unit being alike.
 type Rate struct {
 	Hits     int            `json:"hits"`
 	Of       int            `json:"of"`
 	Rate     float64        `json:"rate"`
 	Interval stats.Interval `json:"interval"`
+
+	units map[string]stats.Cluster
 }
 
-func (r *Rate) count(hit bool) {
-	r.Of++
-	if hit {
-		r.Hits++
+func (r *Rate) count(d *decision, hit *bool) {
+	if hit == nil {
+		return
+	}
+	if r.units == nil {
+		r.units = map[string]stats.Cluster{}
+	}
+	unit := r.units[d.source.unit()]
+	r.Of, unit.Size = r.Of+1, unit.Size+1
+	if *hit {
+		r.Hits, unit.Sum = r.Hits+1, unit.Sum+1
+	}
+	r.units[d.source.unit()] = unit
+}
+
+func (r *Rate) finish() {
+	var clusters []stats.Cluster
+	for _, name := range slices.Sorted(maps.Keys(r.units)) {
+		clusters = append(clusters, r.units[name])
+	}
+	if r.Of > 0 {
+		r.Rate, r.Interval = float64(r.Hits)/float64(r.Of), stats.ClusteredWilson(clusters)
 	}
 }
 
@@ -75,101 +96,69 @@ type Difference struct {
 	Step     int    `json:"step"`
 	Recorded string `json:"recorded"`
 	Got      string `json:"got"`
+
+	labelled bool
 }
 
 const maxDifferences = 1000
 
-func (r *Result) differ(run string, step int, recorded, got string) {
-	// After an error has been listed, do not also list the empty reply that stands in for it.
-	if n := len(r.Differences); n == 0 || r.Differences[n-1].Step != step || r.Differences[n-1].Recorded != "" {
-		r.Differences = append(r.Differences, Difference{run, step, recorded, got})
+// sumUp fills in the result from each episode's decisions.
+func (r *Result) sumUp(episodes []scorer) {
+	for _, t := range episodes {
+		for _, err := range t.damaged {
+			r.Unreadable = append(r.Unreadable, err.Error())
+		}
+		if t.skipped {
+			r.Unsuccessful++
+		} else if t.damaged == nil || t.decisions != nil {
+			r.Runs++
+		}
+		r.Usage = sdk.Usage{Input: r.Usage.Input + t.used.Input, Cached: r.Usage.Cached + t.used.Cached, Output: r.Usage.Output + t.used.Output}
+		r.decisions = append(r.decisions, t.decisions...)
 	}
-}
-
-func (r *Result) rates() []*Rate {
-	return []*Rate{&r.Recall, &r.RecordedRecall, &r.Agreement, &r.Accuracy, &r.Flagged}
-}
-
-// add takes in one run's sums.
-func (r *Result) add(run *Result) {
-	r.Runs, r.Unsuccessful, r.Decisions, r.Errors = r.Runs+run.Runs, r.Unsuccessful+run.Unsuccessful, r.Decisions+run.Decisions, r.Errors+run.Errors
-	r.Tokens, r.RecordedTokens, r.MaxTokens = r.Tokens+run.Tokens, r.RecordedTokens+run.RecordedTokens, max(r.MaxTokens, run.MaxTokens)
-	r.NoRefs += run.NoRefs
-	r.Millis, r.Unreadable = r.Millis+run.Millis, append(r.Unreadable, run.Unreadable...)
-	r.Usage = sdk.Usage{Input: r.Usage.Input + run.Usage.Input, Cached: r.Usage.Cached + run.Usage.Cached, Output: r.Usage.Output + run.Usage.Output}
-	for i, rate := range r.rates() {
-		rate.Hits, rate.Of = rate.Hits+run.rates()[i].Hits, rate.Of+run.rates()[i].Of
-	}
-	if r.Differences = append(r.Differences, run.Differences...); len(r.Differences) > 2*maxDifferences {
-		r.trim()
-	}
-}
-
-// trim keeps the same differences whatever order the runs ended in.
-func (r *Result) trim() {
-	slices.SortStableFunc(r.Differences, func(a, b Difference) int { return cmp.Compare(a.Run, b.Run) })
-	r.Differences = append([]Difference{}, r.Differences[:min(len(r.Differences), maxDifferences)]...)
-}
-
-// finish turns the sums into means.
-func (r *Result) finish(took time.Duration) {
-	n := float64(max(r.Decisions, 1))
-	r.Tokens, r.RecordedTokens, r.Millis, r.Seconds = r.Tokens/n, r.RecordedTokens/n, r.Millis/n, took.Seconds()
-	for _, rate := range r.rates() {
-		if rate.Of > 0 {
-			rate.Rate, rate.Interval = float64(rate.Hits)/float64(rate.Of), stats.Wilson(rate.Hits, rate.Of)
+	r.Decisions, r.Differences, r.Metrics = len(r.decisions), []Difference{}, map[string]float64{}
+	var tokens, recordedTokens, millis stats.Sample
+	reports := map[string]float64{}
+	for _, d := range r.decisions {
+		r.count(d)
+		millis.Add(d.millis)
+		if d.tokens != nil {
+			tokens.Add(float64(*d.tokens))
+			r.MaxTokens = max(r.MaxTokens, *d.tokens)
+		}
+		if d.recordedTokens != nil {
+			recordedTokens.Add(float64(*d.recordedTokens))
+		}
+		for name, value := range d.metrics {
+			reports[name]++
+			r.Metrics[name] += (value - r.Metrics[name]) / reports[name]
 		}
 	}
-	r.trim()
-	slices.Sort(r.Unreadable)
+	r.Tokens, r.RecordedTokens, r.Millis = tokens.Mean(), recordedTokens.Mean(), millis.Mean()
+	for _, rate := range []*Rate{&r.Recall, &r.RecordedRecall, &r.Agreement, &r.Accuracy, &r.Flagged} {
+		rate.finish()
+	}
 }
 
-const shownDifferences = 5
-
-func (r Rate) String() string {
-	return fmt.Sprintf("%.1f%%  %d/%d, 95%% interval %.1f to %.1f", 100*r.Rate, r.Hits, r.Of, 100*r.Interval.Low, 100*r.Interval.High)
-}
-
-// Print writes the result for a person.
-func (r *Result) Print(out io.Writer) {
-	say := terminal.Sayer(out)
-	title := append([]string{r.Plugin}, r.Set...)
-	if r.Budget != nil {
-		title = append(title, fmt.Sprint("budget ", *r.Budget))
+func (r *Result) count(d *decision) {
+	r.Recall.count(d, d.recall)
+	r.RecordedRecall.count(d, d.recordedRecall)
+	r.Agreement.count(d, d.agreement)
+	r.Accuracy.count(d, d.accuracy)
+	r.Flagged.count(d, d.flagged)
+	if d.noRefs {
+		r.NoRefs++
 	}
-	say("%s %s: %d decisions of %d runs, in %.1f s", r.Role, strings.Join(title, ", "), r.Decisions, r.Runs, r.Seconds)
-	if r.Recall.Of > 0 {
-		say("  recall     %s (the runs' own views: %.1f%%)", r.Recall, 100*r.RecordedRecall.Rate)
+	if d.fromTree {
+		r.HTMLFromTree++
 	}
-	if r.NoRefs > 0 {
-		say("  warning    %d of those views have no ref, so a planner could name nothing in them; write each as @e3 or e3", r.NoRefs)
+	found := Difference{d.source.Dir, d.step, d.recorded, d.got, d.source.labelled != nil}
+	if d.failure != "" {
+		r.Errors++
+		found.Recorded, found.Got = "", "error: "+d.failure
 	}
-	if r.MaxTokens > 0 {
-		say("  tokens     %.0f a view, at most %d (the runs' own: %.0f)", r.Tokens, r.MaxTokens, r.RecordedTokens)
-	}
-	for i, name := range []string{"agreement", "accuracy", "flagged"} {
-		if rate := []Rate{r.Agreement, r.Accuracy, r.Flagged}[i]; rate.Of > 0 {
-			say("  %-10s %s", name, rate)
-		}
-	}
-	say("  time       %.2f ms a decision", r.Millis)
-	if r.Usage.Input > 0 {
-		say("  model      %d tokens in, %d out", r.Usage.Input, r.Usage.Output)
-	}
-	if r.Errors > 0 {
-		say("  errors     %d", r.Errors)
-	}
-	if r.Unsuccessful > 0 {
-		say("  left out   %d runs that did not succeed; --all takes them too", r.Unsuccessful)
-	}
-	if n := len(r.Unreadable); n > 0 {
-		say("  left out   %d runs that cannot be read, such as: %s", n, r.Unreadable[0])
-	}
-	for _, d := range r.Differences[:min(len(r.Differences), shownDifferences)] {
-		got, _, _ := strings.Cut(d.Got, "\n")
-		say("  --run %s --step %d: %s", d.Run, d.Step, strings.TrimPrefix(fmt.Sprintf("%.120s, but %.200s", d.Recorded, got), ", but "))
-	}
-	if len(r.Differences) > shownDifferences {
-		say("  --json lists more differences.")
+	missed := d.failure != "" || d.recall != nil && !*d.recall || d.agreement != nil && !*d.agreement
+	if missed && len(r.Differences) < maxDifferences {
+		r.Differences = append(r.Differences, found)
 	}
 }

@@ -2,16 +2,12 @@ package study
 
 import (
 	"cmp"
-	"encoding/csv"
 	"encoding/json"
-	"fmt"
 	"io"
-	"strconv"
-	"strings"
+	"slices"
 
+	"github.com/wasmharness/harness/cmd/internal/table"
 	"github.com/wasmharness/harness/internal/atomicfile"
-	"github.com/wasmharness/harness/internal/extract"
-	"github.com/wasmharness/harness/internal/stringsx"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -27,15 +23,26 @@ func (w *Writer) Export() (Summary, error) {
 		atomicfile.Stream(w.path(csvFile), 0o600, w.writeCSV))
 }
 
+// settings returns those of each arm, by its name.
+func (s *Study) settings() map[string]map[string]any {
+	all := map[string]map[string]any{}
+	for _, arm := range s.Arms {
+		all[arm.Name] = arm.Settings()
+	}
+	return all
+}
+
 func (s *Study) writeLines(out io.Writer) error {
-	enc := json.NewEncoder(out)
+	enc, settings := json.NewEncoder(out), s.settings()
 	enc.SetEscapeHTML(false)
 	for e, err := range s.Episodes() {
 		if err == nil {
 			err = enc.Encode(struct {
 				Episode
-				Record string `json:"record"`
-			}{e, e.Dir()})
+				Record   string             `json:"record"`
+				Metrics  map[string]float64 `json:"metrics,omitempty"`
+				Settings map[string]any     `json:"settings"`
+			}{e, e.Dir(), e.Metrics(), settings[e.Arm]})
 		}
 		if err != nil {
 			return err
@@ -44,52 +51,25 @@ func (s *Study) writeLines(out io.Writer) error {
 	return nil
 }
 
-type cell struct {
-	column string
-	value  any
-}
-
-func cellsOf(e Episode) []cell {
-	var reward any = ""
-	if e.Reward != nil {
-		reward = *e.Reward
-	}
-	cells := []cell{
-		{"arm", e.Arm}, {"task", e.Task}, {"seed", e.Seed}, {"outcome", e.Outcome}, {"model_graded", e.ModelGraded}, {"reward", reward},
-		{"status", e.Status}, {"verdict", e.Verdict}, {"steps", e.Steps}, {"input_tokens", e.Usage.Input}, {"cached_tokens", e.Usage.Cached},
-		{"output_tokens", e.Usage.Output}, {"view_tokens", e.ViewTokens}, {"cost", e.Cost}, {"millis", e.Millis},
-	}
+func cellsOf(e Episode, settings map[string]any) (row table.Row) {
+	row.Add("arm", e.Arm, "task", e.Task, "seed", e.Seed, "outcome", e.Outcome, "model_graded", e.ModelGraded, "reward", e.Reward,
+		"status", e.Status, "verdict", e.Verdict, "steps", e.Steps, "input_tokens", e.Usage.Input, "cached_tokens", e.Usage.Cached,
+		"output_tokens", e.Usage.Output, "view_tokens", e.ViewTokens, "cost", e.Cost, "millis", e.Millis)
 	for _, role := range sdk.Roles() {
 		used := e.Roles[role]
-		cells = append(cells, cell{string(role) + "_millis", float64(int(used.Millis*10)) / 10}, cell{string(role) + "_tokens", used.Usage.Input + used.Usage.Output})
+		row.Add(string(role)+"_millis", float64(int(used.Millis*10))/10, string(role)+"_tokens", used.Usage.Input+used.Usage.Output)
 	}
-	return append(cells, cell{"goal", e.Goal}, cell{"answer", e.Answer}, cell{"reason", e.Reason}, cell{"detail", e.Detail}, cell{"record", e.Dir()},
-		cell{"tags", strings.Join(e.Tags, ",")})
+	row.Add("goal", e.Goal, "answer", e.Answer, "reason", e.Reason, "detail", e.Detail, "record", e.Dir(), "tags", e.Tags)
+	return slices.Concat(row, table.Sorted(e.Metrics()), table.Sorted(settings))
 }
 
-// maxCell is within the 32,767 characters that a spreadsheet's cell holds.
-const maxCell = 30_000
-
 func (s *Study) writeCSV(out io.Writer) error {
-	table := csv.NewWriter(out)
-	var row []string
-	for _, c := range cellsOf(Episode{}) {
-		row = append(row, c.column)
-	}
-	_ = table.Write(row) // Error reports any failure below
-	for e, err := range s.Episodes() {
-		if err != nil {
-			return err
-		}
-		for i, c := range cellsOf(e) {
-			if n, ok := c.value.(float64); ok {
-				row[i] = strconv.FormatFloat(n, 'f', -1, 64)
-			} else {
-				row[i] = extract.Inert(stringsx.Shorten(fmt.Sprint(c.value), maxCell))
+	settings := s.settings()
+	return table.WriteCSV(out, cellsOf(Episode{}, nil), func(yield func(table.Row, error) bool) {
+		for e, err := range s.Episodes() {
+			if !yield(cellsOf(e, settings[e.Arm]), err) {
+				return
 			}
 		}
-		_ = table.Write(row)
-	}
-	table.Flush()
-	return table.Error()
+	})
 }

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/record"
 )
 
@@ -108,17 +109,28 @@ func (s *Study) Episodes() iter.Seq2[Episode, error] {
 			return
 		}
 		defer f.Close()
+		tasks := s.TasksByID()
 		for _, key := range s.keys() {
 			var e Episode
 			line := make([]byte, s.index[key].size)
 			if _, err = f.ReadAt(line, s.index[key].offset); err == nil {
 				err = json.Unmarshal(line, &e)
 			}
+			e.Tags = tasks[key.Task].Tags // they may have been added since
 			if !yield(e, err) || err != nil {
 				return
 			}
 		}
 	}
+}
+
+// TasksByID returns the study's tasks.
+func (s *Study) TasksByID() map[string]config.StudyTask {
+	tasks := make(map[string]config.StudyTask, len(s.Tasks))
+	for _, task := range s.Tasks {
+		tasks[task.ID] = task
+	}
+	return tasks
 }
 
 func (s *Study) keys() []Key {

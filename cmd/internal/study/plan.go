@@ -11,7 +11,6 @@ import (
 	"slices"
 
 	"github.com/wasmharness/harness/cmd/internal/options"
-	"github.com/wasmharness/harness/cmd/internal/study/miniwob"
 	"github.com/wasmharness/harness/host"
 	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/duration"
@@ -63,6 +62,10 @@ func Prepare(ctx context.Context, h *host.Host, c *config.Config, only Filter) (
 	if err := addMiniWoB(ctx, c, d); err != nil {
 		return nil, err
 	}
+	sites, err := addWebArena(ctx, c, d)
+	if err != nil {
+		return nil, err
+	}
 	p := &Plan{Seeds: cmp.Or(only.Seeds, d.Seeds), FirstSeed: d.FirstSeed, Grader: d.Grader, Parallel: d.Parallel}
 	if p.Tasks, err = matching(d.Tasks, only.Tasks, "task", func(t config.StudyTask) string { return t.ID }); err != nil {
 		return nil, err
@@ -70,13 +73,18 @@ func Prepare(ctx context.Context, h *host.Host, c *config.Config, only Filter) (
 	if p.Tasks, err = tagged(p.Tasks, only.Tags); err != nil {
 		return nil, err
 	}
+	if sites != nil {
+		if err := mistakeAt(c, "webarena_sites", sites.Check(p.Tasks)); err != nil {
+			return nil, err
+		}
+	}
 	if p.Hooks, err = hooksOf(c, d.Study); err != nil {
 		return nil, err
 	}
 	if p.Hooks.Any() {
 		p.Parallel = cmp.Or(p.Parallel, 1) // one episode's reset would undo another's work
 	}
-	setups, err := matching(d.Arms, only.Arms, "arm", func(s config.Setup) string { return s.Name })
+	setups, err := matching(d.Arms, withSweeps(only.Arms, d.Arms), "arm", func(s config.Setup) string { return s.Name })
 	if err != nil {
 		return nil, err
 	}
@@ -95,6 +103,22 @@ func Prepare(ctx context.Context, h *host.Host, c *config.Config, only Filter) (
 	return p, nil
 }
 
+// withSweeps puts the names of a sweep's arms in place of its own.
+func withSweeps(patterns []string, arms []config.Setup) (all []string) {
+	for _, pattern := range patterns {
+		before := len(all)
+		for _, arm := range arms {
+			if arm.SweepOf == pattern {
+				all = append(all, arm.Name)
+			}
+		}
+		if len(all) == before {
+			all = append(all, pattern)
+		}
+	}
+	return all
+}
+
 // An ArmError is a mistake in one arm.
 type ArmError struct {
 	config.Setup
@@ -103,27 +127,6 @@ type ArmError struct {
 
 func (e *ArmError) Error() string { return fmt.Sprintf("arm %s: %v", e.Name, e.Err) }
 func (e *ArmError) Unwrap() error { return e.Err }
-
-func addMiniWoB(ctx context.Context, c *config.Config, d *config.Design) error {
-	if len(d.MiniWoB) == 0 {
-		return nil
-	}
-	tasks, err := miniwob.Tasks(ctx, d.MiniWoBDir)
-	if err == nil {
-		tasks, err = matching(tasks, d.MiniWoB, "MiniWoB++ task", miniwob.Name)
-	}
-	for _, t := range d.Tasks {
-		if slices.ContainsFunc(tasks, func(other config.StudyTask) bool { return other.ID == t.ID }) {
-			err = fmt.Errorf("the id %s is also that of a task of your own; rename yours", sdk.Quote(t.ID))
-		}
-	}
-	if err != nil {
-		file, line := c.Locate("study", "miniwob")
-		return &config.Error{File: file, Line: line, Message: err.Error()}
-	}
-	d.Tasks = append(d.Tasks, tasks...)
-	return nil
-}
 
 // tagged keeps the tasks that have all of the tags.
 func tagged(tasks []config.StudyTask, tags []string) ([]config.StudyTask, error) {
@@ -168,11 +171,14 @@ func matching[T any](all []T, patterns []string, what string, nameOf func(T) str
 	}), nil
 }
 
-// Models returns the model of each role, and the grader. One that is not set is zero.
+// Models returns the models of each role, and the grader. One that is not set is zero.
 func (j Job) Models() (models []config.Model) {
 	for _, role := range sdk.Roles() {
 		m, _ := j.Config.ModelFor(role)
 		models = append(models, m)
+		for _, name := range j.Config.Plugins[role].Models {
+			models = append(models, j.Config.Models[name])
+		}
 	}
 	return append(models, *cmp.Or(j.Grader, &config.Model{}))
 }
@@ -200,6 +206,8 @@ func (p *Plan) Job(i int) Job {
 // The fingerprints cover what can change an outcome. Where things are kept or
 // served is left out, so that a study can go on from another folder or machine.
 
+const defaultMaxAsks = 16
+
 func (a Arm) fingerprint() string {
 	c := *a.Config
 	c.Task.URL, c.Task.Serve, c.Browser.Path, c.Browser.Headed, c.Browser.NoSandbox = "", "", "", false, false
@@ -212,6 +220,12 @@ func (a Arm) fingerprint() string {
 		model, _ := a.Config.ModelFor(role)
 		limits := a.Config.Plugins[role]
 		parts = append(parts, modelFingerprint(&model), duration.Short(limits.Timeout), limits.MemoryMB, limits.ModelTokens)
+		if limits.MaxAsks != defaultMaxAsks { // so that earlier studies keep their fingerprints
+			parts = append(parts, limits.MaxAsks)
+		}
+		for _, name := range limits.Models {
+			parts = append(parts, name, modelFingerprint(new(a.Config.Models[name])))
+		}
 		for _, member := range a.Members(role) {
 			parts = append(parts, member.SHA256, member.Strategy, member.Settings)
 		}

@@ -105,6 +105,11 @@ func (a *attempt) play(ctx context.Context, h *host.Host, dir string) (passed bo
 		return "Nobody can answer in this run. Go on with what the goal says.", nil
 	}
 	defer func() { a.Goal = redact.WithoutCredentials(a.Goal) }()
+	forget, err := signIn(ctx, h, spec.SignIn, &opts)
+	if err != nil {
+		return false, err
+	}
+	defer forget()
 	if a.session, err = h.NewSession(ctx, task, opts); err != nil {
 		return false, err
 	}

@@ -33,7 +33,7 @@ type ArmSummary struct {
 	Judge       Agreement      `json:"judge"`
 	// Rewards is set if any episode has a reward.
 	Rewards *Rewards `json:"rewards,omitempty"`
-	// Fallbacks counts the episodes in which tool calls went another way than the configured one, by that way.
+	// Fallbacks counts the episodes in which a model did something another way than was asked, by that way.
 	Fallbacks map[string]int `json:"fallbacks,omitempty"`
 
 	// These are means.
@@ -43,8 +43,12 @@ type ArmSummary struct {
 	Cost       float64                `json:"cost"`
 	Millis     float64                `json:"millis"`
 	Roles      map[sdk.Role]RoleMeans `json:"roles"`
+	// Metrics are the plugins' own, as in [Episode.Metrics], over the episodes that have each.
+	Metrics map[string]float64 `json:"metrics,omitempty"`
 	// GraderCost is a total.
 	GraderCost float64 `json:"grader_cost"`
+
+	reporting map[string]float64 // how many episodes have each metric
 }
 
 // Rewards sums up those of the episodes that have one.
@@ -96,7 +100,7 @@ func (s *Study) Summarize() (Summary, error) {
 	sum := Summary{Format: Format, Arms: make([]ArmSummary, len(s.Arms)), Browsers: []string{}, Models: []string{}}
 	arms := map[string]*ArmSummary{}
 	for i, arm := range s.Arms {
-		sum.Arms[i] = ArmSummary{Name: arm.Name, Roles: map[sdk.Role]RoleMeans{}, Fallbacks: map[string]int{}}
+		sum.Arms[i] = ArmSummary{Name: arm.Name, Roles: map[sdk.Role]RoleMeans{}, Fallbacks: map[string]int{}, Metrics: map[string]float64{}, reporting: map[string]float64{}}
 		arms[arm.Name] = &sum.Arms[i]
 	}
 	for e, err := range s.Episodes() {
@@ -173,6 +177,10 @@ func (a *ArmSummary) add(e Episode) {
 	}
 	a.Steps, a.Tokens, a.ViewTokens = a.Steps+float64(e.Steps), a.Tokens+float64(e.Tokens()), a.ViewTokens+float64(e.ViewTokens)
 	a.Cost, a.Millis = a.Cost+e.Cost, a.Millis+e.Millis
+	for name, value := range e.Metrics() {
+		a.reporting[name]++
+		a.Metrics[name] += (value - a.Metrics[name]) / a.reporting[name]
+	}
 	for role, used := range e.Roles {
 		r := a.Roles[role]
 		a.Roles[role] = RoleMeans{r.Millis + used.Millis, r.Tokens + float64(used.Usage.Input+used.Usage.Output), r.Cost + used.Cost}

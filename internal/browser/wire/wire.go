@@ -106,11 +106,15 @@ func (c *Conn) Session(id target.SessionID) Session { return Session{c, id} }
 // Handlers holds a function for each event of interest; see [On].
 type Handlers map[string]func(params []byte)
 
-// On adds a handler, which decodes the event into a P. All handlers of a
+// On adds a handler after any that the event has, which decodes the event into a P. All handlers of a
 // connection run on one goroutine, in the order of the events, and before any
 // later reply is seen. So they may send commands, but never wait for one.
 func On[E, P any](h Handlers, event cdp.Event[E], handle func(P)) {
+	earlier := h[event.Method]
 	h[event.Method] = func(data []byte) {
+		if earlier != nil {
+			earlier(data)
+		}
 		var params P
 		if jsonv2.Unmarshal(data, &params, chromedp.DefaultUnmarshalOptions) == nil {
 			handle(params)

@@ -77,6 +77,14 @@ func (e Element) Ref(last *sdk.Ref) sdk.Ref {
 	return d.refs[e.Number]
 }
 
+// KnownRef returns the element's ref, or zero if it has none.
+func (e Element) KnownRef() sdk.Ref {
+	if e.Number >= len(e.Doc.refs) {
+		return 0
+	}
+	return e.Doc.refs[e.Number]
+}
+
 // ErrGone reports that a document went away while it was being used.
 var ErrGone = fail.New(sdk.Stale, "the page has changed to another document")
 

@@ -8,8 +8,7 @@ import (
 	"unicode"
 )
 
-const asHeader = `// Code generated from the types of the Go package sdk by internal/contract/gen. DO NOT EDIT.
-
+const asHeader = generatedNote + `
 import { Condition } from "./condition";
 import { Json } from "./json";
 import { JsonWriter } from "./json-writer";
@@ -141,15 +140,14 @@ var asTypes = map[kind]string{
 }
 
 func asFieldOf(f field) asField {
-	a := asField{name: asName(f.Key), doc: f.Doc, typ: asTypes[f.Kind] + f.Type, omit: f.Omit}
-	if rest, ok := strings.CutPrefix(f.Doc, f.Name+" "); ok {
-		a.doc = "`" + a.name + "` " + rest
-	}
+	a := asField{name: asName(f.Key), doc: fieldDoc(f, asName(f.Key)), typ: asTypes[f.Kind] + f.Type, omit: f.Omit}
 	this, member, key := "this."+a.name, fmt.Sprintf("json.get(%q)", f.Key), fmt.Sprintf("out.key(%q)", f.Key)
 
 	switch {
 	case f.List:
 		a.typ, a.zero, a.isSet = a.typ+"[]", "[]", this+".length > 0"
+	case f.Pointer && f.Kind == floatKind: // a number cannot be null
+		a.doc, a.zero, a.isSet = a.doc+" NaN is none.", "NaN", "!isNaN("+this+")"
 	case f.Pointer:
 		a.typ, a.zero, a.isSet = a.typ+" | null", "null", this+" != null"
 	case f.Kind == structKind:
@@ -166,6 +164,8 @@ func asFieldOf(f field) asField {
 
 	a.read, a.write = member+".to<"+a.typ+">()", key+".value("+this+")"
 	switch {
+	case f.Pointer && f.Kind == floatKind:
+		a.read = member + ".toFloatOr(NaN)"
 	case f.Pointer:
 		a.read = member + ".toOptional<" + f.Type + ">()"
 	case f.Kind == rawKind && !f.List:
@@ -182,7 +182,7 @@ func asName(key string) string {
 	if key == "private" { // a keyword
 		return "isPrivate"
 	}
-	return key[:1] + pascal(key)[1:]
+	return camel(key)
 }
 
 // unicodeTables writes Go's own, so that the kit compares text as the host does.

@@ -1,5 +1,5 @@
 // Command gen writes what follows from the types of package sdk: the JSON
-// Schemas, and the types of the Rust and AssemblyScript kits.
+// Schemas, and the types of the other kits.
 package main
 
 import (
@@ -43,6 +43,8 @@ func generate(root string) (map[string][]byte, error) {
 	}
 	files["sdk/rust/src/types.rs"] = rust(m)
 	files["sdk/assemblyscript/types.ts"] = assemblyScript(m)
+	files["sdk/python/kit/contract.py"] = python(m)
+	files["sdk/javascript/kit/contract.js"], files["sdk/javascript/kit/types.d.ts"] = javaScript(m), typeScript(m)
 	return files, nil
 }
 

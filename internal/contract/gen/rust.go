@@ -57,10 +57,7 @@ func (w *rustWriter) structure(s *structure) {
 		if typ == "Option<usize>" {
 			f.Doc = strings.Replace(f.Doc, "-1", "`None`", 1)
 		}
-		if rest, named := strings.CutPrefix(f.Doc, f.Name+" "); named {
-			f.Doc = "`" + f.Key + "` " + rest
-		}
-		w.doc("    ", f.Doc)
+		w.doc("    ", fieldDoc(f, f.Key))
 		if options := rustSerdeOptions(f, typ); len(options) > 0 {
 			w.line("    #[serde(%s)]", strings.Join(options, ", "))
 		}

@@ -130,6 +130,14 @@ func (d *Document) ForceNode(el *html.Node) sdk.Ref {
 	return d.ref(identity{node: el})
 }
 
+// NearestRef returns the ref of an element, or of the nearest one around it that a capture has given one.
+func (d *Document) NearestRef(el *html.Node) (ref sdk.Ref) {
+	for ; el != nil && ref == 0; el = el.Parent {
+		ref = d.refs[identity{node: el}]
+	}
+	return ref
+}
+
 // Element returns the element of a ref, or the one around a text. It is nil if that has left the document.
 func (d *Document) Element(ref sdk.Ref) *html.Node {
 	n := d.byRef[ref]

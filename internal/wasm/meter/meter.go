@@ -29,7 +29,19 @@ type Module struct {
 // ErrNotWasm reports bytes that do not begin as a module does.
 var ErrNotWasm = errors.New("it is not a WebAssembly module; give the .wasm file that the plugin's build makes")
 
+var (
+	errComponent = errors.New("it is a WebAssembly component, as componentize-py and jco make, and the host runs only core modules; " +
+		"build for wasm32-wasip1, or start from `harness plugin new`, which has kits for Python and JavaScript")
+	errExceptions = errors.New("it uses WebAssembly's exception handling, which the host does not run; " +
+		"build without that, as with -fno-exceptions and no setjmp in C++, or panic = \"abort\" in Rust")
+)
+
 const header = "\x00asm\x01\x00\x00\x00"
+
+// isComponent goes by the header's last two bytes, which are a component's layer.
+func isComponent(code []byte) bool {
+	return len(code) >= len(header) && string(code[:4]) == header[:4] && string(code[6:8]) == "\x01\x00"
+}
 
 // Section ids.
 const (
@@ -44,6 +56,7 @@ const (
 	codeSection      = 10
 	dataSection      = 11
 	dataCountSection = 12
+	tagSection       = 13
 )
 
 // sectionOrder is the order in which sections must stand.
@@ -58,6 +71,9 @@ const (
 // Rewrite adds the metering. It only appends types, functions and a global,
 // so every index that the code uses keeps its meaning.
 func Rewrite(code []byte) (*Module, error) {
+	if isComponent(code) {
+		return nil, errComponent
+	}
 	if !bytes.HasPrefix(code, []byte(header)) {
 		return nil, ErrNotWasm
 	}
@@ -111,6 +127,8 @@ func (m *Module) split(data []byte) (sections map[byte][]byte, err error) {
 			if names, ok := bytes.CutPrefix(body, []byte("\x04name")); ok {
 				m.Names = bytes.Clone(names)
 			}
+		case id == tagSection:
+			return nil, errExceptions
 		case twice || bytes.IndexByte(sectionOrder, id) < 0:
 			return nil, fmt.Errorf("section %d is repeated or not supported", id)
 		case id != startSection && id != dataCountSection && overcounts(body):
@@ -128,7 +146,10 @@ func (m *Module) readImports(section []byte) (uint32, error) {
 	r, n := entries(section)
 	for i := uint32(0); i < n && r.err == nil; i++ {
 		module, name := r.sized(), r.sized()
-		if r.byte() != 0 && r.err == nil {
+		const function, tag = 0, 4
+		if kind := r.byte(); kind == tag {
+			return 0, errExceptions
+		} else if kind != function {
 			return 0, fmt.Errorf("it imports %q from %q, which is not a function", name, module)
 		}
 		r.index()

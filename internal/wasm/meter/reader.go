@@ -143,6 +143,8 @@ func (r *reader) instruction() (kind effect, operand uint32) {
 		return r.miscInstruction(), 0
 	case op == opVectorPrefix:
 		r.vectorInstruction()
+	case 0x06 <= op && op <= 0x0a, op == 0x18, op == 0x19, op == 0x1f: // try, catch and throw, old and new
+		r.fail(errExceptions)
 	default:
 		r.fail(fmt.Errorf("it uses instruction %#x, which is not in WebAssembly 2.0", op))
 	}

@@ -28,6 +28,20 @@ pub fn log(line: fmt::Arguments) {
     eprintln!("{line}");
 }
 
+/// Reads one of the plugin's own files, by its path from the plugin's folder, as in
+/// `data/weights.bin`. `harness plugin build` puts the folder `data/` into the module.
+pub fn read_file(path: &str) -> Result<Vec<u8>> {
+    #[cfg(target_family = "wasm")]
+    let opened = wasi::open(path);
+    #[cfg(not(target_family = "wasm"))]
+    let opened = std::fs::File::open(path);
+    let mut content = Vec::new();
+    opened
+        .and_then(|mut file| file.read_to_end(&mut content))
+        .map_err(|error| format!("cannot read {path}: {error}"))?;
+    Ok(content)
+}
+
 /// Reads a frame, which the host precedes with its length.
 pub fn read_frame() -> Result<Vec<u8>> {
     let fill = |buffer: &mut [u8]| {
@@ -67,7 +81,7 @@ fn log_panic(info: &panic::PanicHookInfo) {
     }
 }
 
-/// The standard library of wasm32-unknown-unknown has no streams, so these are WASI's.
+/// The standard library of wasm32-unknown-unknown has no streams or files, so these are WASI's.
 #[cfg(target_family = "wasm")]
 mod wasi {
     use std::io::{Error, Read, Result, Write};
@@ -79,6 +93,42 @@ mod wasi {
     unsafe extern "C" {
         fn fd_read(fd: u32, spans: &Span<*mut u8>, count: usize, done: &mut usize) -> i32;
         fn fd_write(fd: u32, spans: &Span<*const u8>, count: usize, done: &mut usize) -> i32;
+        fn fd_close(fd: u32) -> i32;
+        fn path_open(
+            folder: u32,
+            lookup: u32,
+            path: *const u8,
+            size: usize,
+            open: u32,
+            rights: u64,
+            inherited: u64,
+            flags: u32,
+            fd: &mut u32,
+        ) -> i32;
+    }
+
+    pub struct File(Stream);
+
+    pub fn open(path: &str) -> Result<File> {
+        const ROOT: u32 = 3;
+        const READ: u64 = 2;
+        let mut fd = 0;
+        // SAFETY: the path is borrowed for the whole call.
+        let errno = unsafe { path_open(ROOT, 0, path.as_ptr(), path.len(), 0, READ, 0, 0, &mut fd) };
+        outcome(errno, 0).map(|_| File(Stream(fd)))
+    }
+
+    impl Read for File {
+        fn read(&mut self, into: &mut [u8]) -> Result<usize> {
+            self.0.read(into)
+        }
+    }
+
+    impl Drop for File {
+        fn drop(&mut self) {
+            // SAFETY: it takes no pointer.
+            unsafe { fd_close(self.0.0) };
+        }
     }
 
     pub struct Stream(u32);

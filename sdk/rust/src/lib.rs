@@ -44,6 +44,7 @@ mod wire;
 
 pub use ask::{ask, ask_model, ask_page};
 pub use fold::fold;
+pub use host::read_file;
 pub use json::Json;
 pub use quote::quote;
 pub use reference::Ref;

@@ -87,6 +87,18 @@ impl Strategy {
         self
     }
 
+    /// Has a distiller sent the run's steps so far.
+    pub fn history(mut self) -> Self {
+        self.entry.history = true;
+        self
+    }
+
+    /// Has the host keep the view and a screenshot after each step, for a judge or a planner to ask for.
+    pub fn observations(mut self) -> Self {
+        self.entry.observations = true;
+        self
+    }
+
     /// Has the host leave out bulky fields that are never read: "view", "tools" or "previous".
     pub fn omit(mut self, fields: &[&str]) -> Self {
         self.entry.omit = fields.iter().map(ToString::to_string).collect();

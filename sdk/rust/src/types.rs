@@ -6,7 +6,7 @@ use crate::macros::{open_enum, role, states};
 use crate::{Json, Ref, States, wire};
 
 /// The version of the contract that this kit speaks.
-pub const CONTRACT: usize = 1;
+pub const CONTRACT: usize = 2;
 
 role!(Settle, SettleRequest, SettleReply);
 role!(Inject, InjectRequest, InjectReply);
@@ -49,6 +49,13 @@ pub struct ManifestEntry {
     /// which the host then leaves out: "view", "tools" or "previous".
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub omit: Vec<String>,
+    /// `history` has a distiller sent the run's steps so far.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub history: bool,
+    /// `observations` has the host keep the view and a screenshot after each step,
+    /// for the Ask.Observations of a judge or a planner.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub observations: bool,
 }
 
 /// A Manifest is what a module says about itself.
@@ -211,6 +218,29 @@ pub struct Usage {
     pub output: usize,
 }
 
+/// An Alternative is a token that a model might have chosen.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Alternative {
+    #[serde(deserialize_with = "wire::nullable")]
+    pub token: String,
+    #[serde(deserialize_with = "wire::nullable")]
+    pub logprob: f64,
+}
+
+/// A Token is one of a reply's, with the natural logarithm of its probability.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Token {
+    #[serde(deserialize_with = "wire::nullable")]
+    pub token: String,
+    #[serde(deserialize_with = "wire::nullable")]
+    pub logprob: f64,
+    /// `top_logprobs` holds the likeliest tokens at its place.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub top_logprobs: Vec<Alternative>,
+}
+
 /// A Completion is a model's reply. Calls that the model wrote as
 /// `ToolCall: {...}` text are in Calls, and no longer in Text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -221,7 +251,7 @@ pub struct Completion {
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub calls: Vec<ToolCall>,
     /// `malformed` says what was wrong with a tool call that could not be read.
-    /// That call is not in Calls.
+    /// That call is not in Calls. Or it says how Text fails to match Question.Schema.
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub malformed: String,
     /// `cut_off` reports that the reply ended at the token limit.
@@ -235,7 +265,7 @@ pub struct Completion {
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub reasoning: String,
     /// `fallback` is set when tool calls went another way than the configured
-    /// one. It says which way, and why.
+    /// one, or the server lacks something that the question asks for. It says what, and why.
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub fallback: String,
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
@@ -243,6 +273,35 @@ pub struct Completion {
     /// `model` is the model that answered, with its version, as its server names it.
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub model: String,
+    /// `logprobs` holds the reply's tokens, if the question asks for them and the server gives them.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub logprobs: Vec<Token>,
+}
+
+/// An Embedding is a text as a model's vector.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Embedding {
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub vector: Vec<f64>,
+}
+
+/// An Observation is the page between two steps of a run. Its texts are page text.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Observation {
+    /// `step` counts the steps of the history before it.
+    #[serde(deserialize_with = "wire::count")]
+    pub step: usize,
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub url: String,
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub title: String,
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub view: String,
+    /// `screenshot` is a handle for Message.Images. It is empty if no picture could be taken.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub screenshot: String,
 }
 
 /// Work is one unfinished thing.
@@ -318,6 +377,22 @@ pub struct SettleRequest {
     /// `screenshot` answers Ask.Screenshot with a handle for Message.Images.
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub screenshot: String,
+    /// `completions` answers Ask.Questions, or an Ask.Model that sets Samples. It has
+    /// all the samples of the first question, then those of the second, and so on.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub completions: Vec<Completion>,
+    /// `embeddings` answers Ask.Embed, with one for each text.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub embeddings: Vec<Embedding>,
+    /// `html` answers Ask.HTML. It is page text.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub html: String,
+    /// `observations` answers Ask.Observations, in the same order.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub observations: Vec<Observation>,
+    /// `models` names those that the user lets the strategy pick, besides its role's own.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub models: Vec<String>,
     /// `after` is the action that is being waited out.
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub after: ActionKind,
@@ -375,11 +450,40 @@ pub struct Question {
     pub system: String,
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub tools: Vec<Tool>,
-    #[serde(deserialize_with = "wire::nullable")]
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub messages: Vec<Message>,
     /// `max_tokens` limits the reply. Zero is the configured limit.
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::count")]
     pub max_tokens: usize,
+    /// `model` picks one of Request.Models. Empty is the role's own.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub model: String,
+    /// `samples` is how many replies to draw, each with a seed of its own. Zero is one.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::count")]
+    pub samples: usize,
+    /// `temperature` takes the place of the configured one.
+    #[serde(skip_serializing_if = "wire::is_default")]
+    pub temperature: Option<f64>,
+    /// `schema` is a JSON Schema that the reply's text is held to. Say what the fields mean in the
+    /// prompt too, since some servers do not show it to the model. It does not go with Tools.
+    #[serde(skip_serializing_if = "wire::is_default")]
+    pub schema: Json,
+    /// `logprobs` asks for Completion.Logprobs, and TopLogprobs for so many alternatives to each token.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub logprobs: bool,
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::count")]
+    pub top_logprobs: usize,
+}
+
+/// An Embed is a request for embeddings.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Embed {
+    /// `model` picks one of Request.Models. Empty is the role's own.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub model: String,
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub texts: Vec<String>,
 }
 
 /// An Ask is what a plugin needs from the host before it can decide.
@@ -395,6 +499,31 @@ pub struct Ask {
     /// `screenshot` asks for a picture of the viewport.
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub screenshot: Picture,
+    /// `questions` takes the place of Model, for several that are asked at once.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub questions: Vec<Question>,
+    /// `embed` asks a model for the embeddings of some texts.
+    #[serde(skip_serializing_if = "wire::is_default")]
+    pub embed: Option<Embed>,
+    /// `html` asks for the markup of what is rendered, scanned and scrubbed as the tree is.
+    /// Each element that is a node of the tree has its ref, as in <a ref="@e3">. A scanner cannot ask for it.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub html: bool,
+    /// `observations` asks for the page as it was after so many steps of the history; 0 is the start.
+    /// The strategy must set Strategy.Observations.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub observations: Vec<usize>,
+}
+
+/// A Metric is a number that a plugin reports.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Metric {
+    /// `name` is of letters, digits and underscores.
+    #[serde(deserialize_with = "wire::nullable")]
+    pub name: String,
+    #[serde(deserialize_with = "wire::nullable")]
+    pub value: f64,
 }
 
 /// SettleReply is the answer to a SettleRequest.
@@ -411,6 +540,9 @@ pub struct SettleReply {
     /// `error` reports that the plugin cannot serve the request. It ends the run.
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub error: String,
+    /// `metrics` are numbers for the run's result, which has the mean and the sum of each. They count in a reply that asks, too.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub metrics: Vec<Metric>,
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub status: SettleStatus,
     /// `wait_ms` is how long to wait before asking again, with status Waiting.
@@ -452,6 +584,22 @@ pub struct InjectRequest {
     /// `screenshot` answers Ask.Screenshot with a handle for Message.Images.
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub screenshot: String,
+    /// `completions` answers Ask.Questions, or an Ask.Model that sets Samples. It has
+    /// all the samples of the first question, then those of the second, and so on.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub completions: Vec<Completion>,
+    /// `embeddings` answers Ask.Embed, with one for each text.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub embeddings: Vec<Embedding>,
+    /// `html` answers Ask.HTML. It is page text.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub html: String,
+    /// `observations` answers Ask.Observations, in the same order.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub observations: Vec<Observation>,
+    /// `models` names those that the user lets the strategy pick, besides its role's own.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub models: Vec<String>,
 }
 
 /// A Finding is a span of page text that looks like an injection. A phrase that
@@ -496,105 +644,11 @@ pub struct InjectReply {
     /// `error` reports that the plugin cannot serve the request. It ends the run.
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub error: String,
+    /// `metrics` are numbers for the run's result, which has the mean and the sum of each. They count in a reply that asks, too.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub metrics: Vec<Metric>,
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub findings: Vec<Finding>,
-}
-
-/// DistillRequest asks for the text that stands for Request.Page.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct DistillRequest {
-    #[serde(deserialize_with = "wire::nullable")]
-    pub strategy: String,
-    /// `settings` is the manifest's object of defaults, with the user's values over it.
-    #[serde(skip_serializing_if = "wire::is_default")]
-    pub settings: Json,
-    /// `state` is the latest Reply.State. A planner's lasts for the run. Any
-    /// other role's lasts for one decision, with its asks and waits.
-    #[serde(skip_serializing_if = "wire::is_default")]
-    pub state: Json,
-    /// `page` is the current page. Distill always gets all of it; inject and
-    /// verify get the part that changed; other roles get it by asking.
-    #[serde(skip_serializing_if = "wire::is_default")]
-    pub page: Option<Page>,
-    /// `before` is the page before the action, for verify.
-    #[serde(skip_serializing_if = "wire::is_default")]
-    pub before: Option<Page>,
-    /// `completion` answers the previous reply's Ask.Model.
-    #[serde(skip_serializing_if = "wire::is_default")]
-    pub completion: Option<Completion>,
-    /// `screenshot` answers Ask.Screenshot with a handle for Message.Images.
-    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
-    pub screenshot: String,
-    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
-    pub goal: String,
-    /// `budget` limits the view's text, as Tokens counts it. Zero is no limit.
-    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::count")]
-    pub budget: usize,
-    /// `scope` limits the view to one node's subtree.
-    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
-    pub scope: Ref,
-    /// `search` limits the view to what contains these words, with its context.
-    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
-    pub search: String,
-    /// `part` picks one part, from 1, of the page cut in reading order into parts
-    /// that fit the budget. Zero leaves the choice of what to show to the strategy.
-    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::count")]
-    pub part: usize,
-    /// `previous` is the last view's text.
-    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
-    pub previous: String,
-}
-
-/// An Omission is something that a view leaves out. The view's text says so too.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Omission {
-    #[serde(deserialize_with = "wire::nullable")]
-    pub what: String,
-    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::count")]
-    pub count: usize,
-    /// how to get it
-    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
-    pub hint: String,
-}
-
-/// DistillReply is the answer to a DistillRequest.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct DistillReply {
-    /// `state` comes back in the next request. If it is absent, the last one stands.
-    #[serde(skip_serializing_if = "wire::is_default")]
-    pub state: Json,
-    /// `ask` defers the decision: the host ignores the role's own fields, gets
-    /// what is asked for, and repeats the request with it.
-    #[serde(skip_serializing_if = "wire::is_default")]
-    pub ask: Option<Ask>,
-    /// `error` reports that the plugin cannot serve the request. It ends the run.
-    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
-    pub error: String,
-    #[serde(deserialize_with = "wire::nullable")]
-    pub text: String,
-    /// `refs` lists the refs in Text. If a distiller leaves it empty, the host
-    /// fills it with the refs that begin a line.
-    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
-    pub refs: Vec<Ref>,
-    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
-    pub omissions: Vec<Omission>,
-}
-
-/// A Replay asks for no action, but for what the goal checks once Actions of
-/// the Of actions of a recorded run have been repeated.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Replay {
-    #[serde(deserialize_with = "wire::count")]
-    pub actions: usize,
-    #[serde(deserialize_with = "wire::count")]
-    pub of: usize,
-    /// `reads` asks for the steps that read and extract too.
-    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
-    pub reads: bool,
 }
 
 /// A Failure is the typed reason why a tool call failed.
@@ -676,6 +730,125 @@ pub struct Step {
     pub writes: Vec<Write>,
 }
 
+/// DistillRequest asks for the text that stands for Request.Page.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct DistillRequest {
+    #[serde(deserialize_with = "wire::nullable")]
+    pub strategy: String,
+    /// `settings` is the manifest's object of defaults, with the user's values over it.
+    #[serde(skip_serializing_if = "wire::is_default")]
+    pub settings: Json,
+    /// `state` is the latest Reply.State. A planner's lasts for the run. Any
+    /// other role's lasts for one decision, with its asks and waits.
+    #[serde(skip_serializing_if = "wire::is_default")]
+    pub state: Json,
+    /// `page` is the current page. Distill always gets all of it; inject and
+    /// verify get the part that changed; other roles get it by asking.
+    #[serde(skip_serializing_if = "wire::is_default")]
+    pub page: Option<Page>,
+    /// `before` is the page before the action, for verify.
+    #[serde(skip_serializing_if = "wire::is_default")]
+    pub before: Option<Page>,
+    /// `completion` answers the previous reply's Ask.Model.
+    #[serde(skip_serializing_if = "wire::is_default")]
+    pub completion: Option<Completion>,
+    /// `screenshot` answers Ask.Screenshot with a handle for Message.Images.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub screenshot: String,
+    /// `completions` answers Ask.Questions, or an Ask.Model that sets Samples. It has
+    /// all the samples of the first question, then those of the second, and so on.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub completions: Vec<Completion>,
+    /// `embeddings` answers Ask.Embed, with one for each text.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub embeddings: Vec<Embedding>,
+    /// `html` answers Ask.HTML. It is page text.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub html: String,
+    /// `observations` answers Ask.Observations, in the same order.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub observations: Vec<Observation>,
+    /// `models` names those that the user lets the strategy pick, besides its role's own.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub models: Vec<String>,
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub goal: String,
+    /// `budget` limits the view's text, as Tokens counts it. Zero is no limit.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::count")]
+    pub budget: usize,
+    /// `scope` limits the view to one node's subtree.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub scope: Ref,
+    /// `search` limits the view to what contains these words, with its context.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub search: String,
+    /// `part` picks one part, from 1, of the page cut in reading order into parts
+    /// that fit the budget. Zero leaves the choice of what to show to the strategy.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::count")]
+    pub part: usize,
+    /// `previous` is the last view's text.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub previous: String,
+    /// `history` is as in PlanRequest, for a strategy with Strategy.History.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub history: Vec<Step>,
+}
+
+/// An Omission is something that a view leaves out. The view's text says so too.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Omission {
+    #[serde(deserialize_with = "wire::nullable")]
+    pub what: String,
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::count")]
+    pub count: usize,
+    /// how to get it
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub hint: String,
+}
+
+/// DistillReply is the answer to a DistillRequest.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct DistillReply {
+    /// `state` comes back in the next request. If it is absent, the last one stands.
+    #[serde(skip_serializing_if = "wire::is_default")]
+    pub state: Json,
+    /// `ask` defers the decision: the host ignores the role's own fields, gets
+    /// what is asked for, and repeats the request with it.
+    #[serde(skip_serializing_if = "wire::is_default")]
+    pub ask: Option<Ask>,
+    /// `error` reports that the plugin cannot serve the request. It ends the run.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub error: String,
+    /// `metrics` are numbers for the run's result, which has the mean and the sum of each. They count in a reply that asks, too.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub metrics: Vec<Metric>,
+    #[serde(deserialize_with = "wire::nullable")]
+    pub text: String,
+    /// `refs` lists the refs in Text. If a distiller leaves it empty, the host
+    /// fills it with the refs that begin a line.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub refs: Vec<Ref>,
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub omissions: Vec<Omission>,
+}
+
+/// A Replay asks for no action, but for what the goal checks once Actions of
+/// the Of actions of a recorded run have been repeated.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Replay {
+    #[serde(deserialize_with = "wire::count")]
+    pub actions: usize,
+    #[serde(deserialize_with = "wire::count")]
+    pub of: usize,
+    /// `reads` asks for the steps that read and extract too.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub reads: bool,
+}
+
 /// A Clarification is a planner's question, and the user's answer to it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -712,6 +885,22 @@ pub struct PlanRequest {
     /// `screenshot` answers Ask.Screenshot with a handle for Message.Images.
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub screenshot: String,
+    /// `completions` answers Ask.Questions, or an Ask.Model that sets Samples. It has
+    /// all the samples of the first question, then those of the second, and so on.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub completions: Vec<Completion>,
+    /// `embeddings` answers Ask.Embed, with one for each text.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub embeddings: Vec<Embedding>,
+    /// `html` answers Ask.HTML. It is page text.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub html: String,
+    /// `observations` answers Ask.Observations, in the same order.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub observations: Vec<Observation>,
+    /// `models` names those that the user lets the strategy pick, besides its role's own.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub models: Vec<String>,
     #[serde(deserialize_with = "wire::nullable")]
     pub goal: String,
     /// `instructions` are the user's additions to the planner's own.
@@ -850,6 +1039,9 @@ pub struct PlanReply {
     /// `error` reports that the plugin cannot serve the request. It ends the run.
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub error: String,
+    /// `metrics` are numbers for the run's result, which has the mean and the sum of each. They count in a reply that asks, too.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub metrics: Vec<Metric>,
     /// `calls` are carried out in order, until one fails.
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub calls: Vec<ToolCall>,
@@ -991,6 +1183,22 @@ pub struct VerifyRequest {
     /// `screenshot` answers Ask.Screenshot with a handle for Message.Images.
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub screenshot: String,
+    /// `completions` answers Ask.Questions, or an Ask.Model that sets Samples. It has
+    /// all the samples of the first question, then those of the second, and so on.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub completions: Vec<Completion>,
+    /// `embeddings` answers Ask.Embed, with one for each text.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub embeddings: Vec<Embedding>,
+    /// `html` answers Ask.HTML. It is page text.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub html: String,
+    /// `observations` answers Ask.Observations, in the same order.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub observations: Vec<Observation>,
+    /// `models` names those that the user lets the strategy pick, besides its role's own.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub models: Vec<String>,
     #[serde(deserialize_with = "wire::nullable")]
     pub action: Action,
     #[serde(skip_serializing_if = "wire::is_default")]
@@ -1013,6 +1221,9 @@ pub struct VerifyReply {
     /// `error` reports that the plugin cannot serve the request. It ends the run.
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub error: String,
+    /// `metrics` are numbers for the run's result, which has the mean and the sum of each. They count in a reply that asks, too.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub metrics: Vec<Metric>,
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub effect: Effect,
     /// `satisfied` reports that what the action asked for holds, whether or not
@@ -1068,6 +1279,22 @@ pub struct JudgeRequest {
     /// `screenshot` answers Ask.Screenshot with a handle for Message.Images.
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub screenshot: String,
+    /// `completions` answers Ask.Questions, or an Ask.Model that sets Samples. It has
+    /// all the samples of the first question, then those of the second, and so on.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub completions: Vec<Completion>,
+    /// `embeddings` answers Ask.Embed, with one for each text.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub embeddings: Vec<Embedding>,
+    /// `html` answers Ask.HTML. It is page text.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub html: String,
+    /// `observations` answers Ask.Observations, in the same order.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub observations: Vec<Observation>,
+    /// `models` names those that the user lets the strategy pick, besides its role's own.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub models: Vec<String>,
     #[serde(deserialize_with = "wire::nullable")]
     pub goal: String,
     #[serde(deserialize_with = "wire::nullable")]
@@ -1109,6 +1336,9 @@ pub struct JudgeReply {
     /// `error` reports that the plugin cannot serve the request. It ends the run.
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub error: String,
+    /// `metrics` are numbers for the run's result, which has the mean and the sum of each. They count in a reply that asks, too.
+    #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
+    pub metrics: Vec<Metric>,
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]
     pub verdict: Verdict,
     #[serde(skip_serializing_if = "wire::is_default", deserialize_with = "wire::nullable")]

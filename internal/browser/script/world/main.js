@@ -8,6 +8,7 @@ watchDrops();
 globalThis.harness = {
   stamp,
   capture,
+  markup,
   adopt,
   node: byNumber((node) => node),
   find,

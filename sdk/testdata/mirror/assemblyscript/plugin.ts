@@ -27,6 +27,7 @@ import {
   formatRef,
   log,
   quote,
+  readFile,
   register,
   tokens,
 } from "../../../assemblyscript";
@@ -82,6 +83,10 @@ function obey(request: JudgeRequest): JudgeReply {
   if (request.goal == "log") log(request.title);
   if (request.goal == "fail") return { error: request.title };
   if (request.goal == "panic") notInlined(explode, request.title);
+  if (request.goal == "read") {
+    const content = readFile(request.title);
+    return { reason: content ? String.UTF8.decode(content) : "none" };
+  }
   const reason = `${count.value} ${name.value} ${on.value} ${<i32>(ratio.value * 100)}`;
   return { verdict: Verdict.Complete, reason, evidence: words.value };
 }
@@ -103,7 +108,7 @@ register.verify(about, [], (request) => mirror<VerifyRequest, VerifyReply>(reque
 register.judge(about, [], (request) => mirror<JudgeRequest, JudgeReply>(request));
 register.distill({ name: "text" }, [], text);
 register.judge(
-  { name: "obey", summary: "Does what the goal says.", model: true, wholePage: true, preflight: true, omit: ["view"] },
+  { name: "obey", summary: "Does what the goal says.", model: true, wholePage: true, preflight: true, omit: ["view"], history: true, observations: true },
   [count, name, on, ratio, words],
   obey,
 );

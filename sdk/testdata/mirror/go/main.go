@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/wasmharness/harness/sdk"
@@ -74,6 +75,12 @@ func obey(req *sdk.JudgeRequest, s settings) (sdk.JudgeReply, error) {
 		return sdk.JudgeReply{}, errors.New(req.Title)
 	case "panic":
 		explode(req.Title)
+	case "read":
+		content, err := os.ReadFile(req.Title)
+		if err != nil {
+			content = []byte("none")
+		}
+		return sdk.JudgeReply{Reason: string(content)}, nil
 	}
 	reason := fmt.Sprintf("%d %s %t %d", s.Count, s.Name, s.On, int(s.Ratio*100))
 	return sdk.JudgeReply{Verdict: sdk.Complete, Reason: reason, Evidence: s.Words}, nil
@@ -93,7 +100,7 @@ func init() {
 		guest.Judge(about, none, mirror[*sdk.JudgeRequest, sdk.JudgeReply]),
 		guest.Distill(sdk.Strategy{Name: "text"}, none, text),
 		guest.Judge(
-			sdk.Strategy{Name: "obey", Summary: "Does what the goal says.", Model: true, WholePage: true, Preflight: true, Omit: []string{"view"}},
+			sdk.Strategy{Name: "obey", Summary: "Does what the goal says.", Model: true, WholePage: true, Preflight: true, Omit: []string{"view"}, History: true, Observations: true},
 			settings{Count: 3, Name: "plain", Ratio: 0.5, Words: []string{"a", "b"}}, obey),
 	)
 }

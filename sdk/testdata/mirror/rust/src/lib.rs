@@ -99,6 +99,13 @@ fn obey(request: &JudgeRequest, settings: &Settings) -> Result<JudgeReply> {
         "log" => log!("{}", request.title),
         "fail" => return Err(request.title.as_str().into()),
         "panic" => explode(&request.title),
+        "read" => {
+            let content = read_file(&request.title).unwrap_or("none".into());
+            return Ok(JudgeReply {
+                reason: String::from_utf8(content)?,
+                ..Default::default()
+            });
+        }
         _ => {}
     }
     let Settings {
@@ -134,5 +141,7 @@ export!(
         .model()
         .whole_page()
         .preflight()
-        .omit(&["view"]),
+        .omit(&["view"])
+        .history()
+        .observations(),
 );

@@ -1,0 +1,111 @@
+package rescore
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/wasmharness/harness/cmd/internal/study"
+	"github.com/wasmharness/harness/host"
+	"github.com/wasmharness/harness/internal/config"
+	"github.com/wasmharness/harness/internal/record"
+)
+
+// A Source is an episode: a recorded run, or the lines of a labelled set that belong together.
+type Source struct {
+	// Dir is the record, or the set's file and after # the episode's name.
+	Dir string
+	// Key and Tags are those of a study's episode. A set may give them too.
+	study.Key
+	Tags []string
+	// Goal is set if the run played a task's solution, which names each target. It is then the task's own, in a user's words.
+	Goal      string
+	Succeeded bool
+	// Checked is set if a study's check decided Succeeded, and not the run's own judge.
+	Checked bool
+
+	labelled []place // its lines, if it is from a set
+}
+
+// unit names what the episode is not independent of. Seeds and arms of one task see much the same pages.
+func (s Source) unit() string { return cmp.Or(s.Task, s.Dir) }
+
+// A Filter narrows the episodes. Without excludes those that have any of its tags.
+type Filter struct {
+	Arm           string
+	Tags, Without []string
+}
+
+func (f Filter) takes(s Source) bool {
+	has := func(tag string) bool { return slices.Contains(s.Tags, tag) }
+	lacks := func(tag string) bool { return !has(tag) }
+	return (f.Arm == "" || s.Arm == "" || s.Arm == f.Arm) && !slices.ContainsFunc(f.Tags, lacks) && !slices.ContainsFunc(f.Without, has)
+}
+
+// Find returns the episodes of the studies, labelled sets and folders of runs at the paths. It keeps
+// each once, by whatever paths it was found, and a study's word on an outcome wins over the run's own.
+func Find(paths []string, only Filter) (distinct []Source, _ error) {
+	places := map[string]int{}
+	for _, path := range paths {
+		found, err := find(path)
+		if err != nil {
+			return nil, err
+		}
+		for _, tag := range only.Without {
+			if !slices.ContainsFunc(found, func(s Source) bool { return slices.Contains(s.Tags, tag) }) && len(paths) == 1 {
+				return nil, fmt.Errorf("nothing in %s has the tag %q, so --without-tag would hold nothing out; check its spelling", path, tag)
+			}
+		}
+		if found = slices.DeleteFunc(found, func(s Source) bool { return !only.takes(s) }); len(found) == 0 {
+			return nil, fmt.Errorf("%s has no such episodes; check --arm and the tags, or run the study first", path)
+		}
+		for _, s := range found {
+			dir, _ := filepath.Abs(s.Dir)
+			if target, err := filepath.EvalSymlinks(dir); err == nil {
+				dir = target
+			}
+			if at, seen := places[dir]; !seen {
+				places[dir], distinct = len(distinct), append(distinct, s)
+			} else if s.Checked {
+				distinct[at] = s
+			}
+		}
+	}
+	return distinct, nil
+}
+
+func find(path string) (all []Source, _ error) {
+	if info, err := os.Stat(path); err == nil && !info.IsDir() {
+		return findLabelled(path)
+	}
+	s, err := study.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		records, err := record.Find(path)
+		for _, dir := range records {
+			var result struct{ Status host.Status }
+			_ = record.Read(dir, record.ResultFile, &result) // a killed run has none
+			all = append(all, Source{Dir: dir, Succeeded: result.Status == host.Completed})
+		}
+		return all, err
+	} else if err != nil {
+		return nil, err
+	}
+	tasks := s.TasksByID()
+	for e, err := range s.Episodes() {
+		if err != nil {
+			return nil, err
+		}
+		found := Source{Dir: s.RecordDir(e.Key), Key: e.Key, Tags: e.Tags, Succeeded: e.Outcome == study.Passed, Checked: true}
+		if slices.ContainsFunc(s.Arms, func(a study.Arm) bool { return a.Name == e.Arm && a.Solutions }) {
+			found.Goal = config.Seeded(tasks[e.Task].Goal, e.Seed)
+		}
+		if e.Outcome != study.Fault {
+			all = append(all, found)
+		}
+	}
+	return all, nil
+}
