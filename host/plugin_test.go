@@ -81,7 +81,7 @@ func TestEachRolesFolderBuildsAlone(t *testing.T) {
 	testkit.NeedBrowser(t)
 	plugins := map[sdk.Role]host.Plugin{}
 	for role, name := range map[sdk.Role]string{
-		sdk.Settle: "signals", sdk.Inject: "layered", sdk.Distill: "relevant", sdk.Plan: "steps", sdk.Verify: "diff", sdk.Judge: "rules",
+		sdk.Settle: "signals", sdk.Inject: "layered", sdk.Distill: "salient", sdk.Plan: "steps", sdk.Verify: "diff", sdk.Judge: "rules",
 	} {
 		file, err := testkit.BuildWasm("../plugins/"+string(role)+"/wasm", scratch, string(role))
 		if err != nil {

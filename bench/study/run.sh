@@ -54,7 +54,7 @@ first_seed = 101' --seeds 10
 	for set in links tuning aside; do
 		for budget in 1000 4000; do
 			printf '\n## %s, within %s tokens\n' $set $budget
-			"$harness" rescore "$out/$set" --budget $budget --plugin distill=relevant --plugin distill=compact --plugin distill=interactive | grep -v '^  --'
+			"$harness" rescore "$out/$set" --budget $budget --plugin distill=salient --plugin distill=relevant --plugin distill=compact --plugin distill=interactive | grep -v '^  --'
 		done
 	done
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -34,6 +35,14 @@ func newAuthor(t *testing.T, lang string) *user {
 	return u
 }
 
+func TestPythonScaffoldsBuildPassAndRun(t *testing.T) {
+	tryScaffolds(t, "python", "python3 -m unittest")
+}
+
+func TestJavaScriptScaffoldsBuildPassAndRun(t *testing.T) {
+	tryScaffolds(t, "javascript", "node --test")
+}
+
 func TestGoScaffoldsBuildPassAndRun(t *testing.T) {
 	tryScaffolds(t, "go", "go test -trimpath")
 }
@@ -46,9 +55,14 @@ func TestRustScaffoldsBuildPassAndRun(t *testing.T) { tryScaffolds(t, "rust", "c
 
 func tryScaffolds(t *testing.T, lang, unitTest string) {
 	u := newAuthor(t, lang)
-	// The AssemblyScript compiler is at hand, so that no test needs npm's network.
-	if err := os.Symlink(filepath.Join(testkit.Root(), "node_modules"), filepath.Join(u.dir, "node_modules")); err != nil {
-		t.Fatal(err)
+	env := u.env
+	switch lang {
+	case "python", "javascript": // they need no other program
+		u.env = append(slices.Clip(env), "PATH=")
+	case "assemblyscript": // its compiler is at hand, so that no test needs npm's network
+		if err := os.Symlink(filepath.Join(testkit.Root(), "node_modules"), filepath.Join(u.dir, "node_modules")); err != nil {
+			t.Fatal(err)
+		}
 	}
 	var together []string
 	for _, role := range sdk.Roles() {
@@ -69,6 +83,7 @@ func tryScaffolds(t *testing.T, lang, unitTest string) {
 		}
 	}
 	site := testkit.Serve(t, map[string]string{"/": `<title>Home</title><a href=/prices>Prices</a>`, "/prices": `<title>Prices</title><h1>Tea is 3</h1>`})
+	u.env = env
 	args := []string{"run", "--url", site.URL, "--approve-all"}
 	u.run(0, append(append(args, together...), `click Prices, expect "Tea is 3"`)...).says("changed")
 	u.run(0, append(args, "--plugin", "plan=my-plan/my-plan.wasm", "Prices")...).says(`click link "Prices"`)

@@ -63,7 +63,7 @@ Each plugin is tested against the first of its role.
 func (f *rescoreFlags) run(cmd *cobra.Command, c *config.Config, dirs []string) error {
 	switch {
 	case len(f.candidates) == 0:
-		return usageError("say what to measure, as in: --plugin distill=relevant")
+		return usageError("say what to measure, as in: --plugin distill=salient")
 	case slices.ContainsFunc(f.budgets, func(budget int) bool { return budget < 0 }):
 		return usageError("--budget cannot be negative")
 	case f.table != "" && !slices.Contains([]string{".csv", ".jsonl"}, strings.ToLower(filepath.Ext(f.table))):

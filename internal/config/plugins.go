@@ -41,7 +41,7 @@ func takesList(role sdk.Role) bool {
 
 func defaultStrategies(hasModel bool) map[sdk.Role]string {
 	defaults := map[sdk.Role]string{
-		sdk.Settle: "signals", sdk.Inject: "layered", sdk.Distill: "relevant",
+		sdk.Settle: "signals", sdk.Inject: "layered", sdk.Distill: "salient",
 		sdk.Plan: "steps", sdk.Verify: "diff", sdk.Judge: "rules",
 	}
 	if hasModel {

@@ -28,7 +28,7 @@ func TestDefaults(t *testing.T) {
 			ActionTimeout: 10 * time.Second, NavigationTimeout: 25 * time.Second, IdleTimeout: 10 * time.Minute,
 		},
 		Plugins: map[sdk.Role]Plugin{
-			sdk.Settle: plugin("signals"), sdk.Inject: plugin("layered"), sdk.Distill: plugin("relevant"),
+			sdk.Settle: plugin("signals"), sdk.Inject: plugin("layered"), sdk.Distill: plugin("salient"),
 			sdk.Plan: plugin("steps"), sdk.Verify: plugin("diff"), sdk.Judge: plugin("rules"),
 		},
 		Record: Record{Dir: ".harness/runs", Screenshots: "last"},

@@ -30,13 +30,15 @@ func ClusteredWilson(clusters []Cluster) Interval {
 	return wilson(rate*worth, worth)
 }
 
-// ClusteredDifference returns the mean of paired differences, and its interval. For clusters of one, that is [RateDifference].
+// ClusteredDifference returns the mean of paired differences, and its interval. Like [RateDifference],
+// it adds a gain and a loss, each of a whole cluster. Without them it would be too narrow when few clusters differ.
 func ClusteredDifference(clusters []Cluster) (float64, Interval) {
 	if len(clusters) == 0 {
 		return 0, Interval{-1, 1}
 	}
-	difference, _, _ := ratio(clusters)
-	centre, variance, _ := ratio(append([]Cluster{{1, 1}, {-1, 1}}, clusters...))
+	difference, _, trials := ratio(clusters)
+	size := int(math.Round(trials / float64(len(clusters))))
+	centre, variance, _ := ratio(append([]Cluster{{size, size}, {-size, size}}, clusters...))
 	reach := z95 * math.Sqrt(variance)
 	return difference, Interval{max(centre-reach, -1), min(centre+reach, 1)}
 }

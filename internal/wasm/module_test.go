@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/wasmharness/harness/internal/wasm/bundle"
 	w "github.com/wasmharness/harness/internal/wasm/wasmtest"
 	"github.com/wasmharness/harness/sdk"
 )
@@ -34,7 +35,12 @@ func TestLoadErrors(t *testing.T) {
 		{"too much memory at the start", w.Module{Pages: 60_000}.Bytes(), "memory limit"},
 		{"a trapping start", w.Module{Start: w.Trap}.Bytes(), "cannot start"},
 		{"no JSON", withManifest("hello"), "manifest cannot be read"},
-		{"no contract", withManifest("{}"), `add "contract": 1`},
+		{"no contract", withManifest("{}"), `add "contract": 2`},
+		{"a component", []byte("\x00asm\x0d\x00\x01\x00"), "it is a WebAssembly component"},
+		{"a tag for exceptions", []byte("\x00asm\x01\x00\x00\x00\x0d\x01\x00"), "exception handling"},
+		{"a try", assemble(oneJudge, "", w.Code{0x06, 0x40, 0x0b}, nil).Bytes(), "exception handling"},
+		{"a try_table", assemble(oneJudge, "", w.Code{0x1f, 0x40, 0, 0x0b}, nil).Bytes(), "exception handling"},
+		{"damaged files", bundle.Attach(withManifest(oneJudge), []byte("no archive")), "its files cannot be read"},
 		{"a newer contract", withManifest(`{"contract":3,"strategies":"reshaped"}`), "needs contract 3, and this harness speaks contract 2"},
 		{"an unknown encoding", withManifest(`{"contract":1,"encoding":"xml"}`), `the encoding "xml"`},
 		{"no strategies", withStrategies(""), "lists no strategies"},

@@ -148,63 +148,69 @@ func TestWhatIsShown(t *testing.T) {
 	shapes := v.Page(v.El("generic", "", v.P("Pump"), v.El("button", ""), v.P("Valve")))
 	shapes.Nodes[4].Box = shapes.Nodes[6].Box
 
+	distillers := map[string]func(*sdk.DistillRequest) sdk.View{"salient": salient, "relevant": relevant, "compact": compact, "full": full, "interactive": interactive}
+	ranking, matching, whole, controls := []string{"salient", "relevant", "compact"}, []string{"salient", "relevant"}, []string{"full"}, []string{"interactive"}
 	tests := []struct {
 		name       string
-		distill    func(*sdk.DistillRequest) sdk.View
+		distillers []string
 		page       *sdk.Page
 		ask        sdk.DistillRequest
 		has, lacks []string
 	}{
-		{"the viewport", compact, scrolled, sdk.DistillRequest{}, []string{"...\n", "Opening 150 ", "Section 155", "search="}, []string{"Opening 0 ", "Opening 299 "}},
-		{"the fragment", compact, linked, sdk.DistillRequest{}, []string{"Opening 0 ", "Opening 250 "}, []string{"Opening 240 "}},
-		{"far focus, alerts and fields", compact,
+		{"the viewport", ranking, scrolled, sdk.DistillRequest{}, []string{"...\n", "Opening 150 ", "Section 155", "search="}, []string{"Opening 0 ", "Opening 299 "}},
+		{"the fragment", ranking, linked, sdk.DistillRequest{}, []string{"Opening 0 ", "Opening 250 "}, []string{"Opening 240 "}},
+		{"far focus, alerts and fields", ranking,
 			article(300, v.Named("link", "Here").Is(sdk.Focused), v.El("alert", "", v.P("Failed")), v.El("textbox", "Email"), v.P("Footer")),
 			sdk.DistillRequest{}, []string{"Here", "Failed", "Email"}, []string{"Footer"}},
-		{"a long menu", compact, menu, sdk.DistillRequest{}, []string{"Entry 5", "Opening 5 "}, []string{"Entry 25"}},
-		{"a goal's rare word", relevant, article(300), sdk.DistillRequest{Goal: "What is the opening of section 217?"}, []string{"Section 217", "Opening 217 ", "Closing 217."}, nil},
-		{"a term's definition", relevant, far, sdk.DistillRequest{Goal: "define mooring"}, []string{"Moorings", "Where boats are tied"}, []string{"Bo"}},
-		{"a hit's row, and the headers", relevant, far, sdk.DistillRequest{Goal: "cancel for Ida"}, []string{"Guest | Action", "Ida", `button "Drop"`}, nil},
-		{"a control that the goal names, after much prose with its words", relevant, article(300, v.Named("link", "Opening")), sdk.DistillRequest{Goal: "click Opening"}, []string{`link "Opening"`}, nil},
-		{"the screen, beside a goal that matches all", relevant, scrolled, sdk.DistillRequest{Goal: "closing"}, []string{"Opening 150 "}, nil},
-		{"a link's address", relevant, far, sdk.DistillRequest{Goal: "get a refund"}, []string{`link "More"`}, nil},
-		{"a hit deep in a long text", relevant, far, sdk.DistillRequest{Goal: "find the lighthouse"}, []string{"lighthouse is red"}, nil},
-		{"a goal without spaces", relevant, far, sdk.DistillRequest{Goal: "渡轮几点出发"}, []string{"每小时"}, nil},
-		{"a goal behind a modal", relevant, modal, sdk.DistillRequest{Goal: "section 217"}, []string{"Yes"}, []string{"Section"}},
-		{"a modal", compact, modal, sdk.DistillRequest{}, []string{`dialog "Sure?" modal`, "Yes", "behind a dialog (1200)"}, []string{"Section"}},
-		{"long text", compact, v.Page(v.P(strings.Repeat("word ", 5000)), v.Named("button", "Go")), sdk.DistillRequest{}, []string{strings.Repeat("word ", 350), `word"…`, "Go", "ends of texts"}, nil},
-		{"a cut capture", compact, cut, sdk.DistillRequest{}, []string{"more than 50000 nodes"}, nil},
-		{"unseen text in compact", compact, hidden, sdk.DistillRequest{}, []string{"Plain", "not visible (1)"}, []string{"Secret"}},
-		{"unseen text in full", full, hidden, sdk.DistillRequest{}, []string{`"Secret" unseen`}, []string{"Left out"}},
-		{"controls only", interactive, hidden, sdk.DistillRequest{}, []string{"Go"}, []string{"Plain", "Secret"}},
-		{"too many controls", interactive, article(300), sdk.DistillRequest{}, []string{`"link 0"`, "part=2"}, []string{"link 299"}},
-		{"options in brief", compact, countries, sdk.DistillRequest{}, []string{`"L", 2 more]`}, []string{"Norway"}},
-		{"options that begin alike", compact, v.Page(v.Select("Plan", "", plan+"for one", plan+"for two")), sdk.DistillRequest{}, []string{"for one", "for two"}, nil},
-		{"a cut table's pager", compact, orders, sdk.DistillRequest{}, []string{"of 1,250", `link "Next"`}, []string{"Order 399", "Imprint"}},
-		{"the label on a shape", compact, shapes, sdk.DistillRequest{}, []string{`button near="Valve"`}, nil},
-		{"a search for a number", compact, v.Page(v.El("button", "Go").Ref(77)), sdk.DistillRequest{Search: "77"}, []string{"nothing matches"}, nil},
-		{"options in scope", compact, countries, sdk.DistillRequest{Scope: 1}, []string{`option "Norway"`}, nil},
-		{"a scope", compact, article(300), sdk.DistillRequest{Scope: 21}, []string{"Section 2", "Closing 2."}, []string{"Section 1", "Section 3"}},
-		{"a scope that is gone", full, article(1), sdk.DistillRequest{Scope: 99}, []string{"@e99 is not on the page"}, []string{"Section"}},
-		{"a search", compact, article(300), sdk.DistillRequest{Search: "CLOSING 217"}, []string{"Section 217", "Closing 217."}, []string{"Closing 216"}},
-		{"a search over lines", full, article(300), sdk.DistillRequest{Search: "while, link 217"}, []string{"Opening 217", "link 217"}, []string{"link 100"}},
-		{"a search in vain", interactive, article(3), sdk.DistillRequest{Search: "zebra"}, []string{"nothing matches"}, []string{"@e"}},
-		{"a part too far", compact, article(1), sdk.DistillRequest{Part: 7}, []string{"no part 7"}, []string{"@e"}},
+		{"a long menu", ranking, menu, sdk.DistillRequest{}, []string{"Entry 5", "Opening 5 "}, []string{"Entry 25"}},
+		{"a goal's rare word", matching, article(300), sdk.DistillRequest{Goal: "What is the opening of section 217?"}, []string{"Section 217", "Opening 217 ", "Closing 217."}, nil},
+		{"a term's definition", matching, far, sdk.DistillRequest{Goal: "define mooring"}, []string{"Moorings", "Where boats are tied"}, []string{"Bo"}},
+		{"a hit's row, and the headers", matching, far, sdk.DistillRequest{Goal: "cancel for Ida"}, []string{"Guest | Action", "Ida", `button "Drop"`}, nil},
+		{"a control that the goal names, after much prose with its words", matching, article(300, v.Named("link", "Opening")), sdk.DistillRequest{Goal: "click Opening"}, []string{`link "Opening"`}, nil},
+		{"the screen, beside a goal that matches all", matching, scrolled, sdk.DistillRequest{Goal: "closing"}, []string{"Opening 150 "}, nil},
+		{"a link's address", matching, far, sdk.DistillRequest{Goal: "get a refund"}, []string{`link "More"`}, nil},
+		{"a hit deep in a long text", matching, far, sdk.DistillRequest{Goal: "find the lighthouse"}, []string{"lighthouse is red"}, nil},
+		{"a goal without spaces", matching, far, sdk.DistillRequest{Goal: "渡轮几点出发"}, []string{"每小时"}, nil},
+		{"a far button that sends a form, which the goal does not name", []string{"salient"},
+			article(300, v.El("form", "", v.Named("button", "Keep").Is(sdk.Submits))), sdk.DistillRequest{Goal: "change the opening"}, []string{`button "Keep"`}, nil},
+		{"a goal behind a modal", matching, modal, sdk.DistillRequest{Goal: "section 217"}, []string{"Yes"}, []string{"Section"}},
+		{"a modal", ranking, modal, sdk.DistillRequest{}, []string{`dialog "Sure?" modal`, "Yes", "behind a dialog (1200)"}, []string{"Section"}},
+		{"long text", ranking, v.Page(v.P(strings.Repeat("word ", 5000)), v.Named("button", "Go")), sdk.DistillRequest{}, []string{strings.Repeat("word ", 350), `word"…`, "Go", "ends of texts"}, nil},
+		{"a cut capture", ranking, cut, sdk.DistillRequest{}, []string{"more than 50000 nodes"}, nil},
+		{"unseen text in compact", ranking, hidden, sdk.DistillRequest{}, []string{"Plain", "not visible (1)"}, []string{"Secret"}},
+		{"unseen text in full", whole, hidden, sdk.DistillRequest{}, []string{`"Secret" unseen`}, []string{"Left out"}},
+		{"controls only", controls, hidden, sdk.DistillRequest{}, []string{"Go"}, []string{"Plain", "Secret"}},
+		{"too many controls", controls, article(300), sdk.DistillRequest{}, []string{`"link 0"`, "part=2"}, []string{"link 299"}},
+		{"options in brief", ranking, countries, sdk.DistillRequest{}, []string{`"L", 2 more]`}, []string{"Norway"}},
+		{"options that begin alike", ranking, v.Page(v.Select("Plan", "", plan+"for one", plan+"for two")), sdk.DistillRequest{}, []string{"for one", "for two"}, nil},
+		{"a cut table's pager", ranking, orders, sdk.DistillRequest{}, []string{"of 1,250", `link "Next"`}, []string{"Order 399", "Imprint"}},
+		{"the label on a shape", ranking, shapes, sdk.DistillRequest{}, []string{`button near="Valve"`}, nil},
+		{"a search for a number", ranking, v.Page(v.El("button", "Go").Ref(77)), sdk.DistillRequest{Search: "77"}, []string{"nothing matches"}, nil},
+		{"options in scope", ranking, countries, sdk.DistillRequest{Scope: 1}, []string{`option "Norway"`}, nil},
+		{"a scope", ranking, article(300), sdk.DistillRequest{Scope: 21}, []string{"Section 2", "Closing 2."}, []string{"Section 1", "Section 3"}},
+		{"a scope that is gone", whole, article(1), sdk.DistillRequest{Scope: 99}, []string{"@e99 is not on the page"}, []string{"Section"}},
+		{"a search", ranking, article(300), sdk.DistillRequest{Search: "CLOSING 217"}, []string{"Section 217", "Closing 217."}, []string{"Closing 216"}},
+		{"a search over lines", whole, article(300), sdk.DistillRequest{Search: "while, link 217"}, []string{"Opening 217", "link 217"}, []string{"link 100"}},
+		{"a search in vain", controls, article(3), sdk.DistillRequest{Search: "zebra"}, []string{"nothing matches"}, []string{"@e"}},
+		{"a part too far", ranking, article(1), sdk.DistillRequest{Part: 7}, []string{"no part 7"}, []string{"@e"}},
 	}
 	for _, tt := range tests {
-		t.Run(tt.name, func(t *testing.T) {
-			tt.ask.Page, tt.ask.Budget = tt.page, 1000
-			text := tt.distill(&tt.ask).Text
-			for _, want := range tt.has {
-				if !strings.Contains(text, want) {
-					t.Errorf("no %q in\n%s", want, text)
+		for _, name := range tt.distillers {
+			t.Run(tt.name+"/"+name, func(t *testing.T) {
+				tt.ask.Page, tt.ask.Budget = tt.page, 1000
+				text := distillers[name](&tt.ask).Text
+				for _, want := range tt.has {
+					if !strings.Contains(text, want) {
+						t.Errorf("no %q in\n%s", want, text)
+					}
 				}
-			}
-			for _, unwanted := range tt.lacks {
-				if strings.Contains(text, unwanted) {
-					t.Errorf("%q in\n%s", unwanted, text)
+				for _, unwanted := range tt.lacks {
+					if strings.Contains(text, unwanted) {
+						t.Errorf("%q in\n%s", unwanted, text)
+					}
 				}
-			}
-		})
+			})
+		}
 	}
 }
 
@@ -237,7 +243,7 @@ func TestNoViewExceedsItsBudget(t *testing.T) {
 		req.Search = rapid.SampledFrom([]string{"", "", "", "a"}).Draw(t, "search")
 		req.Scope = rapid.SampledFrom([]sdk.Ref{0, 0, 0, 1, 5}).Draw(t, "scope")
 		req.Goal = rapid.StringN(0, 12, -1).Draw(t, "goal") + " " + req.Page.Nodes[len(req.Page.Nodes)-1].Name
-		for _, distill := range []func(*sdk.DistillRequest) sdk.View{compact, relevant, interactive, full} {
+		for _, distill := range []func(*sdk.DistillRequest) sdk.View{compact, relevant, salient, interactive, full} {
 			if text := distill(req).Text; sdk.Tokens(text) > req.Budget {
 				t.Fatalf("%d tokens:\n%s", sdk.Tokens(text), text)
 			}
@@ -292,14 +298,14 @@ func TestThePrefilterLosesNoTerm(t *testing.T) {
 	})
 }
 
-func BenchmarkRelevant(b *testing.B) {
+func BenchmarkSalient(b *testing.B) {
 	for _, nodes := range []int{200, 5000, 50000} {
 		req := request(article(nodes/10), 4000)
 		req.Goal = `click link 7 in "Section 7", type "lamp" into Search, press Enter`
 		b.Run(strconv.Itoa(nodes), func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				relevant(req)
+				salient(req)
 			}
 		})
 	}

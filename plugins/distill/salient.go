@@ -28,21 +28,22 @@ const (
 	perRepeat  = -0.8 // times the logarithm of its place among its like
 	perLength  = -0.7 // times the logarithm of its cost
 
-	focusReach    = 8
-	controlTokens = 1000 // the most that controls get ahead of what is on screen
-	maxLikely     = 150
+	focusReach = 8
+	maxLikely  = 150
 )
 
-// bySalience ranks the text that matches the goal and the likeliest controls, after the urgent lines and ahead of the rest.
+// bySalience is [byGoal], with the likeliest controls before the weaker matches. A dialog's
+// lines come after them too, since its controls are among the likeliest and its text may be long.
 func bySalience(goal string) ranking {
 	return func(d *draft) []tier {
 		urgent, rest := d.attention()
 		m := newMatcher(d, termsOf(goal))
 		matches := m.matches()
-		spare := min(max(d.budget-controlTokens, d.budget/20), d.budget/2)
+		spare := min(max(d.budget-goalTokens, d.budget/20), d.budget/3)
 		return slices.Concat(urgent[1:], []tier{
-			{lines: matches, percent: 20, limit: hitText},
-			{lines: m.likely(goal), percent: 100, spare: max(spare, d.budget-2*controlTokens), brief: true},
+			{lines: matches, percent: 30, limit: hitText},
+			{lines: m.controls(goal), percent: 45, spare: d.budget * 2 / 5, brief: true},
+			{lines: m.likely(goal), percent: 100, spare: spare, brief: true},
 			urgent[0],
 			{lines: matches, percent: 100, spare: spare, limit: hitText},
 		}, rest)
@@ -94,10 +95,13 @@ func (m *matcher) likely(goal string) (controls []int) {
 		if !n.Is(sdk.Interactive|sdk.Draggable) || n.Is(sdk.Inert) || m.onlyWraps(i) {
 			continue
 		}
-		p, text := places[i], m.Lines[i].Text
+		p, text, seen := places[i], m.Lines[i].Text, n.Box.Overlaps(m.Page.Viewport)
+		if n.Role == "link" && !seen && words[i] == 0 && !late && !p.popup {
+			continue // nothing speaks for it, and a page has hundreds
+		}
 		scores[i] = words[i] + perLength*math.Log(float64(24+min(len(text), shortText))) +
 			when(view.IsField(n), isField) + when(n.Is(sdk.Submits), isSubmit) + when(late, isNew) + when(p.popup, inPopup) +
-			when(n.Box.Overlaps(m.Page.Viewport), onScreen) + when(p.footer, inFooter) +
+			when(seen, onScreen) + when(p.footer, inFooter) +
 			when(n.Is(sdk.Disabled), isDisabled) + when(n.Is(sdk.Unseen), isUnseen) + when(text == "" && !view.IsField(n), isNameless)
 		if focus >= 0 {
 			scores[i] += when(p.form >= 0 && p.form == places[focus].form, inSameForm) + nearFocus*math.Exp(-math.Abs(float64(i-focus))/focusReach)

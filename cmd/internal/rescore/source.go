@@ -47,9 +47,9 @@ func (f Filter) takes(s Source) bool {
 }
 
 // Find returns the episodes of the studies, labelled sets and folders of runs at the paths. It keeps
-// each once, by whatever paths it was found, and a study's word on an outcome wins over the run's own.
+// each once, by whatever paths it was found.
 func Find(paths []string, only Filter) (distinct []Source, _ error) {
-	places := map[string]int{}
+	seen := map[string]bool{}
 	for _, path := range paths {
 		found, err := find(path)
 		if err != nil {
@@ -64,14 +64,8 @@ func Find(paths []string, only Filter) (distinct []Source, _ error) {
 			return nil, fmt.Errorf("%s has no such episodes; check --arm and the tags, or run the study first", path)
 		}
 		for _, s := range found {
-			dir, _ := filepath.Abs(s.Dir)
-			if target, err := filepath.EvalSymlinks(dir); err == nil {
-				dir = target
-			}
-			if at, seen := places[dir]; !seen {
-				places[dir], distinct = len(distinct), append(distinct, s)
-			} else if s.Checked {
-				distinct[at] = s
+			if dir := realPath(s.Dir); !seen[dir] {
+				seen[dir], distinct = true, append(distinct, s)
 			}
 		}
 	}
@@ -83,17 +77,54 @@ func find(path string) (all []Source, _ error) {
 		return findLabelled(path)
 	}
 	s, err := study.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		records, err := record.Find(path)
-		for _, dir := range records {
-			var result struct{ Status host.Status }
-			_ = record.Read(dir, record.ResultFile, &result) // a killed run has none
-			all = append(all, Source{Dir: dir, Succeeded: result.Status == host.Completed})
-		}
-		return all, err
-	} else if err != nil {
+	if err == nil {
+		return episodesOf(s)
+	} else if !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
+	records, err := record.Find(path)
+	if err != nil {
+		return nil, err
+	}
+	known, err := episodesAround(path)
+	for _, dir := range records {
+		found, inStudy := known[realPath(dir)]
+		if !inStudy {
+			var result struct{ Status host.Status }
+			_ = record.Read(dir, record.ResultFile, &result) // a killed run has none
+			found.Succeeded = result.Status == host.Completed
+		}
+		found.Dir = dir
+		all = append(all, found)
+	}
+	return all, err
+}
+
+// episodesAround returns those of the study that a folder is in, if any, by their real paths.
+// A run alone knows neither its check's outcome nor its task's own goal.
+func episodesAround(dir string) (map[string]Source, error) {
+	known := map[string]Source{}
+	for dir = realPath(dir); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if s, err := study.Open(dir); err == nil {
+			all, err := episodesOf(s)
+			for _, e := range all {
+				known[realPath(e.Dir)] = e
+			}
+			return known, err
+		}
+	}
+	return known, nil
+}
+
+func realPath(path string) string {
+	path, _ = filepath.Abs(path)
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
+}
+
+func episodesOf(s *study.Study) (all []Source, _ error) {
 	tasks := s.TasksByID()
 	for e, err := range s.Episodes() {
 		if err != nil {

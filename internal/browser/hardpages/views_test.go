@@ -213,12 +213,10 @@ var questions = map[string][]question{
 	},
 }
 
-func TestRelevantFindsWhatIsFarDown(t *testing.T) {
+func TestTheDefaultViewHasWhatIsFarDown(t *testing.T) {
 	found, asked := map[string]int{}, 0
 	for path, list := range questions {
-		d := openURL(t, host.Task{Serve: testkit.Tool(t, "python"), URL: "/" + path}, func(o *host.Options) {
-			o.Plugins = map[sdk.Role]host.Plugin{sdk.Distill: {Use: "relevant"}}
-		})
+		d := openURL(t, host.Task{Serve: testkit.Tool(t, "python"), URL: "/" + path})
 		whole, plain := d.observe(host.Query{Budget: 1 << 20}).View, d.observe(host.Query{}).View
 		for _, q := range list {
 			if asked++; !strings.Contains(whole, q.needs) {

@@ -64,9 +64,15 @@ func (anthropic) decode(r *Request) error {
 		Model     string
 		MaxTokens int `json:"max_tokens"`
 		Thinking  struct{ Type string }
-		Output    struct{ Effort string } `json:"output_config"`
-		System    blocks
-		Tools     []struct {
+		Output    struct {
+			Effort string
+			Format struct {
+				Type   string
+				Schema json.RawMessage
+			}
+		} `json:"output_config"`
+		System blocks
+		Tools  []struct {
 			Name, Description string
 			InputSchema       json.RawMessage `json:"input_schema"`
 			CacheControl      *cacheControl   `json:"cache_control"`
@@ -88,7 +94,7 @@ func (anthropic) decode(r *Request) error {
 	case bytes.Count(r.Body, []byte(`"cache_control":`)) > 4:
 		return errors.New("at most 4 blocks may have cache_control")
 	}
-	r.Model, r.MaxTokens, r.Effort = wire.Model, wire.MaxTokens, wire.Output.Effort
+	r.Model, r.MaxTokens, r.Effort, r.Schema = wire.Model, wire.MaxTokens, wire.Output.Effort, wire.Output.Format.Schema
 	if wire.Thinking.Type == "disabled" {
 		r.Effort = "none"
 	}

@@ -85,6 +85,8 @@ func (ollama) decode(r *Request) error {
 		Stream, Truncate, Shift bool
 		Format                  json.RawMessage
 		Think                   any
+		Logprobs                bool
+		TopLogprobs             int `json:"top_logprobs"`
 		Tools                   functionTools
 		Options                 struct {
 			Context     int `json:"num_ctx"`
@@ -113,7 +115,7 @@ func (ollama) decode(r *Request) error {
 	}
 	o := wire.Options
 	r.Model, r.MaxTokens, r.Context, r.Temperature, r.TopP, r.Seed = wire.Model, o.MaxTokens, o.Context, o.Temperature, o.TopP, o.Seed
-	r.Key, r.Schema = openAIKey(r.Header), wire.Format
+	r.Key, r.Schema, r.Logprobs, r.TopLogprobs = openAIKey(r.Header), wire.Format, wire.Logprobs, wire.TopLogprobs
 	switch wire.Think {
 	case nil, true:
 	case false:
@@ -153,7 +155,7 @@ func (ollama) completion(r Request, reply Reply) object {
 	}
 	return object{
 		"model": r.Model, "done": true, "done_reason": reason, "prompt_eval_count": reply.Usage.Input, "eval_count": reply.Usage.Output,
-		"message": object{"role": "assistant", "content": reply.Text, "thinking": reply.Thinking, "tool_calls": calls},
+		"message": object{"role": "assistant", "content": reply.Text, "thinking": reply.Thinking, "tool_calls": calls}, "logprobs": reply.Logprobs,
 	}
 }
 

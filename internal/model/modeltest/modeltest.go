@@ -55,6 +55,8 @@ type Reply struct {
 	// Calls get IDs if they have none.
 	Calls  []sdk.ToolCall
 	CutOff bool
+	// Logprobs are sent if the request asks for them.
+	Logprobs []sdk.Token
 	// Usage is not sent if it is zero.
 	Usage sdk.Usage
 
@@ -81,6 +83,8 @@ func Script(replies ...Reply) func(Request) Reply {
 type Server struct {
 	// URL is the base URL for either provider. With /responses after it, it is that of the Responses API.
 	URL string
+	// Embed returns a model's vector for a text. Set it before the first request for one.
+	Embed func(model, text string) []float64
 
 	mux      *http.ServeMux
 	t        testing.TB
@@ -99,6 +103,7 @@ func New(t testing.TB, answer func(Request) Reply) *Server {
 	s.mux.Handle("POST /openai/v1/responses", s.handler(responses{})) // these are Azure's
 	s.mux.Handle("POST /openai/v1/chat/completions", s.handler(openAI{}))
 	s.mux.Handle("POST /openai/deployments/{name}/chat/completions", s.handler(openAI{}))
+	s.mux.HandleFunc("POST /v1/embeddings", s.embed)
 	server := httptest.NewServer(s.mux)
 	t.Cleanup(server.Close)
 	s.URL = server.URL + "/v1"
@@ -138,6 +143,9 @@ func (s *Server) handler(f format) http.HandlerFunc {
 		} else {
 			reply = s.record(&req)
 		}
+		if !req.Logprobs {
+			reply.Logprobs = nil
+		}
 		if reply.Drop {
 			panic(http.ErrAbortHandler)
 		}
@@ -157,6 +165,25 @@ func (s *Server) handler(f format) http.HandlerFunc {
 			s.t.Errorf("modeltest: this provider cannot send the reply: %v", err)
 		}
 	}
+}
+
+// embed lists the vectors backwards, since only their indexes are promised.
+func (s *Server) embed(w http.ResponseWriter, r *http.Request) {
+	var wire struct {
+		Model string
+		Input []string
+	}
+	if body, _ := io.ReadAll(r.Body); strictly(body, &wire) != nil || len(wire.Input) == 0 || slices.Contains(wire.Input, "") {
+		s.t.Errorf("modeltest: invalid request for embeddings: %s", body)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var data []object
+	for i, text := range slices.Backward(wire.Input) {
+		data = append(data, object{"index": i, "embedding": s.Embed(wire.Model, text)})
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(w).Encode(object{"data": data, "usage": object{"prompt_tokens": len(data)}})
 }
 
 func (s *Server) record(req *Request) Reply {

@@ -80,7 +80,8 @@ func (openAI) decode(r *Request) error {
 				Schema json.RawMessage
 			} `json:"json_schema"`
 		} `json:"response_format"`
-		Stream            bool
+		Stream, Logprobs  bool
+		TopLogprobs       int `json:"top_logprobs"`
 		Messages          []chatMessage
 		Tools             functionTools
 		Effort            string `json:"reasoning_effort"`
@@ -97,12 +98,14 @@ func (openAI) decode(r *Request) error {
 		return errors.New("response_format needs the type json_schema, and a name")
 	case strings.HasPrefix(wire.Model, "gpt-") && wire.Tools != nil && wire.Effort != "none":
 		return errors.New("function tools with reasoning are not supported here; use /v1/responses")
+	case wire.TopLogprobs > 0 && !wire.Logprobs:
+		return errors.New("top_logprobs needs logprobs")
 	case wire.Tools != nil && len(wire.Tools) == 0:
 		return errors.New("tools cannot be empty")
 	}
 	r.Model, r.MaxTokens, r.Temperature = wire.Model, wire.MaxTokens+wire.MaxCompletionTokens, wire.Temperature
 	r.TopP, r.Seed, r.Schema = wire.TopP, wire.Seed, wire.ResponseFormat.JSONSchema.Schema
-	r.Key, r.Effort = openAIKey(r.Header), wire.Effort
+	r.Key, r.Effort, r.Logprobs, r.TopLogprobs = openAIKey(r.Header), wire.Effort, wire.Logprobs, wire.TopLogprobs
 	if err := wire.Tools.addTo(r); err != nil {
 		return err
 	}
@@ -189,7 +192,7 @@ func (openAI) completion(r Request, reply Reply) object {
 	}
 	completion := object{
 		"id": fmt.Sprint("chatcmpl-", r.N), "object": "chat.completion", "model": r.Model,
-		"choices": []object{{"index": 0, "message": message, "finish_reason": finish}},
+		"choices": []object{{"index": 0, "message": message, "finish_reason": finish, "logprobs": object{"content": reply.Logprobs}}},
 	}
 	if u := reply.Usage; u != (sdk.Usage{}) {
 		completion["usage"] = object{

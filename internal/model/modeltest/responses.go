@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/wasmharness/harness/sdk"
@@ -33,6 +34,7 @@ func (responses) decode(r *Request) error {
 		Reasoning           struct{ Effort string }
 		Store               *bool
 		Include             []string
+		TopLogprobs         int    `json:"top_logprobs"`
 		CacheKey            string `json:"prompt_cache_key"`
 		Input               []item
 		Text                struct {
@@ -58,6 +60,7 @@ func (responses) decode(r *Request) error {
 	}
 	r.Model, r.System, r.MaxTokens, r.Effort = wire.Model, wire.Instructions, wire.MaxTokens, wire.Reasoning.Effort
 	r.Temperature, r.TopP, r.Schema, r.Key = wire.Temperature, wire.TopP, wire.Text.Format.Schema, openAIKey(r.Header)
+	r.Logprobs, r.TopLogprobs = slices.Contains(wire.Include, "message.output_text.logprobs"), wire.TopLogprobs
 	for _, t := range wire.Tools {
 		if t.Type != "function" || t.Strict == nil {
 			return errors.New("a tool needs the type function, and strict")
@@ -116,9 +119,9 @@ func addContent(m *sdk.Message, content json.RawMessage) error {
 		return nil
 	}
 	var parts []struct {
-		Type, Text, Detail string
-		ImageURL           string `json:"image_url"`
-		Annotations        []any
+		Type, Text, Detail    string
+		ImageURL              string `json:"image_url"`
+		Annotations, Logprobs []any
 	}
 	if err := strictly(content, &parts); err != nil {
 		return err
@@ -143,7 +146,7 @@ func (responses) completion(r Request, reply Reply) object {
 		id += "/"
 	}
 	if reply.Text != "" {
-		content := []object{{"type": "output_text", "text": reply.Text, "annotations": []any{}}}
+		content := []object{{"type": "output_text", "text": reply.Text, "annotations": []any{}, "logprobs": reply.Logprobs}}
 		output = append(output, object{"type": "message", "id": fmt.Sprint(id, len(output)), "role": "assistant", "status": "completed", "content": content})
 	}
 	for i, call := range reply.Calls {

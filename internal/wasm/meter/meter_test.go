@@ -106,7 +106,7 @@ func TestRefusals(t *testing.T) {
 	const header, huge = "\x00asm\x01\x00\x00\x00", "\xff\xff\xff\xff\x0f"
 	tests := []struct{ name, code, want string }{
 		{"text", "(module)", "not a WebAssembly module"},
-		{"a component", "\x00asm\x0d\x00\x01\x00", "not a WebAssembly module"},
+		{"a component", "\x00asm\x0d\x00\x01\x00", "a WebAssembly component"},
 		{"half a module", string(program(argument)[:30]), "cut short"},
 		{"setting the fuel", string(program(w.Join(argument, w.Code{0x24, 1}, argument))), "a global that it does not have"},
 		{"table.grow", string(program(w.Join(w.Code{0xd0, 0x70}, argument, w.Code{0xfc, 15, 0}))), "grows a table"},
