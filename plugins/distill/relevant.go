@@ -28,9 +28,7 @@ func byGoal(goal string) ranking {
 	return func(d *draft) []tier {
 		urgent, rest := d.attention()
 		m := newMatcher(d, termsOf(goal))
-		lines := m.matches()
-		// A small view goes almost entirely to the goal's matches. A larger one keeps half for what is on screen.
-		spare := min(max(d.budget-goalTokens, d.budget/10), d.budget/2)
+		lines, spare := m.matches(), d.screenShare()
 		return slices.Concat(urgent, []tier{
 			{lines: lines, percent: 30, limit: hitText},
 			{lines: m.controls(goal), percent: 45, spare: spare, brief: true},
@@ -38,6 +36,9 @@ func byGoal(goal string) ranking {
 		}, rest)
 	}
 }
+
+// screenShare returns the tokens that are kept for what is on screen: few of a small view, and half of a large one.
+func (d *draft) screenShare() int { return min(max(d.budget-goalTokens, d.budget/10), d.budget/2) }
 
 // A matcher knows which of a goal's terms each line has.
 type matcher struct {

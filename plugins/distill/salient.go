@@ -30,6 +30,8 @@ const (
 
 	focusReach = 8
 	maxLikely  = 150
+	lineBytes  = 24 // what a line costs besides its text
+	sentence   = 60 // bytes
 )
 
 // bySalience is [byGoal], with the likeliest controls before the weaker matches. A dialog's
@@ -38,16 +40,29 @@ func bySalience(goal string) ranking {
 	return func(d *draft) []tier {
 		urgent, rest := d.attention()
 		m := newMatcher(d, termsOf(goal))
-		matches := m.matches()
-		spare := min(max(d.budget-goalTokens, d.budget/20), d.budget/3)
+		matches, share := m.matches(), 100-d.prosePercent()
+		spare := d.screenShare()
 		return slices.Concat(urgent[1:], []tier{
 			{lines: matches, percent: 30, limit: hitText},
-			{lines: m.controls(goal), percent: 45, spare: d.budget * 2 / 5, brief: true},
-			{lines: m.likely(goal), percent: 100, spare: spare, brief: true},
+			{lines: m.controls(goal), percent: 45, spare: max(spare, d.budget*share/250), brief: true},
+			{lines: m.likely(goal), percent: share, spare: spare * 2 / 3, brief: true},
 			urgent[0],
 			{lines: matches, percent: 100, spare: spare, limit: hitText},
 		}, rest)
 	}
+}
+
+// prosePercent says how far a page is one to read, where a goal more often wants a passage than a button.
+// It is 0 if sentences are under 15% of the page, as an application's help texts are, and 100 from 40%.
+func (d *draft) prosePercent() int {
+	prose, all := 0, 1
+	for i := range d.Lines {
+		size := min(len(d.Lines[i].Text), hitText)
+		if all += lineBytes + size; size >= sentence && d.Node(i).Role == "text" {
+			prose += size
+		}
+	}
+	return min(max(400*prose/all-60, 0), 100)
 }
 
 // A place is what a line has from the lines around it.
@@ -99,7 +114,7 @@ func (m *matcher) likely(goal string) (controls []int) {
 		if n.Role == "link" && !seen && words[i] == 0 && !late && !p.popup {
 			continue // nothing speaks for it, and a page has hundreds
 		}
-		scores[i] = words[i] + perLength*math.Log(float64(24+min(len(text), shortText))) +
+		scores[i] = words[i] + perLength*math.Log(float64(lineBytes+min(len(text), shortText))) +
 			when(view.IsField(n), isField) + when(n.Is(sdk.Submits), isSubmit) + when(late, isNew) + when(p.popup, inPopup) +
 			when(seen, onScreen) + when(p.footer, inFooter) +
 			when(n.Is(sdk.Disabled), isDisabled) + when(n.Is(sdk.Unseen), isUnseen) + when(text == "" && !view.IsField(n), isNameless)
