@@ -5,6 +5,8 @@ WASM  := GOOS=wasip1 GOARCH=wasm
 CRATES := sdk/rust sdk/testdata/mirror/rust examples/plugins/personal-data examples/plugins/stock-extism
 # The same as in internal/testkit, so that Rust's dependencies are compiled once.
 RUST  := PATH="$(CURDIR)/.tools/rust/bin:$$PATH" CARGO_NET_OFFLINE=true CARGO_TARGET_DIR="$${XDG_CACHE_HOME:-$$HOME/.cache}/harness-dev/cargo-target"
+MYPY  := PYTHONPATH=.tools/python-lint python3 -m mypy --cache-dir=.tools/mypy-cache --disallow-untyped-defs --ignore-missing-imports --no-site-packages --no-error-summary
+PYTHON_PLUGINS := $(wildcard examples/plugins/*/plugin.py internal/scaffold/templates/python/*/plugin.py)
 # Property tests draw the same cases each time. To draw new ones: make test RAPID_SEED=0
 export RAPID_SEED ?= 1
 # Two packages at a time: more browsers than that, on a small machine, miss their deadlines.
@@ -60,9 +62,12 @@ lint:
 	node .tools/typescript/bin/tsc -p internal/browser/script
 	node .tools/typescript/bin/tsc -p cmd/internal/study/miniwob
 	node .tools/typescript/bin/tsc -p cmd/internal/ui/page
-	.tools/python-lint/bin/ruff check --quiet --no-cache scripts bench/model bench/apps
-	PYTHONPATH=.tools/python-lint python3 -m mypy --cache-dir=.tools/mypy-cache --disallow-untyped-defs --ignore-missing-imports --no-site-packages scripts/*.py bench/model/*.py
-	MYPYPATH=bench/apps:bench/apps/sites/django PYTHONPATH=.tools/python-lint python3 -m mypy --cache-dir=.tools/mypy-cache --disallow-untyped-defs --ignore-missing-imports --no-site-packages --explicit-package-bases --exclude /test_ bench/apps
+	node .tools/typescript/bin/tsc -p sdk/javascript
+	.tools/python-lint/bin/ruff check --quiet --no-cache .
+	MYPYPATH=sdk/python $(MYPY) sdk/python/kit internal/interpreters/src cmd/internal/study/webarena
+	for plugin in $(PYTHON_PLUGINS); do MYPYPATH=sdk/python $(MYPY) $$plugin || exit; done
+	$(MYPY) scripts/*.py bench/model/*.py
+	MYPYPATH=bench/apps:bench/apps/sites/django $(MYPY) --explicit-package-bases --exclude /test_ bench/apps
 	shellcheck scripts/*.sh bench/run.sh bench/model/*.sh bench/study/run.sh
 
 # On Debian it needs only Go and make, and gets the rest itself.

@@ -174,7 +174,7 @@ for wanted; do
 	miniwob) provide miniwob $MINIWOB fetch_pip --no-deps miniwob==$MINIWOB ;;
 	webarena) provide webarena $WEBARENA fetch_pip webarena-verified==$WEBARENA ;;
 	python-lint) need_pip; provide python-lint $RUFF-$MYPY fetch_pip ruff==$RUFF mypy==$MYPY ;;
-	wasi-clang) [ -d /usr/lib/wasm32-wasi ] && have wasm-ld-19 || apt_install "the interpreters are built on Debian" clang-19 lld-19 llvm-19 wasi-libc libclang-rt-19-dev-wasm32 curl xz-utils ;;
+	wasi-clang) { [ -d /usr/lib/wasm32-wasi ] && have wasm-ld-19; } || apt_install "the interpreters are built on Debian" clang-19 lld-19 llvm-19 wasi-libc libclang-rt-19-dev-wasm32 curl xz-utils ;;
 	shellcheck) have shellcheck || apt_install "install ShellCheck (macOS: brew install shellcheck)" shellcheck ;;
 	python) provide python debian fetch_python ;;
 	*) die "there is no $wanted; the names are at the top of $0" ;;

@@ -38,16 +38,21 @@ func TestTheExampleStudyAndItsRescoring(t *testing.T) {
 	u := newUser(t)
 	file := filepath.Join(testkit.Root(), "examples", "study", "harness.toml")
 	out := u.run(0, "eval", file, "--out", "results", "--json").says("36/36", " left")
-	var got []string
-	for _, a := range decoded[study.Summary](t, out.stdout).Arms {
-		got = append(got, fmt.Sprintf("%s: %d of %d, %d stopped, %d faults", a.Name, a.Passed, a.Episodes, a.Stopped, a.Faults))
-		if a.Name == "signature" && a.Judge.Missed < 2 || a.Name == "default" && a.Judge.Agreed != 10 || a.Roles[sdk.Settle].Millis == 0 {
+	arms := decoded[study.Summary](t, out.stdout).Arms
+	// How often quiet-window reads a result too early depends on the machine's speed.
+	if len(arms) != 3 || arms[0].Passed != 11 || arms[1].Passed >= 11 || arms[2].Passed != 11 || arms[0].Judge.Agreed != 11 || arms[2].Judge.Missed < 2 {
+		t.Fatalf("got %+v", arms)
+	}
+	for _, a := range arms {
+		if a.Stopped != 1 || a.Faults != 0 || a.Roles[sdk.Settle].Millis == 0 {
 			t.Errorf("got %+v", a)
 		}
 	}
-	// How often quiet-window reads the total too early depends on the machine's speed.
-	if len(got) != 3 || got[0] != "default: 10 of 12, 2 stopped, 0 faults" || got[2] != "signature: 10 of 12, 2 stopped, 0 faults" {
-		t.Errorf("got %q", got)
+	u.run(0, "compare", "results", "default", "signature", "--by-tag").says("late (7)", "prompt (5)", "4/5")
+	for _, row := range u.rows("results/episodes.csv") {
+		if quiet := row["plugins.settle.quiet-window.quiet_ms"]; (quiet == "100") != (row["arm"] == "quiet-window") || row["tags"] == "" {
+			t.Errorf("got the row %v", row)
+		}
 	}
 	if page := u.read("results/report.html"); !strings.Contains(page, "price-an-order") {
 		t.Error("the report lacks a task")
@@ -61,7 +66,7 @@ func TestTheExampleStudyAndItsRescoring(t *testing.T) {
 	}
 
 	u.env = []string{"HARNESS_BROWSER=/nowhere"}
-	u.run(0, "eval", file, "--out", "results").says("Episodes to run: 0 of 36", "10/12")
+	u.run(0, "eval", file, "--out", "results").says("Episodes to run: 0 of 36", "11/12")
 	score := func(args ...string) []rescore.Result {
 		t.Helper()
 		out := u.run(0, append([]string{"rescore", "results", "--json"}, args...)...)
@@ -73,10 +78,10 @@ func TestTheExampleStudyAndItsRescoring(t *testing.T) {
 		}
 	}
 	r := score("--arm=signature", "--plugin=verify=diff", "--plugin=judge=rules", "--plugin=distill=compact", "--plugin=distill=interactive")
-	if r[0].Agreement.Rate == 1 || r[0].Differences[0].Got != "changed" || r[1].Accuracy.Of != 10 || r[1].Accuracy.Rate == 1 {
+	if r[0].Agreement.Rate == 1 || r[0].Differences[0].Got != "changed" || r[1].Accuracy.Of != 11 || r[1].Accuracy.Rate == 1 {
 		t.Errorf("got %+v", r[:2])
 	}
-	if r[2].Recall.Of != 16 || r[2].Recall.Rate != 1 || r[2].Unsuccessful != 2 || r[3].Tokens >= r[2].Tokens || r[2].Tokens != r[2].RecordedTokens {
+	if r[2].Recall.Of != 14 || r[2].Recall.Rate != 1 || r[2].Unsuccessful != 1 || r[3].Tokens >= r[2].Tokens || r[2].Tokens != r[2].RecordedTokens {
 		t.Errorf("got %+v", r[2:])
 	}
 	u.run(0, "rescore", "results/runs/default", "--plugin", "distill=full", "--budget", "50").says("not in the view", "at most ").lacks("recall     100")
@@ -88,12 +93,56 @@ func TestTheExampleStudyAndItsRescoring(t *testing.T) {
 		r[2].Set[0] != "limit_ms=1" || r[2].Agreement.Rate == 1 || r[3].Agreement.Rate != 1 {
 		t.Errorf("got %+v", r)
 	}
+	checkExports(u)
+	u.run(2, "rescore", "results", "--plugin", "settle=signals", "--arm", "defaults").says(`did you mean "default"`)
 	u.run(2, "rescore", "results", "--plugin", "settle=signals", "--set", "limit=1").says(`did you mean "limit_ms"`)
 	u.run(2, "rescore", "results", "--plugin", "settle=signals", "--budget", "9").says("is for distillers")
-	u.run(2, "rescore", "results", "--plugin", "plan=react").says("asks a model, and there is none")
+	u.run(2, "rescore", "results", "--plugin", "plan=react").says("it needs a model")
 	u.run(2, "rescore", "results", "--plugin", "judge=compact").says("no such strategy for judge")
 	u.write("results/runs/default/search/1/calls.jsonl", "garbage\n")
-	u.run(0, "rescore", "results", "--plugin", "verify=diff").says("1 runs that cannot be read", "calls.jsonl:1")
+	u.run(0, "rescore", "results", "--plugin", "verify=diff").says("1 runs or lines that cannot be read", "calls.jsonl:1")
+}
+
+// checkExports takes the example study's steps out, and back in as a labelled set.
+func checkExports(u *user) {
+	t := u.t
+	type output struct {
+		Results     []rescore.Result
+		Comparisons []struct{ Units, Better, Worse int }
+	}
+	measure := func(source string) output {
+		args := []string{"rescore", source, "--json", "--plugin=distill=full", "--plugin=distill=interactive", "--budget=60", "--tag=late", "--decisions=d.csv"}
+		return decoded[output](t, u.run(0, args...).stdout)
+	}
+	u.run(0, "export", "steps", "results", "--arm=default", "--pages", "--out=steps.jsonl")
+	exported, recorded := measure("steps.jsonl"), measure("results/runs/default")
+	for i, r := range recorded.Results {
+		if got := exported.Results[i].Recall; r.Recall.Of != 7 || got.Of != 7 || got.Rate != r.Recall.Rate {
+			t.Errorf("the set gave %+v, and its runs %+v", got, r.Recall)
+		}
+	}
+	if c := recorded.Comparisons; len(c) != 1 || c[0].Units != 7 || c[0].Better == 0 || c[0].Worse > 0 {
+		t.Errorf("got %+v", c)
+	}
+	if rows := u.rows("d.csv"); len(rows) != recorded.Results[0].Decisions*2 || rows[0]["tags"] != "late" || rows[0]["recall"] == "" {
+		t.Errorf("got %d rows, the first %v", len(rows), rows[0])
+	}
+	first, _, _ := strings.Cut(u.run(0, "export", "captures", "results/runs/default/search").stdout, "\n")
+	if line := decoded[struct{ Page sdk.Page }](t, first); !line.Page.Shows("Visit us") {
+		t.Errorf("got %.300s", first)
+	}
+}
+
+func TestALabelledSetOfHTMLIsRescored(t *testing.T) {
+	u := newUserWithoutBrowser(t)
+	page := strings.Repeat("<p><a href=/x>Other things</a>", 200) + "<p><a id=k href=/k><b>Kettles</b></a>"
+	line := func(target string) string {
+		return fmt.Sprintf(`{"html": %q, "goal": "Buy a kettle", "target": %q}`+"\r\n", page, target)
+	}
+	u.write("set.jsonl", "\ufeff"+line("#k")+"\r\n"+line("#k b"))
+	u.run(0, "rescore", "set.jsonl", "--plugin=distill=salient", "--plugin=distill=interactive", "--budget=100").says("100.0%  2/2", "0.0%  0/2")
+	u.write("set.jsonl", line("#k")+line("#none"))
+	u.run(0, "rescore", "set.jsonl", "--plugin=distill=salient").says("1/1", "left out", "set.jsonl:2", "matches nothing")
 }
 
 func TestCheckRefusesWhatEvalWould(t *testing.T) {

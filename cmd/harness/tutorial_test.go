@@ -20,7 +20,7 @@ func TestTheTutorialWorksAsWritten(t *testing.T) {
 
 	registry, _ := startRegistry(t, "")
 	onLoopback := strings.NewReplacer("registry.example.com", registry, "example.com", restaurant(t).URL)
-	u := newAuthor(t, "go")
+	u := newAuthor(t, "python")
 	u.program, u.env = "sh", append(u.env, "PATH="+filepath.Dir(binary)+string(os.PathListSeparator)+os.Getenv("PATH"), "DOCKER_CONFIG="+u.dir)
 	shows := map[string][]string{
 		"harness plugin test":                  {"huge: 50,000 nodes", " ms ", " MB", "16 of 16 cases passed"},

@@ -115,7 +115,8 @@ func (o *origin) decodeTable(p path, value any, into reflect.Value) *Error {
 
 // inFileOrder returns the keys of the table at p.
 func inFileOrder[V any](o *origin, p path, table map[string]V) []string {
-	return slices.SortedFunc(maps.Keys(table), func(a, b string) int { return cmp.Or(o.line(p.to(a))-o.line(p.to(b)), strings.Compare(a, b)) })
+	order := cmp.Or(o, &origin{}).order
+	return slices.SortedFunc(maps.Keys(table), func(a, b string) int { return cmp.Or(order[p.to(a).id()]-order[p.to(b).id()], strings.Compare(a, b)) })
 }
 
 func (o *origin) decodeEntry(p path, value any, table reflect.Value) *Error {

@@ -2,6 +2,7 @@ package config
 
 import (
 	"os"
+	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
@@ -24,7 +25,16 @@ func manual(t *testing.T) string {
 }
 
 func TestManualExamplesLoad(t *testing.T) {
-	examples := regexp.MustCompile("(?s)```toml\n(.*?)```").FindAllStringSubmatch(manual(t), -1)
+	text := manual(t)
+	more, _ := filepath.Glob("../../examples/plugins/*/README.md")
+	for _, file := range append(more, "../../docs/research.md", "../../docs/webarena.md") {
+		data, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		text += lineEnd.ReplaceAllString(string(data), "\n")
+	}
+	examples := regexp.MustCompile("(?s)```toml\n(.*?)```").FindAllStringSubmatch(text, -1)
 	if len(examples) == 0 {
 		t.Fatal("the manual has no examples")
 	}

@@ -85,6 +85,7 @@ func nearOrAll(word string, known []string) string {
 type origin struct {
 	file   string
 	lines  map[string]int    // by path id
+	order  map[string]int    // of the paths in the file, which tells apart those of one line
 	values map[string]string // of the plain values, by path id
 }
 

@@ -117,7 +117,7 @@ func parseTOML(text string, into any) (*origin, *Error) {
 	if outline.mistake != nil {
 		return nil, outline.mistake
 	}
-	s := &origin{lines: outline.lines, values: map[string]string{}}
+	s := &origin{lines: outline.lines, order: outline.order, values: map[string]string{}}
 	return s, s.decode(nil, tree, reflect.ValueOf(into).Elem())
 }
 

@@ -13,6 +13,7 @@ const maxDepth = 32
 // mistakes that are valid TOML. The scan ends on any text, but is right only for valid TOML.
 type outline struct {
 	lines   map[string]int  // by path id
+	order   map[string]int  // in which the paths first appear
 	spans   map[string]span // of the values, by path id
 	tails   map[string]tail // of the tables, by path id
 	mistake *Error
@@ -37,7 +38,7 @@ type tail struct {
 func scan(text string) *outline {
 	o := &outline{
 		size: len(text), rest: text, line: 1,
-		lines: map[string]int{}, spans: map[string]span{}, tails: map[string]tail{}, items: map[string]int{},
+		lines: map[string]int{}, order: map[string]int{}, spans: map[string]span{}, tails: map[string]tail{}, items: map[string]int{},
 	}
 	var table path
 	for o.skipBlanks(); o.rest != ""; o.skipBlanks() {
@@ -97,7 +98,7 @@ func (o *outline) note(p path) {
 		o.tooDeep = &Error{Line: o.line, Message: fmt.Sprintf("tables or lists are nested more than %d deep", maxDepth), Fix: "flatten them"}
 	}
 	if _, seen := o.lines[p.id()]; !seen {
-		o.lines[p.id()] = o.line
+		o.lines[p.id()], o.order[p.id()] = o.line, len(o.order)
 	}
 }
 

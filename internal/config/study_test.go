@@ -204,3 +204,29 @@ func TestMistakesInAStudy(t *testing.T) {
 		}
 	}
 }
+
+func TestASweepIsAnArmForEachCombination(t *testing.T) {
+	d, err := design(t, "harness.toml", `arms = { zebra = {}, mine = { budget.steps = 7, sweep = { plugins.distill.use = ["full", "compact"], budget.view = [500, 1000] } } }`+"\n"+aTask)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got [][]any
+	for _, arm := range d.Arms {
+		got = append(got, []any{arm.Name, arm.SweepOf, arm.Config.Plugins[sdk.Distill].Use, arm.Config.Budget.View, arm.Config.Budget.Steps})
+	}
+	if diff := cmp.Diff([][]any{
+		{"zebra", "", "salient", 4000, 50},
+		{"mine_use-full_view-500", "mine", "full", 500, 7}, {"mine_use-full_view-1000", "mine", "full", 1000, 7},
+		{"mine_use-compact_view-500", "mine", "compact", 500, 7}, {"mine_use-compact_view-1000", "mine", "compact", 1000, 7},
+	}, got); diff != "" {
+		t.Error(diff)
+	}
+	for sweep, want := range map[string]string{
+		"budget.view = 500": "is not a list of values", "budget.view = [5, 5]": "lists 5 twice", "budget.veiw = [5]": `did you mean "view"`,
+		"budget.view = ['wide']": "view", "model = ['none']": `"none"`,
+	} {
+		if _, err := design(t, "harness.toml", aTask+"[arms.a.sweep]\n"+sweep); err == nil || !strings.Contains(err.Error(), "harness.toml:7: ") || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", sweep, err, want)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package rescore
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
 	"slices"
@@ -49,8 +50,8 @@ func WriteDecisions(out io.Writer, results []*Result, asCSV bool) error {
 		return table.WriteCSV(out, new(Result).row(&decision{source: &Source{}}), rows)
 	}
 	enc := json.NewEncoder(out)
-	for row := range rows {
-		if err := enc.Encode(row); err != nil {
+	for row, err := range rows {
+		if err := cmp.Or(err, enc.Encode(row)); err != nil {
 			return err
 		}
 	}

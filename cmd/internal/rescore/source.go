@@ -13,6 +13,7 @@ import (
 	"github.com/wasmharness/harness/host"
 	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/record"
+	"github.com/wasmharness/harness/internal/suggest"
 )
 
 // A Source is an episode: a recorded run, or the lines of a labelled set that belong together.
@@ -55,13 +56,22 @@ func Find(paths []string, only Filter) (distinct []Source, _ error) {
 		if err != nil {
 			return nil, err
 		}
+		var arms []string
+		for _, s := range found {
+			if s.Arm != "" && !slices.Contains(arms, s.Arm) {
+				arms = append(arms, s.Arm)
+			}
+		}
+		if only.Arm != "" && arms != nil && !slices.Contains(arms, only.Arm) {
+			return nil, fmt.Errorf("%s has no arm %q; %s", path, only.Arm, suggest.Choices(only.Arm, arms))
+		}
 		for _, tag := range only.Without {
 			if !slices.ContainsFunc(found, func(s Source) bool { return slices.Contains(s.Tags, tag) }) && len(paths) == 1 {
 				return nil, fmt.Errorf("nothing in %s has the tag %q, so --without-tag would hold nothing out; check its spelling", path, tag)
 			}
 		}
 		if found = slices.DeleteFunc(found, func(s Source) bool { return !only.takes(s) }); len(found) == 0 {
-			return nil, fmt.Errorf("%s has no such episodes; check --arm and the tags, or run the study first", path)
+			return nil, fmt.Errorf("%s has no such episodes; check the tags, or run the study first", path)
 		}
 		for _, s := range found {
 			if dir := realPath(s.Dir); !seen[dir] {

@@ -38,7 +38,7 @@ type Options struct {
 	NewRef func() sdk.Ref
 	// Scripted leaves out what is in <noscript>.
 	Scripted bool
-	// Listens reports whether an element has a click listener.
+	// Listens, if set, reports whether an element has a click listener.
 	Listens func(*html.Node) bool
 }
 

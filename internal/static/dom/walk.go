@@ -218,7 +218,7 @@ func (w *walk) describe(n *sdk.Node, el, control *html.Node) {
 func (s *scope) startsPointer() bool { return s.pointer && !s.outer.pointer }
 
 func (w *walk) invitesClicks(s *scope) bool {
-	return s.visible && !s.outer.inControl && (s.startsPointer() || Has(s.el, "onclick") || w.opts.Listens(s.el))
+	return s.visible && !s.outer.inControl && (s.startsPointer() || Has(s.el, "onclick") || w.opts.Listens != nil && w.opts.Listens(s.el))
 }
 
 // takesClicks reports whether an element with no control's role acts as one.

@@ -28,7 +28,7 @@ func TestFilesComeOffAModuleAsTheyWentOn(t *testing.T) {
 		t.Errorf("got %q and %q", code, archive)
 	}
 	whole := Attach([]byte(emptyModule), []byte("files"))
-	for end := range len(whole) {
+	for end := range whole {
 		if code, archive := Split(whole[:end]); len(code) != end || archive != nil {
 			t.Errorf("its first %d bytes gave %q and %q", end, code, archive)
 		}
