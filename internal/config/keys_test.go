@@ -44,7 +44,7 @@ func TestTags(t *testing.T) {
 				applies = name == "default"
 			case *string:
 				applies = name == "default" || name == "oneof" ||
-					name == "check" && slices.Contains(strings.Fields("prose url variable path program folder"), text)
+					name == "check" && slices.Contains(strings.Fields("prose url variable path program json folder"), text)
 			default:
 				applies = false
 			}

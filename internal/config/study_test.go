@@ -171,7 +171,7 @@ func TestABadTaskFileNamesTheLineAndTheCause(t *testing.T) {
 		{"t.toml", aTask + "\n[[tasks]]\ngoal = 'go'", "t.toml:7: the task needs an id"},
 		{"t.toml", aTask + "[[tasks]]\nid = 'b'\ngoal = 'go'", `t.toml:6: the task "b" has no page`},
 		{"t.toml", aTask + "serve = 'nowhere'", "t.toml:6: serve in [[tasks]] is not a folder"},
-		{"t.toml", aTask + "allow = ['b.example']", "t.toml:6: the task's own start URL would be blocked"},
+		{"t.toml", aTask + "allow = ['b.example']", "t.toml:6: by the task's own allowlist, the start URL would be blocked"},
 		{"t.toml", aTask + "autonomy = 'total'", `t.toml:6: unknown autonomy "total"`},
 		{"t.toml", aTask + "check.text_contain = 'x'", `t.toml:6: unknown key "text_contain" in [tasks.check]; did you mean "text_contains"?`},
 		{"t.toml", aTask + "check.text_absent = []", "t.toml:6: text_absent in [tasks.check] is empty"},

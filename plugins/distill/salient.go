@@ -58,7 +58,8 @@ func (d *draft) prosePercent() int {
 	prose, all := 0, 1
 	for i := range d.Lines {
 		size := min(len(d.Lines[i].Text), hitText)
-		if all += lineBytes + size; size >= sentence && d.Node(i).Role == "text" {
+		all += lineBytes + size
+		if size >= sentence && d.Node(i).Role == "text" {
 			prose += size
 		}
 	}

@@ -20,7 +20,7 @@ func TestServing(t *testing.T) {
 		return sdk.JudgeReply{Reason: req.Page.Title + strings.Join(s.Words, "")}, nil
 	}))
 
-	const want = `{"contract":1,"encoding":"packed","strategies":[{"role":"judge","name":"say","settings":{"words":["a","b"]}}]}`
+	const want = `{"contract":2,"encoding":"packed","strategies":[{"role":"judge","name":"say","settings":{"words":["a","b"]}}]}`
 	if got, err := manifest(); string(got) != want {
 		t.Errorf("the manifest is %s, %v", got, err)
 	}

@@ -164,7 +164,8 @@ func TestInChromium(t *testing.T) {
 			b.look(scheme, width)
 			b.expect(`getComputedStyle(document.body).backgroundColor`, background)
 			b.expect(`[document.documentElement, ...document.querySelectorAll('.episode > div')].every(e => e.scrollWidth <= e.clientWidth)`, "true")
-			b.expect(`[...document.querySelectorAll('.label')].map(e => e.getBoundingClientRect()).map((r, i, all) => !i || r.top >= all[i-1].bottom).join()`, "true,true,true,true")
+			b.expect(`[...document.querySelectorAll('.legend li')].map(e => e.checkVisibility()).join()`, "true,true,true,true")
+			b.expect(`[...document.querySelectorAll('.plot line')].every(l => l.x1.baseVal.value === l.x2.baseVal.value || l.y1.baseVal.value === l.y2.baseVal.value)`, "true")
 			b.expect(`new Set([...document.querySelectorAll('.plot circle')].map(c => c.r.baseVal.value)).size`, "4")
 		}
 	}
