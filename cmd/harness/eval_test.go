@@ -141,7 +141,9 @@ func TestALabelledSetOfHTMLIsRescored(t *testing.T) {
 	}
 	u.write("set.jsonl", "\ufeff"+line("#k")+"\r\n"+line("#k b"))
 	u.run(0, "rescore", "set.jsonl", "--plugin=distill=salient", "--plugin=distill=interactive", "--budget=100").says("100.0%  2/2", "0.0%  0/2")
-	u.write("set.jsonl", line("#k")+line("#none"))
+	u.run(2, "rescore", "set.jsonl", "--plugin=distill=salient", "--decisions=./set.jsonl").says("is an input")
+	u.run(2, "rescore", "set.jsonl", "./set.jsonl", "--plugin=distill=salient", "--without-tag=shop").says("would hold nothing out")
+	u.write("set.jsonl", line("#k")+line("#none")+strings.Replace(line("#k"), "{", `{"succeeded": false, `, 1))
 	u.run(0, "rescore", "set.jsonl", "--plugin=distill=salient").says("1/1", "left out", "set.jsonl:2", "matches nothing")
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -68,7 +69,7 @@ func (f *rescoreFlags) run(cmd *cobra.Command, c *config.Config, dirs []string) 
 		return usageError("--budget cannot be negative")
 	case f.table != "" && !slices.Contains([]string{".csv", ".jsonl"}, strings.ToLower(filepath.Ext(f.table))):
 		return usageError("--decisions %s: name a .csv or a .jsonl file", f.table)
-	case f.table != "" && (slices.Contains(dirs, f.table) || !exists(filepath.Dir(f.table))):
+	case f.table != "" && (isAmong(f.table, dirs) || !exists(filepath.Dir(f.table))):
 		return usageError("--decisions %s: that is an input, or its folder is missing; name another file", f.table)
 	}
 	runs, err := rescore.Find(dirs, f.only)
@@ -209,4 +210,13 @@ func combinations(keys, flags []string) [][]string {
 		}
 	}
 	return all
+}
+
+// isAmong reports whether one of the paths leads to the file.
+func isAmong(file string, paths []string) bool {
+	want, err := os.Stat(file)
+	return err == nil && slices.ContainsFunc(paths, func(path string) bool {
+		other, err := os.Stat(path)
+		return err == nil && os.SameFile(want, other)
+	})
 }

@@ -159,13 +159,16 @@ func announceAllowlist(out io.Writer, c *config.Config) {
 	if len(c.Guard.Allow) > 0 {
 		return
 	}
-	allowed := "no host"
+	allowed, verb := "no host", "is"
 	if hosts := config.StartHosts(c.Task); len(hosts) > 0 {
 		allowed = "only " + strings.Join(hosts, " and ")
+		if len(hosts) > 1 {
+			verb = "are"
+		}
 	} else if c.Task.Serve != "" {
 		allowed = "only the served folder"
 	}
-	fmt.Fprintf(out, "No allowlist is set, so %s is allowed.\n", terminal.Safe(allowed))
+	fmt.Fprintf(out, "No allowlist is set, so %s %s allowed.\n", terminal.Safe(allowed), verb)
 }
 
 // failedResult is the result of a run that could not begin.

@@ -70,6 +70,7 @@ func TestWebArenasEvaluatorTellsARightRunFromAWrongOne(t *testing.T) {
 	answer := func(kind, status, data string) modeltest.Reply {
 		return modeltest.Reply{Text: fmt.Sprintf(`{"task_type":%q,"status":%q,"retrieved_data":%s}`, kind, status, data)}
 	}
+	back := modeltest.Call("back", "{}") // the page then comes from the cache
 	type script = []modeltest.Reply
 	changed, arrived := answer("MUTATE", "SUCCESS", "null"), answer("NAVIGATE", "SUCCESS", "null")
 	park := answer("RETRIEVE", "SUCCESS", `[{"relation_id":2176999,"duration":"01:33:00"}]`)
@@ -81,7 +82,7 @@ func TestWebArenasEvaluatorTellsARightRunFromAWrongOne(t *testing.T) {
 	}{
 		{"0", "best-selling", script{answer("RETRIEVE", "SUCCESS", `["Quest Lumaflex™ Band"]`)}, script{answer("RETRIEVE", "SUCCESS", `["Sprite Ball"]`)}},
 		{"8", "airports", script{answer("RETRIEVE", "NOT_FOUND_ERROR", "null")}, script{{Text: "There are none."}}},
-		{"44", "todos page", script{click("todos"), arrived}, script{click("issues"), arrived}},
+		{"44", "todos page", script{click("todos"), click("issues"), back, arrived}, script{click("issues"), click("todos"), back, arrived}},
 		{"404", "Upvote", script{click("up"), changed}, script{click("down"), changed}},
 		{"511", "wish list", script{click("soap"), changed}, script{click("tea"), changed}},
 		{"528", "refund message", script{write(fmt.Sprintf(refund, "12.99")), click("bike"), changed}, script{write(fmt.Sprintf(refund, "13")), click("bike"), changed}},
@@ -109,7 +110,10 @@ func TestWebArenasEvaluatorTellsARightRunFromAWrongOne(t *testing.T) {
 		file += fmt.Sprintf("[models.%s]\nprovider = 'openai'\nname = %[1]q\nbase_url = %q\n[arms.%[1]s]\nmodel = %[1]q\n", arm, model.URL)
 	}
 	u.write("harness.toml", file)
-	u.run(0, "eval", "--out", "s")
+	u.run(0, "eval", "--out", "s").says("wrong: in 1 failed episodes, the allowlist blocked 127.0.0.1:").lacks("right: in ")
+	if strings.Contains(u.read("s/study.json"), "hello1234") {
+		t.Error("the study has kept a password")
+	}
 
 	episodes := u.episodesIn("s/episodes.jsonl")
 	if len(episodes) != 2*len(tasks) {

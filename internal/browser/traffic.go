@@ -1,7 +1,9 @@
 package browser
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"net/http"
 	"strings"
 	"time"
@@ -144,7 +146,7 @@ func (c *Context) tracePaused(e pausedRequest) {
 	if c.chains == nil || !e.Request.HasBody || e.isAnswer() {
 		return
 	}
-	if body := e.Request.bytes(); c.opts.Trace.Reserve(len(body)) {
+	if body := e.Request.bytes(); json.Valid(body) && c.opts.Trace.Reserve(len(body)) { // any other blob is most often a file
 		c.chain(e.NetworkID).body = body
 	}
 }
@@ -168,13 +170,29 @@ func (c *Context) endTrace(ctx context.Context) {
 	chains := c.chains
 	c.chains = nil
 	c.mu.Unlock()
+	if chains == nil {
+		return
+	}
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
+	defer completeCached(c.opts.Trace)
 	for _, ch := range chains {
 		ch.join()
 		if ch.content != nil {
 			body, _ := ch.content.Wait(ctx) // it is gone if its page was left at once
 			ch.last().Content = body.Body
+		}
+	}
+}
+
+// completeCached gives a page that came from the cache, as after going back, the Accept header that the browser
+// sends for pages. That header is how readers of a trace tell a navigation, and only the network process adds it.
+func completeCached(trace *har.Trace) {
+	accept := "text/html"
+	for _, x := range trace.Exchanges {
+		if x.Kind == "document" && x.Status != 0 {
+			accept = cmp.Or(x.Header.Get("Accept"), accept)
+			x.Header.Set("Accept", accept)
 		}
 	}
 }

@@ -223,7 +223,7 @@ func TestASweepIsAnArmForEachCombination(t *testing.T) {
 	}
 	for sweep, want := range map[string]string{
 		"budget.view = 500": "is not a list of values", "budget.view = [5, 5]": "lists 5 twice", "budget.veiw = [5]": `did you mean "view"`,
-		"budget.view = ['wide']": "view", "model = ['none']": `"none"`,
+		"budget.view = ['wide']": "view", "model = ['none']": `"none"`, "model.temperature = [0, 1]": "under [models]",
 	} {
 		if _, err := design(t, "harness.toml", aTask+"[arms.a.sweep]\n"+sweep); err == nil || !strings.Contains(err.Error(), "harness.toml:7: ") || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", sweep, err, want)

@@ -45,6 +45,10 @@ func (r *resolver) sweep(p path, arm Setup, table map[string]any) []Setup {
 func (r *resolver) axes(p, within path, table map[string]any) (all []axis) {
 	for _, key := range inFileOrder(r.origin, p, table) {
 		at, inArm := p.to(key), slices.Concat(within, strings.Split(key, "."))
+		if len(inArm) > 1 && inArm[0] == "model" {
+			r.reportAt(at, "a sweep cannot set a model's keys", `describe each under [models], and write model = ["cold", "warm"]`)
+			return nil
+		}
 		if inner, ok := table[key].(map[string]any); ok {
 			all = append(all, r.axes(at, inArm, inner)...)
 			continue

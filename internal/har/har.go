@@ -126,9 +126,7 @@ func (a *Archive) Add(t *Trace, s Scrubber) {
 	if a.Log.Entries == nil {
 		a.Log.Entries = []entry{}
 	}
-	for _, x := range t.Exchanges {
-		s.learn(x)
-	}
+	s.learn(t.Exchanges)
 	for _, x := range t.Exchanges {
 		millis := float64(max(x.Took, 0).Microseconds()) / 1000
 		a.Log.Entries = append(a.Log.Entries, entry{

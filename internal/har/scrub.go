@@ -2,8 +2,10 @@ package har
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"io"
+	"maps"
 	"mime"
 	"mime/multipart"
 	"net/url"
@@ -28,56 +30,76 @@ type Scrubber struct {
 	// Headers names more that are credentials.
 	Headers []string
 
-	tokens   map[string]bool
-	learning bool
+	// found holds the tokens until all have been seen, and then tokens replaces them.
+	found  map[string]bool
+	tokens *strings.Replacer
 }
 
-// tokenRun is a part of a value that no page has by chance.
-var tokenRun = regexp.MustCompile(`[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|[A-Za-z0-9_]{16,}`)
-
-// learn scrubs an exchange only to see its tokens, since an earlier one may hold them in another place.
-func (s *Scrubber) learn(x *Exchange) {
-	if s.tokens == nil {
-		s.tokens = map[string]bool{}
+// learn scrubs the exchanges only to see their tokens, since one may be in another place before it is in its own.
+func (s *Scrubber) learn(all []*Exchange) {
+	s.found = map[string]bool{}
+	for _, x := range all {
+		_, _ = s.request(x), s.response(x)
 	}
-	s.learning = true
-	_, _ = s.request(x), s.response(x)
-	s.learning = false
+	var pairs []string
+	for _, token := range slices.SortedFunc(maps.Keys(s.found), func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }) {
+		pairs = append(pairs, token, Mask)
+	}
+	s.found, s.tokens = nil, strings.NewReplacer(pairs...)
 }
 
-func (s *Scrubber) mask(value string) string {
+// minToken is the length from which a credential is nowhere else by chance.
+const minToken = 16
+
+var randomRun = regexp.MustCompile(`[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|[A-Za-z0-9]{16,}`)
+
+// randomRuns returns the parts of a value that nobody would have written.
+func randomRuns(value string) []string {
+	return slices.DeleteFunc(randomRun.FindAllString(value, -1), func(run string) bool {
+		return !strings.ContainsAny(run, "0123456789") || strings.Trim(run, "0123456789") == ""
+	})
+}
+
+// mask notes the tokens in a value. All of a credential is one; a cookie may as well hold a product's name.
+func (s *Scrubber) mask(value string, credential bool) string {
 	if value == "" {
 		return ""
 	}
-	for _, run := range tokenRun.FindAllString(value, -1) {
-		if s.learning && strings.ContainsAny(run, "0123456789") && strings.Trim(run, "0123456789") != "" {
-			s.tokens[run] = true
+	if s.found != nil {
+		tokens, whole := randomRuns(value), strings.Trim(value[strings.LastIndex(value, " ")+1:], `"`) // without a scheme, such as Bearer
+		if credential && len(whole) >= minToken {
+			decoded, _ := url.PathUnescape(whole)
+			tokens = append(tokens, whole, cmp.Or(decoded, whole), url.QueryEscape(whole))
+		}
+		for _, token := range tokens {
+			s.found[token] = true
 		}
 	}
 	return Mask
 }
 
 func (s *Scrubber) text(text string) string {
-	if s.learning {
+	if s.tokens == nil {
 		return text
 	}
-	return s.Known(tokenRun.ReplaceAllStringFunc(text, func(run string) string {
-		if s.tokens[run] {
-			return Mask
-		}
-		return run
-	}))
+	return s.tokens.Replace(s.Known(text))
 }
 
 var (
 	login = regexp.MustCompile(`^(\w+://)[^/?#]*@`)
 	// parameter finds one in a query, a fragment or a form's body, and a session's id in a path.
-	parameter   = regexp.MustCompile(`(^|[?&#;])([^?&#;=]+)=([^&#]*)`)
-	sessionName = regexp.MustCompile(`(?i)sess(ion)?[-_]?id$|^(sid|session|jwt)$`)
+	parameter = regexp.MustCompile(`(^|[?&#;])([^?&#;=]+)=([^&#]*)`)
+	keyName   = regexp.MustCompile(`(?i)(access|private|signing|license)[-_]?key$`)
+	// A field with a vague name is secret only if its value looks it.
+	vagueName = regexp.MustCompile(`(?i)(key|code|sid|session|sess(ion)?[-_]?id|jwt|auth|ticket)$`)
 )
 
 func isSecret(name, value string) bool {
-	return enforce.IsSecret(name, value) || sessionName.MatchString(name) && len(value) >= 16
+	if enforce.IsSecret(name, value) || keyName.MatchString(name) {
+		return true
+	}
+	mixed := value != strings.ToLower(value) && value != strings.ToUpper(value) && strings.ContainsAny(value, "0123456789") && !strings.Contains(value, " ")
+	return len(value) >= minToken && vagueName.MatchString(name) && (mixed || len(randomRuns(value)) > 0)
 }
 
 func (s *Scrubber) url(address string) string {
@@ -93,7 +115,7 @@ func (s *Scrubber) form(fields string) string {
 		decoded := enforce.ParseQuery(parts[2] + "=" + parts[3])[0]
 		value := parts[3]
 		if isSecret(decoded.Name, decoded.Value) {
-			value = s.mask(decoded.Value)
+			value = s.mask(decoded.Value, true)
 		} else if inner := s.nested(decoded.Value); inner != decoded.Value {
 			value = url.QueryEscape(inner)
 		}
@@ -112,19 +134,21 @@ func (s *Scrubber) nested(value string) string {
 	return value
 }
 
-var credentialHeader = regexp.MustCompile(`(?i)authorization|(^|-)(auth|key|session|token)($|-)`)
+// credentialName matches that of a header or a cookie.
+var credentialName = regexp.MustCompile(`(?i)auth|token|sess|[cx]srf|jwt|remember|(\b|_|api)(key|sid)\b`)
 
 func (s *Scrubber) header(name, value string) string {
 	switch {
 	case name == "Cookie" || name == "Set-Cookie":
+		httpOnly := strings.Contains(strings.ToLower(value), "httponly")
 		value = eachCookie(name, value, func(name, value string) string {
 			if slices.Contains(s.Cookies, name) {
 				return value
 			}
-			return s.mask(value)
+			return s.mask(value, httpOnly || credentialName.MatchString(name))
 		})
-	case credentialHeader.MatchString(name) || isSecret(name, value) || slices.ContainsFunc(s.Headers, func(h string) bool { return strings.EqualFold(h, name) }):
-		return s.mask(value)
+	case credentialName.MatchString(name) || isSecret(name, value) || slices.ContainsFunc(s.Headers, func(h string) bool { return strings.EqualFold(h, name) }):
+		return s.mask(value, true)
 	default:
 		value = s.nested(value)
 	}
@@ -160,20 +184,30 @@ func (s *Scrubber) body(contentType string, body []byte) string {
 		text = s.json(body)
 	case media == "application/x-www-form-urlencoded" || looksLikeForm.Match(body):
 		text = s.form(text)
+	default:
+		text = labelled.ReplaceAllStringFunc(text, func(field string) string {
+			if parts := labelled.FindStringSubmatch(field); isSecret(parts[2], parts[3]) {
+				return parts[1] + s.mask(parts[3], true)
+			}
+			return field
+		})
 	}
 	return s.text(text)
 }
+
+// labelled finds a name with its value in any other text, such as XML or lines of JSON.
+var labelled = regexp.MustCompile(`(([\w.-]+)["']?\s*[>:=]\s*["']?)([^<>"'{\[,\r\n]*)`)
 
 func isJSON(data []byte) bool {
 	data = bytes.TrimSpace(data)
 	return len(data) > 0 && (data[0] == '{' || data[0] == '[') && json.Valid(data)
 }
 
-// json changes only the values that it masks. A value goes by the nearest key.
+// json changes only the values that it masks. A value goes by the nearest key, and all below a password is secret.
 func (s *Scrubber) json(data []byte) string {
 	type scope struct {
-		key              string
-		object, awaitKey bool
+		key                      string
+		object, awaitKey, secret bool
 	}
 	var out strings.Builder
 	copied, scopes, d := 0, []scope{{}}, json.NewDecoder(bytes.NewReader(data))
@@ -189,7 +223,7 @@ func (s *Scrubber) json(data []byte) string {
 		case json.Delim:
 			if token == '{' || token == '[' {
 				in.awaitKey = in.object
-				scopes = append(scopes, scope{in.key, token == '{', token == '{'})
+				scopes = append(scopes, scope{in.key, token == '{', token == '{', in.secret || isSecret(in.key, "")})
 			} else {
 				scopes = scopes[:len(scopes)-1]
 			}
@@ -204,9 +238,9 @@ func (s *Scrubber) json(data []byte) string {
 			continue
 		}
 		in.awaitKey = in.object
-		clean := s.nested(value)
-		if isSecret(in.key, value) {
-			clean = s.mask(value)
+		clean := s.text(s.nested(value)) // here it is without its escapes
+		if in.secret || isSecret(in.key, value) {
+			clean = s.mask(value, true)
 		}
 		if clean != value {
 			start := len(data) - len(bytes.TrimLeft(data[from:], ",: \t\r\n"))
@@ -235,7 +269,7 @@ func (s *Scrubber) parts(body []byte, boundary string) string {
 		if part.FileName() != "" {
 			value = ""
 		} else if isSecret(part.FormName(), value) {
-			value = s.mask(value)
+			value = s.mask(value, true)
 		}
 		to, _ := w.CreatePart(part.Header)
 		_, _ = io.WriteString(to, value)

@@ -11,7 +11,7 @@ const token = "9f8e7d6c5b4a39281706"
 
 func scrubbed(exchanges ...*Exchange) []entry {
 	var a Archive
-	known := strings.NewReplacer("sesame-street", "{{secret:DOOR}}")
+	known := strings.NewReplacer("sesame-street", "{{secret:DOOR}}", `a"b`, "{{secret:QUOTED}}")
 	a.Add(&Trace{Exchanges: exchanges}, Scrubber{Known: known.Replace, Cookies: []string{"theme"}, Headers: []string{"x-tenant"}})
 	return a.Log.Entries
 }
@@ -30,6 +30,11 @@ func TestABodyLosesItsSecretsAndNothingElse(t *testing.T) {
 		{"application/json", `{"token":"next","access_token":"` + token + `"}`, `{"token":"next","access_token":"REDACTED"}`},
 		{parts, part(`name="title"`, "Two\r\nlines") + part(`name="otp"`, "123456") + part(`name="f"; filename="a.png"`, "\x89PNG") + "--b--\r\n",
 			part(`name="title"`, "Two\r\nlines") + part(`name="otp"`, Mask) + part(`name="f"; filename="a.png"`, "") + "--b--\r\n"},
+		{form, "d=%7B%22w%22%3A%22a%5C%22b%22%7D", "d=%7B%22w%22%3A%22%7B%7Bsecret%3AQUOTED%7D%7D%22%7D"},
+		{form, "private_key=a&key=AIzaSy-4bC_dEf-gHi-jK&url_key=blue-kettle-2-litres-large&code=SPRING10", "private_key=REDACTED&key=REDACTED&url_key=blue-kettle-2-litres-large&code=SPRING10"},
+		{"application/json", `{"password":{"old":"a","new":"b"},"name":"c"}`, `{"password":{"old":"REDACTED","new":"REDACTED"},"name":"c"}`},
+		{"text/xml", "<in><user>Ida</user><password>two words</password></in>", "<in><user>Ida</user><password>REDACTED</password></in>"},
+		{"application/x-ndjson", `)]}'{"a":1}` + "\n" + `{"api_key": "k", "b": "c"}`, `)]}'{"a":1}` + "\n" + `{"api_key": "REDACTED", "b": "c"}`},
 		{"text/plain", "My password is long", "My password is long"},
 		{"application/octet-stream", "\xff\x00secret", ""},
 	} {
@@ -45,7 +50,7 @@ func TestHeadersAndAddressesLoseTheirCredentials(t *testing.T) {
 	late := &Exchange{
 		URL: "http://a.example/", Status: http.StatusFound,
 		Header: http.Header{
-			"Cookie": {"theme=dark; sid=" + token + "; hunter2"}, "Authorization": {"Basic hunter2"}, "X-Api-Key": {"hunter2"}, "X-Csrf-Token": {"hunter2"},
+			"Cookie": {"theme=dark; sid=" + token + "; hunter2"}, "Authorization": {"Basic hunter2"}, "X-Api-Key": {"hunter2"}, "X-Csrf-Token": {"hunter2"}, "X-Authtoken": {"hunter2"},
 			"X-Tenant": {"hunter2"}, "Referer": {"http://a.example/?otp=hunter2&page=2"}, "Accept": {"text/html"},
 		},
 		ResponseHeader: http.Header{"Set-Cookie": {`id="hunter2"; Path=/; HttpOnly`}, "Location": {"/in#access_token=hunter2hunter2hunter2"}},
@@ -64,6 +69,17 @@ func TestHeadersAndAddressesLoseTheirCredentials(t *testing.T) {
 		if !strings.Contains(string(text), kept) {
 			t.Errorf("%s is not in %s", kept, text)
 		}
+	}
+}
+
+func TestACookieThatSignsInIsMaskedWhereItIsEchoed(t *testing.T) {
+	const session, hidden, product = "s%3Aabc-def.ghi-jkl_mno", "onlylettersandnodigits", "product_12345_blue_kettle"
+	got := scrubbed(&Exchange{
+		URL: "http://a.example/", Header: http.Header{"Cookie": {"connect.sid=" + session + "; last=" + product}},
+		ResponseHeader: http.Header{"Set-Cookie": {"a=" + hidden + "; HttpOnly"}}, Content: []byte(`["s:abc-def.ghi-jkl_mno","` + hidden + `","` + product + `"]`),
+	})[0].Response.Content.Text
+	if got != `["REDACTED","REDACTED","`+product+`"]` {
+		t.Errorf("got %s", got)
 	}
 }
 

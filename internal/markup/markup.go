@@ -49,7 +49,7 @@ func (b *Builder) Element(parent int, tag string, ref sdk.Ref, attrs []string) i
 	for pair := range slices.Chunk(attrs, 2) {
 		name, value := pair[0], pair[len(pair)-1]
 		// A field's value comes from the tree, which masks it.
-		dropped := droppedAttrs[name] || strings.HasPrefix(name, "on") || name == "value" && tag == "input" || enforce.IsCredentialKey(name)
+		dropped := droppedAttrs[name] || strings.HasPrefix(name, "on") || name == "value" && tag == "input" || isSecret(name, value)
 		if !dropped && plainName.MatchString(name) && len(value) <= maxAttr {
 			b.DOM.Nodes = append(b.DOM.Nodes, sdk.Node{Parent: at, Role: attribute, Tag: name, Name: value})
 		}
@@ -57,11 +57,34 @@ func (b *Builder) Element(parent int, tag string, ref sdk.Ref, attrs []string) i
 	return at
 }
 
+func isSecret(name, value string) bool {
+	return enforce.IsCredentialKey(name) || enforce.IsSecret(name, value) || strings.Contains(name, "session")
+}
+
 var spaces = regexp.MustCompile(`[ \t\n\r\f]+`)
 
-// Text adds a text, with its white space collapsed.
+// Text adds a text, with its white space collapsed unless it is preformatted.
 func (b *Builder) Text(parent int, text string) {
-	b.DOM.Nodes = append(b.DOM.Nodes, sdk.Node{Parent: parent, Role: "text", Name: spaces.ReplaceAllString(text, " "), States: sdk.Inline})
+	pre := parent
+	for pre > 0 && b.DOM.Nodes[pre].Tag != "pre" {
+		pre = b.DOM.Nodes[pre].Parent
+	}
+	if pre == 0 {
+		text = spaces.ReplaceAllString(text, " ")
+	}
+	b.DOM.Nodes = append(b.DOM.Nodes, sdk.Node{Parent: parent, Role: "text", Name: text, States: sdk.Inline})
+}
+
+// unseenTexts returns those that the tree has only as unseen. A text has no ref in the DOM to find its twin by.
+func unseenTexts(tree *sdk.Page) map[string]bool {
+	unseen := map[string]bool{}
+	for _, n := range tree.Nodes {
+		if text := strings.TrimSpace(n.Name); n.Role == "text" && text != "" {
+			only, known := unseen[text]
+			unseen[text] = n.Is(sdk.Unseen) && (only || !known)
+		}
+	}
+	return unseen
 }
 
 // Render returns a DOM as HTML, once scan has withheld what it finds there. Tree is the
@@ -69,12 +92,14 @@ func (b *Builder) Text(parent int, text string) {
 func Render(dom, tree *sdk.Page, scan func(*sdk.Page) (*sdk.Page, error)) (string, error) {
 	numbered, index := *dom, contract.Index(tree)
 	numbered.Nodes = slices.Clone(dom.Nodes)
-	twins := make([]*sdk.Node, len(dom.Nodes))
+	twins, unseen := make([]*sdk.Node, len(dom.Nodes)), unseenTexts(tree)
 	for i := range numbered.Nodes {
 		n := &numbered.Nodes[i]
 		if at, found := index[n.Ref]; found {
 			twins[i] = &tree.Nodes[at]
 			n.States |= twins[i].States & sdk.Unseen
+		} else if n.Role == "text" && unseen[strings.TrimSpace(n.Name)] {
+			n.States |= sdk.Unseen
 		} else if i > 0 {
 			n.States |= numbered.Nodes[n.Parent].States & sdk.Unseen
 		}
@@ -124,13 +149,19 @@ func write(nodes []sdk.Node, twins []*sdk.Node) string {
 		n, twin := &nodes[i], twins[i]
 		closeBelow(n.Parent)
 		if n.Role == "text" {
-			out.WriteString(html.EscapeString(n.Name))
+			text := html.EscapeString(n.Name)
+			if n.Is(sdk.Unseen) && !nodes[n.Parent].Is(sdk.Unseen) {
+				text = "<span unseen>" + text + "</span>"
+			}
+			out.WriteString(text)
 			continue
 		}
 		open = append(open, i)
 		out.WriteString("<" + n.Tag + ownAttrs(twin))
 		for ; i+1 < len(nodes) && nodes[i+1].Role == attribute; i++ {
-			out.WriteString(attr(nodes[i+1].Tag, nodes[i+1].Name))
+			if name := nodes[i+1].Tag; twin == nil || !twin.Is(sdk.Sensitive) || !strings.HasPrefix(name, "data-") { // one may repeat the value
+				out.WriteString(attr(name, nodes[i+1].Name))
+			}
 		}
 		out.WriteString(">")
 		if n.Tag == "textarea" && twin != nil {

@@ -29,7 +29,7 @@ const (
 )
 
 var (
-	skippedDirs = stringsx.Set("node_modules target __pycache__ tests")
+	skippedDirs = stringsx.Set("node_modules __pycache__ tests")
 	testFile    = regexp.MustCompile(`^(test_.*|conftest\.py|.*[._]test\.\w+)$`)
 	nativeFile  = regexp.MustCompile(`\.(so(\.[\d.]+)?|pyd|dylib|dll|node)$`)
 )
@@ -47,7 +47,7 @@ func filesOf(dir string, lang language) (files []string, _ error) {
 		whole, base := under(dataDir, name) || lang.name == "python" && under(vendorDir, name), path.Base(name)
 		info, broken := fs.Stat(folder, name) // through a link, as to a model's weights
 		switch {
-		case strings.HasPrefix(base, ".") || base == "__pycache__" || !whole && (skippedDirs[base] || isEnvironment(folder, name)):
+		case strings.HasPrefix(base, ".") || base == "__pycache__" || !whole && (skippedDirs[base] || lang.name == "rust" && base == "target" || isEnvironment(folder, name)):
 			if entry.IsDir() {
 				return fs.SkipDir
 			}

@@ -105,6 +105,12 @@ func printSummary(out io.Writer, sum study.Summary) error {
 		for _, way := range slices.Sorted(maps.Keys(a.Fallbacks)) {
 			fmt.Fprintf(out, "%s: in %d of %d episodes, %s.\n", terminal.Safe(a.Name), a.Fallbacks[way], a.Episodes, terminal.Safe(way))
 		}
+		const mostHosts = 3
+		hosts := slices.SortedStableFunc(slices.Values(slices.Sorted(maps.Keys(a.Blocked))), func(x, y string) int { return a.Blocked[y] - a.Blocked[x] })
+		for _, host := range hosts[:min(len(hosts), mostHosts)] {
+			fmt.Fprintf(out, "%s: in %d failed episodes, the allowlist blocked %s. If the pages need it, add it to resources under [guard].\n",
+				terminal.Safe(a.Name), a.Blocked[host], terminal.Safe(host))
+		}
 	}
 	if graded > 0 {
 		fmt.Fprintf(out, "%d of the %d outcomes are model-graded.\n", graded, scored)

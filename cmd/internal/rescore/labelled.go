@@ -42,6 +42,8 @@ type grouping struct {
 	Episode json.RawMessage `json:"episode"` // a name or a number
 	study.Key
 	Tags oneOrMore `json:"tags"`
+	// Succeeded is true if it is absent.
+	Succeeded *bool `json:"succeeded"`
 }
 
 type oneOrMore []string
@@ -92,7 +94,7 @@ func findLabelled(file string) (all []Source, _ error) {
 			name = "line-" + strconv.Itoa(at.number)
 		}
 		if _, known := episodes[name]; !known {
-			episodes[name], all = len(all), append(all, Source{Dir: file + "#" + name, Key: l.Key, Tags: l.Tags, Succeeded: true})
+			episodes[name], all = len(all), append(all, Source{Dir: file + "#" + name, Key: l.Key, Tags: l.Tags, Succeeded: l.Succeeded == nil || *l.Succeeded})
 		}
 		all[episodes[name]].labelled = append(all[episodes[name]].labelled, at)
 	}

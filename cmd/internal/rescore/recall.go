@@ -5,6 +5,7 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/wasmharness/harness/cmd/internal/recorded"
 	"github.com/wasmharness/harness/internal/contract"
@@ -24,7 +25,7 @@ func (t *scorer) distill(ctx context.Context) {
 		own := contract.WithinBudget(recorded.Partial[sdk.View](v.Reply), recorded.Partial[sdk.DistillRequest](v.Request).Budget).Text
 		made.recordedTokens = new(sdk.Tokens(own))
 		if v.Targets != nil {
-			made.recordedRecall = new(shows(own, v.Targets))
+			made.recordedRecall = new(shows(own, v.Targets, req.Page))
 		}
 	}
 }
@@ -51,7 +52,7 @@ func (made *decision) measureView(req *sdk.DistillRequest, reply sdk.DistillRepl
 	if len(targets) == 0 {
 		return view
 	}
-	made.recall, made.noRefs = new(shows(view, targets)), !anyRef.MatchString(view)
+	made.recall, made.noRefs = new(shows(view, targets, req.Page)), !anyRef.MatchString(view)
 	made.recorded, made.got = targets[0].String()+" "+req.Page.Nodes[req.Page.Index(targets[0])].Label(), "not in the view"
 	if *made.recall {
 		made.got = "in the view"
@@ -63,9 +64,22 @@ func (made *decision) measureView(req *sdk.DistillRequest, reply sdk.DistillRepl
 var anyRef = regexp.MustCompile(`\be\d+\b`)
 
 // shows reports whether the view's text has one of the refs, since a model sees only the text.
-func shows(view string, refs []sdk.Ref) bool {
-	return slices.ContainsFunc(anyRef.FindAllString(view, -1), func(text string) bool {
-		ref, err := sdk.ParseRef(text)
-		return err == nil && slices.Contains(refs, ref)
-	})
+// If the page itself says "e4", as one on chess does, that counts only where it is written as a ref.
+func shows(view string, refs []sdk.Ref, page *sdk.Page) bool {
+	for _, at := range anyRef.FindAllStringIndex(view, -1) {
+		text := view[at[0]:at[1]]
+		if ref, err := sdk.ParseRef(text); err != nil || !slices.Contains(refs, ref) {
+			continue
+		}
+		says := func(n sdk.Node) bool {
+			return strings.Contains(n.Name+n.Value, text) && slices.Contains(anyRef.FindAllString(n.Name+" "+n.Value, -1), text)
+		}
+		if refMark.MatchString(view[max(0, at[0]-2):at[0]]) || !slices.ContainsFunc(page.Nodes, says) {
+			return true
+		}
+	}
+	return false
 }
+
+// refMark matches what comes before a ref.
+var refMark = regexp.MustCompile(`^$|(\n|[@\[=]["']?)$`)

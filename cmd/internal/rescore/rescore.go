@@ -97,10 +97,10 @@ func (t *scorer) score(ctx context.Context, d recorded.Decider) (err error) {
 	switch {
 	case t.source.labelled != nil && t.role != sdk.Distill:
 		return &config.Error{Message: "a labelled set measures only distillers", Fix: "give a study or a folder of runs"}
-	case t.source.labelled != nil:
-		t.distillLabelled(ctx)
 	case !t.source.Succeeded && !t.All && slices.Contains([]sdk.Role{sdk.Distill, sdk.Plan}, t.role):
 		t.skipped = true // what a failed run did next is no example to follow
+	case t.source.labelled != nil:
+		t.distillLabelled(ctx)
 	default:
 		if t.run, err = recorded.Open(t.source.Dir); err != nil {
 			t.damaged = append(t.damaged, err)

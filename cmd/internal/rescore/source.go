@@ -50,7 +50,7 @@ func (f Filter) takes(s Source) bool {
 // Find returns the episodes of the studies, labelled sets and folders of runs at the paths. It keeps
 // each once, by whatever paths it was found.
 func Find(paths []string, only Filter) (distinct []Source, _ error) {
-	seen := map[string]bool{}
+	seen, unmatched := map[string]bool{}, slices.Clone(only.Without)
 	for _, path := range paths {
 		found, err := find(path)
 		if err != nil {
@@ -65,19 +65,20 @@ func Find(paths []string, only Filter) (distinct []Source, _ error) {
 		if only.Arm != "" && arms != nil && !slices.Contains(arms, only.Arm) {
 			return nil, fmt.Errorf("%s has no arm %q; %s", path, only.Arm, suggest.Choices(only.Arm, arms))
 		}
-		for _, tag := range only.Without {
-			if !slices.ContainsFunc(found, func(s Source) bool { return slices.Contains(s.Tags, tag) }) && len(paths) == 1 {
-				return nil, fmt.Errorf("nothing in %s has the tag %q, so --without-tag would hold nothing out; check its spelling", path, tag)
-			}
+		for _, s := range found {
+			unmatched = slices.DeleteFunc(unmatched, func(tag string) bool { return slices.Contains(s.Tags, tag) })
 		}
 		if found = slices.DeleteFunc(found, func(s Source) bool { return !only.takes(s) }); len(found) == 0 {
-			return nil, fmt.Errorf("%s has no such episodes; check the tags, or run the study first", path)
+			return nil, fmt.Errorf("%s has no such episodes; an episode must have every --tag, so check those, or run the study first", path)
 		}
 		for _, s := range found {
 			if dir := realPath(s.Dir); !seen[dir] {
 				seen[dir], distinct = true, append(distinct, s)
 			}
 		}
+	}
+	if len(unmatched) > 0 {
+		return nil, fmt.Errorf("no episode has the tag %q, so --without-tag would hold nothing out; check its spelling", unmatched[0])
 	}
 	return distinct, nil
 }

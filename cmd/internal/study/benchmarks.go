@@ -52,7 +52,7 @@ func addWebArena(ctx context.Context, c *config.Config, d *config.Design) (webar
 	}
 	b := webarena.Benchmark{Python: d.WebArenaPython, Sites: sites, SignedIn: c.Browser.StorageState != ""}
 	if d.Tasks, err = b.Tasks(ctx); err == nil {
-		d.Tasks, err = matching(d.Tasks, d.WebArena, "WebArena task", webarena.Name)
+		d.Tasks, err = matching(d.Tasks, webarena.IDs(d.WebArena), "WebArena task", func(t config.StudyTask) string { return t.ID })
 	}
 	d.Checker = b.Checker()
 	for _, arm := range d.Arms {

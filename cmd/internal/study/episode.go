@@ -72,6 +72,8 @@ type Episode struct {
 	Unsettled    int                         `json:"unsettled,omitempty"`
 	Roles        map[sdk.Role]host.RoleUsage `json:"roles,omitempty"`
 	Browser      string                      `json:"browser,omitempty"`
+	// BlockedHosts are those that its pages asked for in vain, which may be why it failed.
+	BlockedHosts []string `json:"blocked_hosts,omitempty"`
 	// Cost is that of the arm's models. The grader's use is counted in Grader, and not in Cost or Usage.
 	Cost   float64         `json:"cost"`
 	Grader *host.RoleUsage `json:"grader,omitempty"`

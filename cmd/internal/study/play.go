@@ -15,6 +15,7 @@ import (
 	"github.com/wasmharness/harness/host"
 	"github.com/wasmharness/harness/internal/config"
 	"github.com/wasmharness/harness/internal/redact"
+	"github.com/wasmharness/harness/internal/stringsx"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -75,6 +76,9 @@ func (a *attempt) playWithHooks(ctx context.Context, h *host.Host, dir string) (
 		a.Outcome = Stopped
 	default:
 		a.Outcome = Failed
+		if len(a.BlockedHosts) > 0 {
+			a.Detail = strings.TrimPrefix(a.Detail+"; the allowlist blocked "+stringsx.Clip(strings.Join(a.BlockedHosts, ", "), 200), "; ")
+		}
 	}
 	return err
 }
@@ -174,7 +178,7 @@ func (a *attempt) run(ctx context.Context) error {
 	r, err := a.session.Run(ctx, a.Goal)
 	a.Millis = float64(time.Since(began).Microseconds()) / 1000
 	a.Status, a.Reason, a.Answer, a.Verdict, a.Steps = r.Status, r.Reason, cmp.Or(r.Answer, r.RejectedAnswer), r.Verdict, r.Steps
-	a.AnswerStatus = r.AnswerStatus
+	a.AnswerStatus, a.BlockedHosts = r.AnswerStatus, r.BlockedHosts
 	a.Usage, a.ViewTokens, a.Unsettled, a.Roles, a.Browser = r.Usage, r.ViewTokens, r.Unsettled, r.Roles, r.Browser
 	for _, role := range sdk.Roles() {
 		a.Cost += r.Roles[role].Cost

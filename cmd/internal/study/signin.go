@@ -10,6 +10,7 @@ import (
 	"github.com/wasmharness/harness/cmd/internal/options"
 	"github.com/wasmharness/harness/host"
 	"github.com/wasmharness/harness/internal/config"
+	"github.com/wasmharness/harness/internal/redact"
 	"github.com/wasmharness/harness/sdk"
 )
 
@@ -28,7 +29,7 @@ func signIn(ctx context.Context, h *host.Host, all []config.SignIn, opts *host.O
 	for _, s := range all {
 		if err := signInAt(ctx, h, s, plain); err != nil {
 			_ = os.RemoveAll(dir)
-			return nil, fmt.Errorf("signing in at %s: %w", s.URL, err)
+			return nil, fmt.Errorf("signing in at %s: %w", redact.WithoutCredentials(s.URL), err)
 		}
 		plain.Browser.StorageState = plain.Browser.SaveStorageState
 	}

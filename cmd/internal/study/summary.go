@@ -35,6 +35,8 @@ type ArmSummary struct {
 	Rewards *Rewards `json:"rewards,omitempty"`
 	// Fallbacks counts the episodes in which a model did something another way than was asked, by that way.
 	Fallbacks map[string]int `json:"fallbacks,omitempty"`
+	// Blocked counts the failed episodes in which the allowlist blocked a host, by that host.
+	Blocked map[string]int `json:"blocked,omitempty"`
 
 	// These are means.
 	Steps      float64                `json:"steps"`
@@ -100,7 +102,7 @@ func (s *Study) Summarize() (Summary, error) {
 	sum := Summary{Format: Format, Arms: make([]ArmSummary, len(s.Arms)), Browsers: []string{}, Models: []string{}}
 	arms := map[string]*ArmSummary{}
 	for i, arm := range s.Arms {
-		sum.Arms[i] = ArmSummary{Name: arm.Name, Roles: map[sdk.Role]RoleMeans{}, Fallbacks: map[string]int{}, Metrics: map[string]float64{}, reporting: map[string]float64{}}
+		sum.Arms[i] = ArmSummary{Name: arm.Name, Roles: map[sdk.Role]RoleMeans{}, Fallbacks: map[string]int{}, Blocked: map[string]int{}, Metrics: map[string]float64{}, reporting: map[string]float64{}}
 		arms[arm.Name] = &sum.Arms[i]
 	}
 	for e, err := range s.Episodes() {
@@ -110,6 +112,7 @@ func (s *Study) Summarize() (Summary, error) {
 		if arm := arms[e.Arm]; arm != nil {
 			arm.add(e)
 			arm.noteFallbacks(e)
+			arm.noteBlocked(e)
 			sum.noteVersions(e)
 		}
 	}
@@ -143,6 +146,14 @@ func (a *ArmSummary) noteFallbacks(e Episode) {
 	slices.Sort(ways)
 	for _, way := range slices.Compact(ways) {
 		a.Fallbacks[way]++
+	}
+}
+
+func (a *ArmSummary) noteBlocked(e Episode) {
+	if e.Outcome == Failed {
+		for _, host := range e.BlockedHosts {
+			a.Blocked[host]++
+		}
 	}
 }
 

@@ -19,6 +19,7 @@ import (
 
 	"github.com/wasmharness/harness/internal/atomicfile"
 	"github.com/wasmharness/harness/internal/config"
+	"github.com/wasmharness/harness/internal/redact"
 	"github.com/wasmharness/harness/internal/share"
 	"github.com/wasmharness/harness/internal/version"
 	"github.com/wasmharness/harness/sdk"
@@ -127,11 +128,27 @@ func (w *Writer) mergePlan(plan *Plan) error {
 	first := cmp.Or(min(w.FirstSeed, plan.FirstSeed), plan.FirstSeed)
 	w.Fingerprints, w.Plan = fingerprints, Plan{
 		Arms:      merge(w.Arms, plan.Arms, func(a Arm) string { return a.Name }),
-		Tasks:     merge(w.Tasks, plan.Tasks, func(t config.StudyTask) string { return t.ID }),
+		Tasks:     merge(w.Tasks, withoutCredentials(plan.Tasks), func(t config.StudyTask) string { return t.ID }),
 		FirstSeed: first, Seeds: max(w.FirstSeed+w.Seeds, plan.FirstSeed+plan.Seeds) - first,
 		Grader: cmp.Or(plan.Grader, w.Grader),
 	}
 	return nil
+}
+
+// withoutCredentials returns the tasks as they are stored.
+func withoutCredentials(tasks []config.StudyTask) (stored []config.StudyTask) {
+	for _, t := range tasks {
+		t.Tabs, t.SignIn = redact.Each(t.Tabs, redact.WithoutCredentials), slices.Clone(t.SignIn)
+		texts := []*string{&t.Goal, &t.Solution, &t.URL, &t.Instructions}
+		for i := range t.SignIn {
+			texts = append(texts, &t.SignIn[i].URL, &t.SignIn[i].Steps)
+		}
+		for _, text := range texts {
+			*text = redact.WithoutCredentials(*text)
+		}
+		stored = append(stored, t)
+	}
+	return stored
 }
 
 // merge puts each new item in the place of the old one of its name, or at the end.

@@ -31,6 +31,8 @@ def _describe(error: BaseException) -> str:
             return f"ImportError: {cause}"
         cause = cause.__cause__ or cause.__context__
     text = f"{type(error).__name__}: {error.msg if isinstance(error, SyntaxError) else error}".removesuffix(": ")
+    if isinstance(error, FileNotFoundError):
+        return f"{text}; a plugin carries only the files in its folder data/"
     if not isinstance(error, ModuleNotFoundError) or not error.name:
         return text
     package = error.name.partition(".")[0]

@@ -42,8 +42,13 @@ type Benchmark struct {
 	SignedIn bool
 }
 
-// Name returns a task's id in the benchmark.
-func Name(t config.StudyTask) string { return strings.TrimPrefix(t.ID, prefix) }
+// IDs returns the tasks' ids for the benchmark's own, which are numbers.
+func IDs(given []string) (ids []string) {
+	for _, id := range given {
+		ids = append(ids, prefix+strings.TrimPrefix(id, prefix))
+	}
+	return ids
+}
 
 // command leaves the present folder off the module path, and reads and writes UTF-8 on every system.
 func (b Benchmark) command(args ...string) []string {

@@ -15,16 +15,17 @@ function markup() {
     if (rows.length >= 2 * MAX_NODES || characters > MAX_TEXT || depth > MAX_DEPTH) return;
     if (node instanceof Text) {
       characters += node.data.length;
-      rows.push({ parent, text: node.data });
+      const masked = node.parentElement && getComputedStyle(node.parentElement).getPropertyValue('-webkit-text-security') !== 'none';
+      rows.push({ parent, text: masked ? node.data.replace(/\S/gu, '•') : node.data });
     }
     if (!(node instanceof Element)) return;
     const tag = tagOf(node);
-    const { display, visibility } = getComputedStyle(node);
+    const { display, visibility, contentVisibility } = getComputedStyle(node);
     if (NO_TEXT_TAGS.has(tag) || (display === 'none' && !inSelect)) return;
     const attrs = attrNames(node).flatMap((name) => [name, attr(node, name) ?? '']);
     characters += attrs.reduce((sum, text) => sum + text.length, 0);
     const at = rows.push({ parent, tag, number: numbers.get(node), attrs }) - 1;
-    if (OPAQUE_TAGS.has(tag)) return;
+    if (OPAQUE_TAGS.has(tag) || contentVisibility === 'hidden') return;
     eachChild(node, tag, (child) => {
       if (visibility === 'visible' || !(child instanceof Text)) visit(child, at, depth + 1, inSelect || tag === 'select');
     });
