@@ -114,7 +114,8 @@ mod wasi {
         const READ: u64 = 2;
         let mut fd = 0;
         // SAFETY: the path is borrowed for the whole call.
-        let errno = unsafe { path_open(ROOT, 0, path.as_ptr(), path.len(), 0, READ, 0, 0, &mut fd) };
+        let errno =
+            unsafe { path_open(ROOT, 0, path.as_ptr(), path.len(), 0, READ, 0, 0, &mut fd) };
         outcome(errno, 0).map(|_| File(Stream(fd)))
     }
 
