@@ -28,10 +28,7 @@ func (u *user) tool(dir, command string) {
 func newAuthor(t *testing.T, lang string) *user {
 	u := newUser(t)
 	testkit.Toolchain(t, lang)
-	u.env = []string{"GOPROXY=off"}
-	if lang == "go" {
-		u.env = append(u.env, testkit.CacheEnv("go-plugins")...)
-	}
+	u.env = append(testkit.CacheEnv(lang+"-plugins"), "GOPROXY=off")
 	return u
 }
 
@@ -70,8 +67,11 @@ func tryScaffolds(t *testing.T, lang, unitTest string) {
 		u.run(0, "plugin", "new", name, "--role", string(role), "--lang", lang)
 		u.run(0, "plugin", "build", name)
 		u.run(0, "plugin", "test", name).says(string(role)+" "+name, "cases passed")
-		u.tool(name, unitTest)
-		switch first := role == sdk.Settle; {
+		first := role == sdk.Settle
+		if first || lang != "go" { // Go's templates are packages of this module, and are tested as such
+			u.tool(name, unitTest)
+		}
+		switch {
 		case first && lang == "go": // the kit uses nothing newer than its go.mod says
 			u.tool(name, "go vet -trimpath github.com/wasmharness/harness/...")
 		case first && lang == "rust": // cargo would compile each further copy of the kit anew

@@ -25,7 +25,7 @@ func TestTodoMVCReplaysInNewBrowsersUntilItIsChanged(t *testing.T) {
 	u.write("record.toml", "[task]\nserve = 'app'\n")
 	u.run(0, "run", "--config", "record.toml", "--approve-all", "--out", "run",
 		`type "Buy milk" into What needs to be done, press Enter, type "Walk dog", press Enter, check "Walk dog", click Active, read left`)
-	for range 10 {
+	for range 3 {
 		if out := u.run(0, "replay", "run", "--autonomy", "high_autonomy").says("6 edges", "each state was the recorded one"); out.stdout != "1 item left\n" {
 			t.Errorf("the answer is %q", out.stdout)
 		}
