@@ -203,8 +203,10 @@ func (r *resolver) studyTask(p path, t *StudyTask, defaults Task) {
 	case t.URL == "" && t.Serve == "":
 		r.report(t.mistake("the task "+name+" has no page to start on", `add url = "...", or serve = "FOLDER"`))
 	}
-	if err := CheckStart(new(Config).WithTask(*t, 1).Task, policy); err != nil && len(t.Allow) > 0 {
-		r.reportAt(p.to("allow"), "by the task's own allowlist, "+err.Error(), "")
+	if len(t.Allow) > 0 {
+		if err := CheckStart(new(Config).WithTask(*t, 1).Task, policy); err != nil {
+			r.reportAt(p.to("allow"), "by the task's own allowlist, "+err.Error(), "")
+		}
 	}
 	r.check(p.to("check"), t.Check)
 }

@@ -98,8 +98,11 @@ func isSecret(name, value string) bool {
 	if enforce.IsSecret(name, value) || keyName.MatchString(name) {
 		return true
 	}
+	if len(value) < minToken || !vagueName.MatchString(name) {
+		return false
+	}
 	mixed := value != strings.ToLower(value) && value != strings.ToUpper(value) && strings.ContainsAny(value, "0123456789") && !strings.Contains(value, " ")
-	return len(value) >= minToken && vagueName.MatchString(name) && (mixed || len(randomRuns(value)) > 0)
+	return mixed || len(randomRuns(value)) > 0
 }
 
 func (s *Scrubber) url(address string) string {

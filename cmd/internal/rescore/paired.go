@@ -39,7 +39,10 @@ func Compare(results []*Result) []Comparison {
 		first := slices.IndexFunc(results, func(other *Result) bool {
 			return other.Role == r.Role && (r.Budget == nil || *other.Budget == *r.Budget)
 		})
-		if c := pair(results[first], r); first < i && c.Units > 0 {
+		if first == i {
+			continue
+		}
+		if c := pair(results[first], r); c.Units > 0 {
 			all, ps = append(all, c), append(ps, c.P)
 		}
 	}

@@ -50,9 +50,9 @@ func (f Filter) takes(s Source) bool {
 // Find returns the episodes of the studies, labelled sets and folders of runs at the paths. It keeps
 // each once, by whatever paths it was found.
 func Find(paths []string, only Filter) (distinct []Source, _ error) {
-	seen, unmatched := map[string]bool{}, slices.Clone(only.Without)
+	seen, unmatched, around := map[string]bool{}, slices.Clone(only.Without), studies{}
 	for _, path := range paths {
-		found, err := find(path)
+		found, err := find(path, around)
 		if err != nil {
 			return nil, err
 		}
@@ -83,7 +83,7 @@ func Find(paths []string, only Filter) (distinct []Source, _ error) {
 	return distinct, nil
 }
 
-func find(path string) (all []Source, _ error) {
+func find(path string, around studies) (all []Source, _ error) {
 	if info, err := os.Stat(path); err == nil && !info.IsDir() {
 		return findLabelled(path)
 	}
@@ -97,7 +97,7 @@ func find(path string) (all []Source, _ error) {
 	if err != nil {
 		return nil, err
 	}
-	known, err := episodesAround(path)
+	known, err := around.episodesAround(path)
 	for _, dir := range records {
 		found, inStudy := known[realPath(dir)]
 		if !inStudy {
@@ -111,20 +111,26 @@ func find(path string) (all []Source, _ error) {
 	return all, err
 }
 
+// studies holds the episodes of those that have been read, by folder, since a shell's pattern gives many paths in one.
+type studies map[string]map[string]Source
+
 // episodesAround returns those of the study that a folder is in, if any, by their real paths.
 // A run alone knows neither its check's outcome nor its task's own goal.
-func episodesAround(dir string) (map[string]Source, error) {
-	known := map[string]Source{}
+func (read studies) episodesAround(dir string) (map[string]Source, error) {
 	for dir = realPath(dir); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if known := read[dir]; known != nil {
+			return known, nil
+		}
 		if s, err := study.Open(dir); err == nil {
 			all, err := episodesOf(s)
+			read[dir] = map[string]Source{}
 			for _, e := range all {
-				known[realPath(e.Dir)] = e
+				read[dir][realPath(e.Dir)] = e
 			}
-			return known, err
+			return read[dir], err
 		}
 	}
-	return known, nil
+	return nil, nil
 }
 
 func realPath(path string) string {
